@@ -1,0 +1,42 @@
+# For conda users, in place of start.py:
+#   conda env create -f environment.yml && conda activate orchestration-labs && labkit lab
+name: orchestration-labs
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - filelock>=3.16
+  - httptools>=0.6
+  - httpx>=0.28,<1
+  - ipython>=9
+  - ipywidgets>=8.1
+  - jinja2>=3.1
+  - jupyterlab>=4.4,<5
+  - jupytext>=1.17
+  - matplotlib-base>=3.10  # plain matplotlib would pull in Qt
+  - nbformat>=5.10
+  - nbgrader>=0.9.5,<0.10
+  - openai>=2,<4
+  - psutil>=6
+  - pydantic>=2.11,<3
+  - python-dotenv>=1
+  - pyyaml>=6
+  - rich>=14
+  - starlette>=0.46
+  - typer>=0.16
+  - uvicorn>=0.34
+  # For working on the kit
+  - hypothesis
+  - jsonschema
+  - mypy
+  - pytest
+  - pytest-xdist
+  - ruff
+  - types-psutil
+  - types-pyyaml
+  - pip
+  - pip:
+      - playwright  # conda-forge's package of this name is the Node.js tool
+      - pylopdf-fonts-ko>=0.1.1
+      - --editable .
