@@ -11,9 +11,11 @@ _NUMERIC = r"(?:\d{4}[-./]\d{1,2}[-./]\d{1,2}|\d{1,2}/\d{1,2}(?:/\d{2,4})?)"
 _NTH = r"\d{1,2}(?:st|nd|rd|th)?"
 _PERIOD = r"(?:day|week|month|quarter|year|sprint)"
 _CLOCK = r"(?:\d{1,2}(?::\d\d)?_?[ap]m|\d{1,2}:\d\d|noon|midday|midnight|eod|cob)"
-_RELATIVE = rf"""(?:today|tonight|tomorrow|asap|eo[dwmq]|(?:early_|late_)?(?:this|next)_(?:{_DAY}|{_PERIOD}|morning|afternoon|evening)
+_RELATIVE = rf"""(?:today|tonight|tomorrow|asap|eo[dwmq]|(?:early_|late_)?(?:this|next)_(?:{_DAY}
+    |{_PERIOD}|morning|afternoon|evening)
     |(?:the_)?end[-_]of[-_](?:the_|this_|next_)?(?:{_PERIOD}|{_MONTH}|q[1-4])|(?:month|year|quarter)[-_]end
-    |(?:within|in)_(?:\d{{1,3}}|a|one|two|three|four|five|ten)_(?:business_|working_)?(?:hour|day|week|month)s?)"""
+    |(?:within|in)_(?:\d{{1,3}}|a|one|two|three|four|five|ten)_(?:business_|working_)?(?:hour|day|week
+        |month)s?)"""
 _CALENDAR = rf"(?:{_MONTH}\.?_{_NTH}(?:,?_20\d\d)?|(?:the_)?{_NTH}_(?:of_)?{_MONTH}(?:_20\d\d)?|{_NUMERIC})"
 _DATE = rf"(?:{_RELATIVE}|(?:{_DAY},?_)?{_CALENDAR}|{_DAY}(?:_(?:next|this)_week|_the_{_NTH})?)"
 _TIME = rf"(?:_(?:morning|afternoon|evening|night)|_(?:at_)?{_CLOCK}|_{_DAY})?"
@@ -21,16 +23,20 @@ _EVENT = (
     r"(?:the_|our_)?(?:next_(?:meeting|sync|standup|call|review)|launch|release|weekend|close_of_business)"
 )
 _ENGLISH = rf"""
-    (?<![\w/])(?P<marker>(?:due(?:_date)?|deadline|eta)(?::|_is|_by|_on)?_|(?:by|before|until|no_later_than)_)?
+    (?<![\w/])(?P<marker>(?:due(?:_date)?|deadline|eta)(?::|_is|_by|_on)?_|(?:by|before|until
+        |no_later_than)_)?
     (?(marker)|(?:on_)?)
     (?P<when>(?:(?:{_CLOCK}|end_of_(?:the_)?day)_(?:on_)?)?{_DATE}{_TIME}
-        |(?(marker)(?:{_CLOCK}|(?:mid-|mid_|early_|late_)?{_MONTH}|the_\d{{1,2}}(?:st|nd|rd|th)|q[1-4]|{_EVENT})|(?!)))
+        |(?(marker)(?:{_CLOCK}|(?:mid-|mid_|early_|late_)?{_MONTH}|the_\d{{1,2}}(?:st|nd|rd|th)|q[1-4]
+        |{_EVENT})|(?!)))
     (?![a-z0-9/]|['’]s|[가-힣])"""
 
 _WEEKDAY = "[월화수목금토일]요일"
-_KOREAN_DAY = rf"""(?:(?:(?:이번|다다음|다음|담)_?(?:주말|주|달|분기|스프린트)|금주|차주|내주|익월|금월|내달|올해|내년)
+_KOREAN_DAY = rf"""(?:(?:(?:이번|다다음|다음|담)_?(?:주말|주|달|분기|스프린트)|금주|차주|내주|익월|금월
+    |내달|올해|내년)
         (?:_?(?:{_WEEKDAY}|\d{{1,2}}일|초|중순|말일?))?
-    |(?:\d{{4}}년_?)?\d{{1,2}}월(?:_?(?:\d{{1,2}}일|초|중순|말일?|[첫둘셋넷]째_?주))?|\d{{1,2}}_?(?:일|주일?|개월)|[일이]주일|한_달|{_NUMERIC}
+    |(?:\d{{4}}년_?)?\d{{1,2}}월(?:_?(?:\d{{1,2}}일|초|중순|말일?|[첫둘셋넷]째_?주))?|\d{{1,2}}_?(?:일
+        |주일?|개월)|[일이]주일|한_달|{_NUMERIC}
     |{_WEEKDAY}|오늘|금일|내일|명일|익일|모레|월말|연말|주말|분기_?말|[상하]반기|[1-4]분기|연내)
     (?:_?\([월화수목금토일]\)|_{_WEEKDAY})?"""
 _KOREAN_TIME = r"(?:(?:오전|오후|아침|저녁|정오|퇴근|점심)(?:_?\d{1,2}시)?|\d{1,2}시(?!간))"

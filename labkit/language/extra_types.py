@@ -9,7 +9,8 @@ from labkit.language.text import Rule, compose, fold
 
 _BUILT_IN = ("it", "meeting", "other")
 _SUFFIX = Rule(
-    "(?<=[가-힣]{2})(?:에서|으로|이랑|하고|관련|[이가은는을를도에의로와과랑]|[하해했].{0,6})$|(?<=[a-z]{3})(?:ing|ed|es|e|s)$"
+    """(?<=[가-힣]{2})(?:에서|으로|이랑|하고|관련|[이가은는을를도에의로와과랑]|[하해했].{0,6})$
+        |(?<=[a-z]{3})(?:ing|ed|es|e|s)$"""
 )
 
 

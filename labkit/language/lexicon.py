@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from labkit.language.text import Rule
 
 _WORD = Rule(r"(?P<ticket>(?<![a-z0-9])(?:t[-_]?|inc-?|req-?)\d{3,8}(?!\d))|[a-z0-9][a-z0-9']*|[가-힣]+")
 _PARTICLE = Rule("(?:[이가은는을를도만에의로]|에서|으로|이?랑|하고|좀)?")
+_ENDINGS = (
+    "이가은는을를도만에의로으와과랑부까요죠고구게겠기나냐네니다더던데되돼된될됐됨됩드든들라래러런럼려렸리"
+    "릴면며봐보서세셔시신실십습아야어었았여예인일입있없안못주줘줄지져졌하해한할함합했히거건것쯤좀떻떡희"
+)
 _LONGEST_PHRASE = 6
 
 
@@ -64,7 +67,7 @@ class Lexicon:
 
         self._english: dict[str, tuple[Concept, str]] = {}
         self._korean: dict[str, list[tuple[str, Concept]]] = {}  # by first syllable, longest first
-        self._common: tuple[str, ...] = ()
+        self._common: frozenset[str] = frozenset()
         for domain, tables in tomllib.loads(source).items():
             for name, table in tables.items():
                 english, korean = _terms(table.pop("en", "")), _terms(table.pop("ko", ""))
@@ -72,7 +75,7 @@ class Lexicon:
                 for term in english:
                     self._english.setdefault(term, (concept, term))
                 if name == "common":
-                    self._common = tuple(korean)
+                    self._common = frozenset(korean)
                     continue
                 for term in korean:
                     for spelling in dict.fromkeys((term, term.replace(" ", ""))):
@@ -115,9 +118,17 @@ class Lexicon:
             else:
                 covered = self._scan_korean(text, start, end, covered, found.hits)
                 suffix = text[start - 1 : start].isalnum()  # the particle of "VPN이", the counter of "3층"
-                if covered <= start and not suffix and not word.startswith(self._common):
+                if covered <= start and not suffix and not self._is_common(word):
                     found.unknown.append(word)
         return found
+
+    def _is_common(self, word: str) -> bool:
+        """A common stem, then an ending or another stem: 주세요 is common, 주전자 is not."""
+        return any(
+            word[:size] in self._common
+            and (size >= len(word) or word[size] in _ENDINGS or word[size : size + 2] in self._common)
+            for size in range(1, 5)
+        )
 
     def _scan_korean(self, text: str, start: int, end: int, covered: int, hits: list[Hit]) -> int:
         for at in range(start, end):
@@ -145,4 +156,6 @@ def _stands_alone(concept: Concept, text: str, at: int, end: int) -> bool:
 
 @cache
 def lexicon() -> Lexicon:
+    from pathlib import Path
+
     return Lexicon(Path(__file__).with_name("lexicon.toml").read_text(encoding="utf-8"))

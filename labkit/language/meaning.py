@@ -6,53 +6,86 @@ from labkit.language.lexicon import TICKET_NUMBER, Hit, lexicon
 from labkit.language.text import Rule
 
 _ASKS = Rule(r"""
-    \?|\b(?:please|pls|plz|kindly|needs?|want|wanna|'d_like|would_like|wondering|looking_for|requesting|help|let_me_know
-        |(?:can|could|would|will|may|should|do)_(?:you|u|i|we|someone|somebody|anyone)|any_(?:update|news|chance|idea|word|progress)s?
+    \?|\b(?:please|pls|plz|kindly|needs?|want|wanna|'d_(?:like|love)|would_(?:like|love)|wondering
+        |looking_for|requesting|help|let_me_know
+        |(?:can|could|would|will|may|should|do)_(?:you|u|i|we|someone|somebody|anyone)|any_(?:update|news
+        |chance|idea|word|progress)s?
         |how_(?:do|to|can|many|much|long)|questions?|status|would_be_(?:great|nice|good|helpful))\b
-    |^(?:just_|now_|first_|quickly_)?(?:what|whats|when|where|wheres|who|why|how|which|is|are|does|did|has|any|tell|give|send|show|find
-        |get|check|book|reserve|order|reset|install|unlock|set|fix|summari[sz]e|sum|recap|list|pull|extract|make|write|draft
-        |translate|recommend|suggest|schedule|reschedule|arrange|cancel|add|remove|update|create|turn|put|remind|look|help
-        |request|replace|renew|change|move|go|tidy|clean|organi[sz]e|plan|register|submit|explain|grant|restore|note|grab)\b
-    |주세|주실|주시|주십|주라|주고|주구|주면|줘|줄래|줄_수|부탁|바랍|바람|요망|요청(?!한|했|드린|드렸)|궁금|싶|필요|문의(?!한|했|드린|드렸)|질문|방법|[는청용]_?법|추천|가능
-    |어떻|어떡|어케|어때|어디|언제|얼마|누구|누가|무엇|무슨|뭐|뭔|뭘|몇(?!_?번_|_?분마다)|나요|까요|[인은한는던건]가요|[는은인한할될]지|니까\W*$
-    |려고|려면|려는|할래|할게|해야|좀\W*$|(?:신청|예약|정리|요약|확인|설치|교체|발급|초기화|조회|변경|주문)도?(?:요|이요|합니다)?\W*$
+    |^(?:just_|now_|first_|quickly_)?(?:what|whats|when|where|wheres|who|why|how|which|is|are|does|did|has
+        |any|tell|give|send|show|find
+        |get|check|book|reserve|order|reset|install|unlock|set|fix|summari[sz]e|sum|recap|list|pull
+        |extract|make|write|draft
+        |translate|recommend|suggest|schedule|reschedule|arrange|cancel|add|remove|update|create|turn|put
+        |remind|look|help
+        |request|replace|renew|change|move|go|tidy|clean|organi[sz]e|plan|register|submit|explain|grant
+        |restore|note|grab)\b
+    |주세|주실|주시|주십|주라|주고|주구|주면|줘|줄래|줄_수|부탁|바랍|바람|요망|요청(?!한|했|드린|드렸)
+        |궁금|싶|필요|문의(?!한|했|드린|드렸)|질문|방법|[는청용]_?법|추천|가능
+    |어떻|어떡|어케|어때|어디|언제|얼마|누구|누가|무엇|무슨|뭐|뭔|뭘|몇(?!_?번_|_?분마다)|나요|까요
+        |[인은한는던건]가요|[는은인한할될]지|니까\W*$
+    |려고|려면|려는|할래|할게|해야(?!_(?:하는데|해서|되는데))|좀\W*$|(?:신청|예약|정리|요약|확인|설치|교체
+        |발급|초기화|조회|변경|주문)도?(?:요|이요|합니다)?\W*$
 """)
 _NEGATED = Rule(r"""
-    n't\b|\b(?:not|no|never|nothing|nobody|cannot|cant|wont|isnt|doesnt|dont|didnt|arent|hasnt|havent|couldnt)\b
+    n't\b|\b(?:not|no|never|nothing|nobody|cannot|cant|wont|isnt|doesnt|dont|didnt|arent|hasnt|havent
+        |couldnt)\b
     |(?<![가-힣])안_|안[돼되됨됩됐열켜나뜨떠뜸보들먹잡와오옴옵가감터눌꺼받읽넘움붙맞]|못|않|없
 """)
 _ADDS = Rule(r"""
     \b(?:also|as_well|either)\b|\btoo\W*$
-    |(?<![아어여해돼래져려워봐와켜꺼쳐러겨라데고서에정속온용태빈각제지시의년강습나저무번직늘금])(?<!하나)(?<!에서)도(?![가-힣])
+    |(?<![아어여해돼래져려워봐와켜꺼쳐러겨라데고서에정속온용태빈각제지시의년강습나저무번직늘금])(?<!하나)
+        (?<!에서)도(?![가-힣])
 """)
 # The clause is about something already named.
 _REFERS = Rule(r"""
-    ^(?:but_|so_|now_|even_)?(?:it|it's|its|they|they're|that|that's|which|(?:this|these)(?=_(?:is|has|was|are|happen|start|keep)))\b
-    |\b(?:them|(?:fix|reset|unlock|replace|repair|send|email|share|book|install|reinstall|renew|approve|check|at|put|turn|get
-        |make|need|use|change|move|about|forward|translate|keep|order|recover|restore|open|with)_it|a_new_one|another_one)\b
+    ^(?:but_|so_|now_|even_)?(?:it|it's|its|they|they're|that|that's|which|(?:this|these)(?=_(?:is|has|was
+        |are|happen|start|keep)))\b
+    |\b(?:them|(?:fix|reset|unlock|replace|repair|send|email|share|book|install|reinstall|renew|approve
+        |check|at|put|turn|get
+        |make|need|use|change|move|about|forward|translate|keep|order|recover|restore|open|with)_it
+        |a_new_one|another_one|the_password(?=\W*$))\b
     |^(?:그거|그게|그건|그걸|이거|이게|이건|이걸|거기|그_중|그중|해당)
 """)
 # A result, a cause or a report of what the screen says: more about the same problem.
 _ELABORATES = Rule(r"""
-    ^(?:so|because|cuz|since|now|ever_since|as_a_result|otherwise)\b|^(?:그래서|그랬더니|그러고_나|그_?뒤|그_?후|그_?이후|때문)
+    ^(?:so|because|cuz|since|now|ever_since|as_a_result|otherwise)\b|^(?:그래서|그랬더니|그러고_나|그_?뒤
+        |그_?후|그_?이후|때문)
     |^(?:the_)?(?:error|message|screen|display)_(?:message_|code_|just_)?(?:is_\d|says|reads|shows)
 """)
 _TRIED = Rule(r"""
-    \b(?:tried|already|(?:restarted|rebooted|reinstalled|unplugged|cleared|checked)\b|no_luck|(?:didn't|doesn't|did_not)_(?:help|fix))
-    |[해아어여켜꿔워]_?[봤봐](?![주줘요]|_[주줘])|[해아어여켜꿔워]_?보았|껐다|재부팅[을도]?_?[해했]|재설치[를도]?_?[해했]
+    \b(?:tried|already|(?:restarted|rebooted|reinstalled|unplugged|cleared|checked)\b|no_luck|(?:didn't
+        |doesn't|did_not)_(?:help|fix))
+    |[해아어여켜꿔워]_?[봤봐](?![주줘요]|_[주줘])|[해아어여켜꿔워]_?보았|껐다|재부팅[을도]?_?[해했]
+        |재설치[를도]?_?[해했]
 """)
 _BACKGROUND = Rule(r"""
     \b(?:i|we)(?:'ve|'m|'re|_have|_am|_was|_were|_are|_had)?(?:_just|_recently|_currently)?
-        _(?:got|received|changed|updated|upgraded|installed|switched|moved|joined|started|bought|use|using|working|on|in|at|back
-        |attached|pasted|submitted|opened|filed|raised|logged|put_in|reported|requested|asked|sent|set_up|typed|entered|had|have_a|trying)\b
-    |\b(?:fine|works|worked|ok|okay|normally|attached|below|here_are|here's|here_is)\b|^(?:after|on|in|at|for|during|when|while|just_got|got)\b
-    |받았|받은|바꿨|바꾸고|바꾼|샀|[했하]더니|(?:변경|교체|설치|업데이트|입사|접수|신청|요청|문의|첨부|이동|포맷)(?:을|를)?_?(?:했|하고|드렸|해서|합니다|드립)
+        _(?:got|received|changed|updated|upgraded|installed|switched|moved|joined|started|bought|use|using
+        |working|on|in|at|back
+        |attached|pasted|submitted|opened|filed|raised|logged|put_in|reported|requested|asked|sent|set_up
+        |typed|entered|had|have_a|trying
+        |met|discussed|talked|covered)\b
+    |\b(?:fine|works|worked|ok|okay|normally|attached|below|here_are|here's|here_is)\b|^(?:after|on|in|at
+        |for|during|when|while|just_got|got)\b
+    |받았|받은|바꿨|바꾸고|바꾼|샀|[했하]더니|(?:변경|교체|설치|업데이트|입사|접수|신청|요청|문의|첨부
+        |이동|포맷)(?:을|를)?_?(?:했|하고|드렸|해서|합니다|드립)
     |중[인이입]|쓰고_있|쓰는데|잘_?[되돼됩됐]|멀쩡|정상|괜찮|올렸|넣었|남겼
+    |(?:회의|미팅|논의)[를을]?_?했|\bwill\b|\bby_[a-z]{3,6}day|까지|기로|[어아]야_(?:하는데|해서|되는데)
 """)
+_HINDERED = Rule(
+    r"\b(?:i|we)(?:'m|'re|_am|_are)?_(?:now_|still_)?(?:can't|cant|cannot|couldn't|unable)|못|수가?_없"
+)
+# What the writer is out to do, which may be a request or only the reason for one.
+_GOAL = Rule(
+    r"""\b(?:need|needed|have|want|wanted|trying|tried|like)_to\b|\bneed_(?:it|this|them)\b|려는데|려고
+        |려니|[어아해]야_|싶은데"""
+)
+_ADDRESSES = Rule(r"\b(?:know|how|help|please|you|find|ask)\b|[주줘]|부탁|어떻|어디|[나까]요")
 _PREDICATE = Rule(r"""
     \b(?:is|are|was|were|am|has|have|had|i|we|it|will|says|shows|[a-z]{2,20}(?:ed|ing))\b|'[sm]\b
     |[요다고데서며만까음함됨임구]\W*$
 """)
+_SUMMARY = ("summarise", "summarize", "summary", "recap", "요약")
 _DURATION = Rule(r"\b(?:\d{1,3}|few|five|ten|fifteen|twenty|thirty|of|several|two)_minutes")
 
 
@@ -69,6 +102,8 @@ class Meaning:
     adds: bool
     refers: bool
     elaborates: bool
+    hindered: bool  # the writer can't do something, often because of the fault just described
+    goal: bool
     background: bool
     fragment: bool  # a bare noun phrase, whose verb is in the clause next to it
 
@@ -91,6 +126,11 @@ def read_clause(text: str) -> Meaning:
     trouble = bool(names & {"trouble", "symptom", "security"}) or _NEGATED.found_in(text)
     tried = not asks and _TRIED.found_in(text)
     domain, subjects = _topic(hits, asks, trouble, korean=not text.isascii())
+    if not domain and not unknown and "documents" not in names and any(hit.term in _SUMMARY for hit in hits):
+        domain, subjects = "meeting", hits  # "summarise this": notes are what a helpdesk is sent
+    goal = _GOAL.found_in(text) and not text.endswith("?")
+    if goal and domain not in ("it", "meeting") and all(hit.concept.weight == 1 for hit in subjects):
+        asks = asks and _ADDRESSES.found_in(text)  # "I need to send the report by five" says why it's urgent
     return Meaning(
         domain,
         subjects,
@@ -101,6 +141,8 @@ def read_clause(text: str) -> Meaning:
         adds=not tried and _ADDS.found_in(text),
         refers=_REFERS.found_in(text),
         elaborates=tried or _ELABORATES.found_in(text),
+        hindered=trouble and not asks and _HINDERED.found_in(text),
+        goal=goal,
         background=not (asks or trouble) and (tried or _BACKGROUND.found_in(text)),
         fragment=not (asks or trouble or _PREDICATE.found_in(text)),
     )
@@ -129,6 +171,7 @@ def _topic(hits: list[Hit], asks: bool, trouble: bool, korean: bool) -> tuple[st
             score = (
                 _weight(technical) + (trouble and not physical) * 2 + ("operation" in hints) - _weight(rest)
             )
+            score += any(hit.concept.name in ("application", "mail") for hit in technical) and not physical
             # On a tie the head of the phrase decides: it comes last in Korean and first in English.
             head = max(strong, key=lambda hit: (not hit.concept.host, hit.start if korean else -hit.start))
             is_it = score > 0 or (score == 0 and head in technical)
@@ -152,6 +195,8 @@ def _topic(hits: list[Hit], asks: bool, trouble: bool, korean: bool) -> tuple[st
         or (asks and "operation" in hints)
     ):
         return "it", [hit for hit in hits if hit.concept.name == "message"]
+    if any(hit.term in ("screen", "화면") for hit in hits):
+        return "it", []
     if asks and (vague := [hit for hit in hits if hit.concept.name in ("remote_work", "documents", "event")]):
         return ("hr" if vague[0].concept.domain == "hr" else "office"), vague[:1]
     return "", []

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from labkit.language.clauses import Clause, Link, split_clauses
 from labkit.language.extra_types import best_type, read_types
@@ -19,7 +20,7 @@ class Task:
     known: bool
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Part:
     clause: Clause
     meaning: Meaning
@@ -55,12 +56,10 @@ class _Group:
         if part.type and not self.settled and (leads or not self.type or meaning.domain in ("it", "meeting")):
             self.type = part.type
         if part.type == self.type and part.type:
-            self.known |= bool(meaning.subjects) or part.type not in ("it", "other")
+            self.known |= bool(meaning.subjects) or meaning.has("sign_in") or part.type not in ("it", "other")
             self.subjects.update(map(_subject, meaning.subjects))
             self.families.update(_families(meaning))
             self.terms.update(hit.term for hit in meaning.hits)
-        elif leads and not self.settled and not part.type and self.type == "other":
-            self.known = True
         self.settled |= leads or bool(self.type and meaning.active)
         self.quoting |= part.quotes and self.type == "meeting"
 
@@ -80,14 +79,31 @@ def read_tasks(message: str, extra: Mapping[str, str] | None = None) -> list[Tas
 
 def _read_parts(text: str, extra: Mapping[str, str]) -> list[_Part]:
     types = read_types(extra)
-    parts = []
-    for clause in split_clauses(text):
+
+    def read(clause: Clause) -> _Part:
         words = text[clause.start : clause.end]
         meaning = read_clause(words)
         built_in = meaning.domain if meaning.domain in ("it", "meeting", "") else "other"
-        parts.append(_Part(clause, meaning, best_type(meaning, types) or built_in, words.endswith(":")))
+        return _Part(clause, meaning, best_type(meaning, types) or built_in, words.endswith(":"))
+
+    parts: list[_Part] = []
+    for part in map(read, split_clauses(text)):
+        # Hints can add up across a cut: "I missed the meeting. What are my tasks?"
+        if parts and _hints_at_notes(parts[-1]) and _hints_at_notes(part) and part.clause.link < Link.ALSO:
+            joined = read(parts[-1].clause._replace(end=part.clause.end))
+            if joined.type == "meeting" != parts[-1].type:
+                parts[-1] = joined
+                continue
+        parts.append(part)
     _share_verbs(parts)
+    _demote_goals(parts)
     return parts
+
+
+def _hints_at_notes(part: _Part) -> bool:
+    meaning = part.meaning
+    vague = meaning.background or all(hit.concept.weight == 1 for hit in meaning.subjects)
+    return vague and meaning.has("event", "outcome", "summarise")
 
 
 def _share_verbs(parts: list[_Part]) -> None:
@@ -97,47 +113,63 @@ def _share_verbs(parts: list[_Part]) -> None:
         if target.meaning.fragment and target.meaning.subjects and not target.meaning.active:
             target.meaning.asks, target.meaning.trouble = source.meaning.asks, source.meaning.trouble
 
-    pairs = [
-        (a, b) for a, b in zip(parts, parts[1:], strict=False) if b.clause.link in (Link.NOUNS, Link.AND)
-    ]
+    pairs = [(a, b) for a, b in pairwise(parts) if b.clause.link in (Link.NOUNS, Link.AND)]
     for before, after in reversed(pairs):
         if not before.meaning.background:
             lend(after, before)
     for before, after in pairs:
-        if not after.meaning.background:
+        if before.meaning.background and after.meaning.fragment:
+            after.meaning.background = True
+        elif not after.meaning.background:
             lend(before, after)
+
+
+def _demote_goals(parts: list[_Part]) -> None:
+    """In "I want to book leave but can't log in", the task is the fault, and the leave is its setting."""
+    for before, after in pairwise(parts):
+        fault = after.type == "it" and after.meaning.trouble and not after.meaning.adds
+        thwarted = before.meaning.goal or before.meaning.hindered
+        if fault and thwarted and before.type != "it" and after.clause.link == Link.DEPENDENT:
+            before.meaning.asks = before.meaning.trouble = False
+            before.meaning.background = True
 
 
 def _group(parts: list[_Part]) -> list[_Group]:
     groups: list[_Group] = []
     waiting: list[_Part] = []  # scene-setting that may belong to the task before it or to the one after
-
-    def start(members: list[_Part]) -> None:
-        groups.append(_Group(members[0].clause.start, members[0].clause.end))
-        for member in members:
-            groups[-1].add(member, _leads(member))
+    scene: _Part | None = None  # the last of `waiting` that names something
+    announced = False  # an "also" has promised another task, which hasn't come yet
 
     def attach(members: list[_Part]) -> None:
         for member in members:
             groups[-1].add(member, leads=False)
 
-    scene: _Part | None = None  # the last of `waiting` that names something
-    announced = False
+    def start(members: list[_Part], head: _Part) -> None:
+        """Open a task around `head`, leaving to the task before it the clauses that are its own."""
+        opening = _opening(members[: members.index(head)], head) if groups else 0
+        attach(members[:opening])
+        groups.append(_Group(members[opening].clause.start, members[opening].clause.end))
+        for member in members[opening:]:
+            groups[-1].add(member, _leads(member))
+
     for part in parts:
-        meaning = part.meaning
+        meaning, leads = part.meaning, _leads(part)
+        if (
+            not groups
+            and part.announced
+            and any(p.meaning.active and p.meaning.unknown for p in waiting[-4:])
+        ):
+            start(waiting, waiting[0])  # "also" shows that the vague words before it were a task
+            waiting, scene = [], None
         current = groups[-1] if groups else None
         announced |= part.clause.link >= Link.ALSO
         if current and current.quoting and not (meaning.asks or part.clause.link == Link.ALSO):
             attach([part])  # pasted notes may mention anything
-        elif _leads(part) and (not current or _is_new(part, current, announced, scene)):
-            opening = _opening(waiting, part) if current else 0
-            attach(waiting[:opening])
-            start([*waiting[opening:], part])
+        elif leads and (not current or _is_new(part, current, announced, scene)):
+            start([*waiting, part], part)
         elif scene and meaning.active and (not current or _takes_up(part, scene, current, announced)):
-            opening = _opening(waiting, scene) if current else 0
-            attach(waiting[:opening])
-            start([*waiting[opening:], part])
-        elif current and (meaning.active or _leads(part)):
+            start([*waiting, part], scene)
+        elif current and (meaning.active or leads):
             attach([*waiting, part])
         else:
             waiting.append(part)
@@ -147,8 +179,10 @@ def _group(parts: list[_Part]) -> list[_Group]:
         waiting, scene, announced = [], None, False
 
     if waiting and not groups:
-        start(waiting)
-    elif waiting:
+        start(waiting, waiting[0])
+    elif announced and scene and scene.type and scene.type != groups[-1].type:
+        start(waiting, scene)  # "Also, I'm off next week."
+    else:
         attach(waiting)
     return groups
 
@@ -168,9 +202,7 @@ def _leads(part: _Part) -> bool:
     if meaning.background:
         return False
     # Nobody describes a printer to the helpdesk for fun, but people do mention their holidays.
-    return (bool(meaning.subjects) and meaning.domain in ("it", "meeting", "facilities")) or (
-        part.announced and meaning.fragment
-    )
+    return meaning.domain in ("it", "meeting", "facilities") or (part.announced and meaning.fragment)
 
 
 def _is_new(part: _Part, group: _Group, announced: bool, scene: _Part | None) -> bool:
@@ -190,6 +222,8 @@ def _is_new(part: _Part, group: _Group, announced: bool, scene: _Part | None) ->
     if part.type != group.type:
         if not group.type and not announced and link <= Link.SENTENCE and not group.asks:
             return False
+        if group.type == "it" and group.trouble and meaning.hindered and not announced and link <= Link.AND:
+            return meaning.domain == "facilities"
         if group.type == "meeting" and not meaning.subjects and not meaning.trouble:
             return announced and not meaning.refers and bool(meaning.unknown)
         if (
@@ -200,7 +234,12 @@ def _is_new(part: _Part, group: _Group, announced: bool, scene: _Part | None) ->
         ):
             return group.type == "meeting" or bool(meaning.unknown and link >= Link.AND and group.asks)
         return True
+    return _is_new_subject(part, group, announced, scene)
 
+
+def _is_new_subject(part: _Part, group: _Group, announced: bool, scene: _Part | None) -> bool:
+    """The same question, for a clause of the group's own type."""
+    meaning, link = part.meaning, part.clause.link
     if not meaning.subjects:
         named = bool(meaning.unknown) or any(
             hit.concept.domain not in ("it", "meeting") for hit in meaning.hits
@@ -213,7 +252,7 @@ def _is_new(part: _Part, group: _Group, announced: bool, scene: _Part | None) ->
 
     subjects = set(map(_subject, meaning.subjects))
     if meaning.has("ticket_number"):
-        numbered = any(subject.startswith("ticket_number") for subject in group.subjects)
+        numbered = "ticket_number" in group.families
         if not numbered and "ticket" in group.subjects:
             return False
         return not subjects <= group.subjects and (announced or link > Link.DEPENDENT or numbered)
@@ -223,9 +262,13 @@ def _is_new(part: _Part, group: _Group, announced: bool, scene: _Part | None) ->
         )
     if link == Link.DEPENDENT and not scene:
         return False
+    if link == Link.NOUNS and any(hit.term in ("연결", "연동", "동기화") for hit in meaning.hits):
+        return False  # -랑 also means "with"
+    if subjects == {"booking"}:
+        return False  # "... and make a reservation"
     if subjects & group.subjects or subjects == {"ticket"}:
         return False
-    if not meaning.active and any(subject.startswith("ticket") for subject in group.subjects):
+    if not meaning.active and group.families & {"ticket", "ticket_number"}:
         return False  # what the ticket is about
     if _families(meaning) & group.families:
         # Two faults are two tasks; a fault and its remedy are one. Sign-in faults come in chains.
@@ -257,23 +300,19 @@ def _takes_up(part: _Part, scene: _Part, group: _Group, announced: bool) -> bool
     return part.meaning.asks and group.asks and scene.type != group.type and not part.meaning.refers
 
 
-def _opening(waiting: list[_Part], part: _Part) -> int:
-    """How many of the waiting clauses stay with the earlier task."""
+def _opening(waiting: list[_Part], head: _Part) -> int:
+    """How many of the clauses waiting before `head` stay with the earlier task."""
     for i, earlier in enumerate(waiting):
         if earlier.clause.link >= Link.ALSO:
             return i
-    opening = len(waiting)
-    following = part
+    opening, following = len(waiting), head
     while opening and following.clause.link < Link.ALSO:
         earlier = waiting[opening - 1]
         same_sentence = following.clause.link < Link.SENTENCE and (
             opening > 1 or earlier.clause.link >= Link.AND
         )
-        if not (
-            earlier is part
-            or same_sentence
-            or (earlier.type and earlier.type == part.type and not earlier.meaning.elaborates)
-        ):
+        same_type = earlier.type and earlier.type == head.type and not earlier.meaning.elaborates
+        if not (same_sentence or same_type):
             break
         opening, following = opening - 1, earlier
     return opening

@@ -47,8 +47,14 @@ def fold(text: str) -> str:
     return text.translate(_FOLDED)
 
 
+def closes_bracket(text: str, start: int, end: int) -> bool:
+    """Tells the end of "(room 3)" from the list marker "3)"."""
+    before = text[max(0, start - 80) : start]
+    return text[end - 1 : end] == ")" and text[start] != "(" and before.rfind("(") > before.rfind(")")
+
+
 def language_of(text: str) -> Literal["en", "ko"]:
-    """The language to answer in. Grammar decides: Korean borrows English nouns, English quotes Korean names."""
+    """The text's language, by its grammar: Korean borrows English nouns, English quotes Korean names."""
     text = fold(compose(text))
     korean = len(_KOREAN_WORD.pattern.findall(text))
     if not korean:
