@@ -1,0 +1,1 @@
+"""What an instructor runs. It imports labkit; labkit never imports it."""

@@ -1,0 +1,7 @@
+"""What a student imports: `from labkit import Lab`."""
+
+from labkit.cases.report import Exchange, Report, Result
+from labkit.errors import LabError
+from labkit.lab import Lab
+
+__all__ = ["Exchange", "Lab", "LabError", "Report", "Result"]

@@ -1,0 +1,1 @@
+"""From a lab's one source to its notebooks and cases, and the proof that they are sound."""

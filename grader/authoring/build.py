@@ -1,0 +1,74 @@
+"""Generate what students get from answers/. `python -m grader.authoring.build [LAB...]` refreshes the checkout."""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from nbformat import NotebookNode
+
+from grader.authoring.answers import Answers, read_yaml
+from grader.authoring.draws import Draws
+from grader.authoring.source import outline_of, source_notebook
+from grader.authoring.stubs import release_notebook, to_bytes
+from grader.authoring.templates import PUBLIC_SEED, instantiate
+from labkit import files
+from labkit.cases.format import Suite
+from labkit.cases.load import parse_suite
+from labkit.editions import LANGS, Lang
+from labkit.material import OUTLINE_FILE
+
+Generated = Iterator[tuple[str, bytes]]  # each file's path inside the material, and its content
+
+
+def _json(value: Any) -> bytes:
+    return f"{files.to_json(value, indent=2)}\n".encode()
+
+
+def lab_files(
+    answers: Answers, lab: str, lang: Lang, source: NotebookNode, release: NotebookNode
+) -> Generated:
+    outline = outline_of(source, lab)
+    yield f"notebooks/{lang}/{lab}.ipynb", to_bytes(release)
+    yield f"notebooks/{lang}/{lab}.md", _contracts(lab, release).encode()
+    yield f"notebooks/{lang}/AGENTS.md", files.read_text(answers.root / f"AGENTS.{lang}.md").encode()
+    yield f"cases/{lang}/{lab}/{OUTLINE_FILE}", _json(outline.model_dump(exclude_none=True))
+    for exercise in outline.exercises:
+        if not exercise.own_cases:
+            template = answers.template(lab, exercise.id)
+            suite = instantiate(answers, template, lang)
+            parse_suite(suite, str(template))
+            yield f"cases/{lang}/{lab}/{exercise.id}.json", _json(suite)
+    requests = read_yaml(answers.root / "requests.yaml")
+    for name in outline.suites:
+        suite = instantiate(answers, answers.suite(name), lang)
+        yield f"cases/{lang}/{name}.json", _json(suite)
+        for path in {case["request"] for case in suite["cases"] if "request" in case}:
+            yield f"cases/{lang}/{path}", _json(Draws({}, lang, PUBLIC_SEED).fill(requests[Path(path).stem]))
+
+
+def _contracts(lab: str, release: NotebookNode) -> str:
+    """The lab's part of AGENTS.md: its cells tagged `contract`, without the folded hints."""
+    cells = [cell.source for cell in release.cells if "contract" in cell.metadata.get("tags", [])]
+    text = re.sub(r"<details>.*?</details>\s*", "", "\n\n".join(cells), flags=re.DOTALL)
+    return f"## {lab}.ipynb\n\n" + re.sub(r"^#{1,3} ", "### ", text, flags=re.MULTILINE).strip() + "\n"
+
+
+def shipped_files(labs: list[str] | None = None) -> Generated:
+    answers = Answers.shipped()
+    yield "cases/schema.json", _json(Suite.model_json_schema())
+    for lang in LANGS:
+        for lab in labs or answers.labs():
+            source = source_notebook(answers.source(lab), lang)
+            yield from lab_files(answers, lab, lang, source, release_notebook(source, lang))
+
+
+def write_files(root: Path, generated: Generated) -> None:
+    for name, content in dict(generated).items():
+        if not (root / name).is_file() or (root / name).read_bytes() != content:
+            files.write(root / name, content)
+
+
+if __name__ == "__main__":
+    write_files(Answers.shipped().root.parent, shipped_files(sys.argv[1:]))

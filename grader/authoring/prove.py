@@ -1,0 +1,106 @@
+"""Prove a lab sound, by grading notebooks whose scores are known beforehand."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from grader.authoring.source import grade_id, in_edition
+from grader.authoring.templates import instantiate
+from grader.authoring.trials import Fault, Trials
+from grader.grading.exam import Exam
+from grader.grading.grade import Grader
+from grader.grading.marks import ExerciseMark, Marks
+from labkit.views.text import result_text
+
+MIN_SECRET_LINE = 25  # shorter lines, such as `return result`, give nothing away
+
+
+@dataclass(frozen=True)
+class Finding:
+    claim: str
+    flaws: list[str]  # none: the claim holds
+
+
+class Proof:
+    def __init__(self, trials: Trials, exam: Exam, grader: Grader) -> None:
+        self._trials = trials
+        self._exam = exam
+        self._grader = grader
+        self._exercises = [exercise.id for exercise in exam.outline.exercises]
+
+    def _grade(self, notebook: bytes) -> Marks:
+        return self._grader.grade(notebook, self._exam, reveal=True)
+
+    def findings(self) -> Iterator[Finding]:
+        yield self.answers()
+        yield self.untouched()
+        yield from self.stages()
+        yield self.release()
+        yield from self.solutions()
+        yield from map(self.fault, self._trials.faults())
+
+    def answers(self) -> Finding:
+        return Finding("the answers score 100%", _short_of_full(self._grade(self._trials.hand_in())))
+
+    def untouched(self) -> Finding:
+        marks = self._grade(self._trials.hand_in(solved=()))
+        flaws = [flaw for exercise in marks.exercises for flaw in _passes(exercise)]
+        return Finding("an untouched notebook scores 0", [*flaws, *marks.notes])
+
+    def stages(self) -> Iterator[Finding]:
+        for at, name in enumerate(self._exercises[1:], 1):
+            marks = self._grade(self._trials.hand_in(solved=self._exercises[:at]))
+            flaws = [*_short_of_full(marks, at), *_passes(marks.exercises[at])]
+            yield Finding(
+                f"solving what comes before {name} earns those exercises and nothing of {name}", flaws
+            )
+
+    def release(self) -> Finding:
+        cells = self._trials.release.cells
+        stubs = {grade_id(cell): cell.source for cell in cells}
+        everything = "\n".join(cell.source for cell in cells)
+        flaws = [
+            f"the release has {word}" for word in ("BEGIN SOLUTION", "HIDDEN TESTS") if word in everything
+        ]
+        for name, answer in self._trials.solved.items():
+            own = [line.strip() for line in answer.splitlines() if line.strip() not in stubs[name]]
+            secret = [line for line in own if len(line) >= MIN_SECRET_LINE]
+            if stubs[name] == answer or (secret and all(line in everything for line in secret)):
+                flaws.append(f"the answer to {name} is in the release")
+        return Finding("the release holds no solution", flaws)
+
+    def solutions(self) -> Iterator[Finding]:
+        for name, own in self._trials.solutions().items():
+            marks = self._grade(self._trials.hand_in(own=own))
+            yield Finding(f'the solution "{name}" scores 100%', _short_of_full(marks))
+
+    def fault(self, fault: Fault) -> Finding:
+        before = self._exercises[: self._exercises.index(fault.exercise)]
+        marks = self._grade(self._trials.hand_in(solved=before, own=self._trials.planted(fault)))
+        exercise = marks.exercises[len(before)]
+        claim = f'the fault "{fault.name}" in {fault.exercise} loses marks, with "{fault.says}"'
+        said = "\n".join(exercise.notes)
+        if fault.caught_by:
+            template = self._trials.answers.template(self._trials.lab, fault.exercise)
+            names = [case["name"] for case in instantiate(self._trials.answers, template, "en")["cases"]]
+            if fault.caught_by not in names:
+                return Finding(claim, [f'there is no case "{fault.caught_by}"'])
+            twin = exercise.twins[names.index(fault.caught_by)]
+            said = "" if twin.passed else result_text(twin)
+        if exercise.passed < exercise.total and in_edition(fault.says, self._trials.lang) in said:
+            return Finding(claim, [])
+        return Finding(
+            claim, [f"{exercise.passed}/{exercise.total} passed; {said or 'not caught'}", *marks.notes]
+        )
+
+
+def _short_of_full(marks: Marks, first: int | None = None) -> list[str]:
+    flaws = list(marks.notes)
+    for exercise in marks.exercises[:first]:
+        if exercise.passed < exercise.total or not exercise.total:
+            flaws += [f"{exercise.id}: {exercise.passed}/{exercise.total}", *exercise.notes]
+            flaws += [result_text(twin) for twin in exercise.twins if not twin.passed]
+    return flaws
+
+
+def _passes(exercise: ExerciseMark) -> list[str]:
+    return [f'{exercise.id}: "{case.name}" passes' for case in exercise.cases if case.passed]

@@ -1,0 +1,65 @@
+"""A case template becomes a suite: the visible one with the public seed, its hidden twin with a course's."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from jinja2 import TemplateError
+
+from grader.authoring.answers import Answers, read_yaml
+from grader.authoring.draws import Draws
+from labkit.cases.format import VERSION, Suite
+from labkit.cases.load import parse_suite
+from labkit.editions import Lang
+from labkit.errors import LabError
+from labkit.formats import check_version, located
+from labkit.worlds import DEFAULT_WORLD
+
+PUBLIC_SEED = "public"
+
+
+def instantiate(answers: Answers, path: Path, lang: Lang, seed: str = PUBLIC_SEED) -> dict[str, Any]:
+    """The content of a case file."""
+    template = read_yaml(path)
+    if not isinstance(template, dict) or not isinstance(template.get("cases"), list):
+        raise LabError(f"{path}: a template has a list under `cases`. Add one.")
+    check_version(template, VERSION, str(path))
+    pools = answers.pools(template.get("world", DEFAULT_WORLD)) | template.pop("pools", {})
+    defaults = template.pop("defaults", {})
+    cases = []
+    for at, written in enumerate(template["cases"]):
+        case = _merged(defaults, written)
+        try:
+            # Seeded by name, so that adding a case changes no other.
+            label = f"{path.stem}/{Draws({}, 'en', '').fill(case.get('name', at))}"
+            draws = Draws(pools, lang, f"{PUBLIC_SEED}/{label}")
+            filled = _fill(case, draws)
+            if seed != PUBLIC_SEED:
+                filled = _fill(case, Draws(pools, lang, f"{seed}/{label}", avoid=draws))
+        except (TemplateError, ValueError, TypeError, AttributeError, LookupError) as problem:
+            raise located(str(path), ["cases", at], f"{problem}. Correct the template.") from None
+        cases.append(filled)
+    return {"version": VERSION, **template, "cases": cases}
+
+
+def suite_from(
+    answers: Answers, path: Path, lang: Lang, seed: str = PUBLIC_SEED, folders: Sequence[Path] = ()
+) -> Suite:
+    return parse_suite(instantiate(answers, path, lang, seed), str(path), folders)
+
+
+def _fill(case: dict[str, Any], draws: Draws) -> dict[str, Any]:
+    draws.define(case.get("let", {}))
+    filled: dict[str, Any] = draws.fill({key: value for key, value in case.items() if key != "let"})
+    for table, rows in draws.data.items():
+        data = filled.setdefault("data", {})
+        data[table] = [*rows, *data.get(table, [])]
+    return {"name": filled.get("name", ""), **filled}
+
+
+def _merged(defaults: Any, own: Any) -> Any:
+    """`own` over `defaults`, key by key. A null in `own` takes a default away."""
+    if not isinstance(defaults, dict) or not isinstance(own, dict):
+        return own
+    merged = defaults | {key: _merged(defaults.get(key), value) for key, value in own.items()}
+    return {key: value for key, value in merged.items() if not (key in defaults and own.get(key, 0) is None)}

@@ -1,0 +1,1 @@
+"""Start the child that runs a submission: quickly, and as far from everything else as the system allows."""

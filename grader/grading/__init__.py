@@ -1,0 +1,1 @@
+"""From a notebook's bytes and a lab's cases to its marks."""

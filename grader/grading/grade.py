@@ -1,0 +1,122 @@
+"""The one function that grades: a notebook's bytes and an exam in, marks out. Every verdict is made here."""
+
+from typing import Self
+
+from grader.containment.launcher import Launcher
+from grader.grading.exam import Exam, Paper
+from grader.grading.marks import CaseMark, ExerciseMark, Marks
+from grader.grading.subjects import score_own_cases
+from labkit import editions
+from labkit.editions import say
+from labkit.errors import LabError, error
+from labkit.material import Exercise
+from labkit.notebook.plan import Plan, make_plan
+from labkit.notebook.read import Notebook, read_notebook
+from labkit.notebook.sitting import Sitting
+from labkit.server.kit import Kit
+from labkit.worlds import Worlds
+
+MAX_CRASH_NOTES = 10
+
+
+class Grader:
+    """A gateway and agents of its own, and a way to start children. Grades one notebook at a time, offline."""
+
+    def __init__(self, launcher: Launcher) -> None:
+        self._launcher = launcher
+        self._kit = Kit()
+
+    def grade(self, content: bytes, exam: Exam, name: str = "notebook", *, reveal: bool = False) -> Marks:
+        """With `reveal`, the marks hold every twin's request and response: for the instructor alone."""
+        with editions.speaking(exam.lang):
+            try:
+                notebook = _recognised(read_notebook(content, name), exam, name)
+            except LabError as problem:
+                return Marks(status="unreadable", lang=exam.lang, notes=[str(problem)])
+        lang = notebook.lang if notebook.lang and notebook.lang in exam.papers else exam.lang
+        paper = exam.papers[lang]
+        plan = make_plan(notebook.cells, [exercise.id for exercise in exam.outline.exercises], paper.pristine)
+        self._kit.worlds = Worlds(lang, exam.outline.world)
+        with editions.speaking(lang), Sitting(self._kit, lambda: self._launcher.launch(self._kit)) as sitting:
+            marks = _score(sitting, plan, exam, paper, reveal)
+            notes = [say("repairs.edition", lang=lang)] if lang != exam.lang else []
+            notes += [say(f"repairs.{kind}", value=value) for kind, value in notebook.quirks.items()]
+            notes += [
+                say(f"repairs.{one.kind}", exercise=one.exercise, cell=one.cell) for one in plan.repairs
+            ]
+            if sitting.crashes or any(mark.passed < mark.total for mark in marks.values()):
+                notes += _explain(sitting, plan, exam, paper, marks)
+        exercises = [marks[exercise.id] for exercise in exam.outline.exercises]
+        return Marks(
+            status="graded", lang=lang, isolation=self._launcher.isolation, exercises=exercises, notes=notes
+        )
+
+    def close(self) -> None:
+        self._kit.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _recognised(notebook: Notebook, exam: Exam, name: str) -> Notebook:
+    lab = exam.outline.lab
+    if notebook.lab not in (None, lab):
+        raise error("repairs.other_lab", where=name, found=str(notebook.lab)[:40], lab=lab)
+    if (
+        notebook.lab is None
+        and not make_plan(notebook.cells, [one.id for one in exam.outline.exercises]).answers
+    ):
+        raise error("repairs.no_lab", where=name, lab=lab)
+    return notebook
+
+
+def _score(sitting: Sitting, plan: Plan, exam: Exam, paper: Paper, reveal: bool) -> dict[str, ExerciseMark]:
+    """The pass that counts. Whatever the child says here may echo a twin, so only the verdicts are kept."""
+    marks = {}
+    for name in sitting.follow(plan):
+        exercise = exam.outline.exercise(name)
+        if exercise.own_cases:
+            marks[name] = ExerciseMark(
+                id=name, points=exercise.points, cases=[CaseMark(name=name, passed=False)]
+            )
+            continue
+        results = sitting.check(paper.twins[name], name).results
+        cases = [
+            CaseMark(name=case.name, passed=result.passed)
+            for case, result in zip(paper.visible[name].cases, results, strict=True)
+        ]
+        marks[name] = ExerciseMark(
+            id=name, points=exercise.points, cases=cases, twins=results if reveal else []
+        )
+    return marks
+
+
+def _explain(
+    sitting: Sitting, plan: Plan, exam: Exam, paper: Paper, marks: dict[str, ExerciseMark]
+) -> list[str]:
+    """A second pass, in a child that never sees a twin: all that the student is told comes from here.
+
+    The student's own cases are fetched in this pass too, because the notes about them quote them.
+    """
+    sitting.start_over()
+    for name in sitting.follow(plan):
+        exercise, mark = exam.outline.exercise(name), marks[name]
+        if exercise.own_cases:
+            marks[name] = _own_cases(sitting, exercise, exam, paper)
+        else:
+            failed = {at for at, case in enumerate(mark.cases) if not case.passed}
+            mark.visible = sitting.check(paper.visible[name], name, failed.__contains__).results
+    crashes = sitting.crashes[:MAX_CRASH_NOTES]
+    return [
+        say("notebook.cell_failed", number=failed.cell.number, crash=failed.crash.text())
+        for failed in crashes
+    ]
+
+
+def _own_cases(sitting: Sitting, exercise: Exercise, exam: Exam, paper: Paper) -> ExerciseMark:
+    assert exercise.own_cases and exam.subjects
+    vetted = sitting.own_cases(exercise.own_cases, exam.outline.world, paper.published)
+    return score_own_cases(exercise, vetted, exam.subjects, sitting.target)

@@ -1,0 +1,58 @@
+"""What grading one hand-in gives."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from labkit.cases.report import Result
+from labkit.editions import Lang
+
+Status = Literal["graded", "unreadable", "missing"]
+
+
+class CaseMark(BaseModel):
+    name: str
+    passed: bool
+
+
+class ExerciseMark(BaseModel):
+    id: str
+    points: float
+    cases: list[CaseMark]  # for an exercise in writing cases, the planted faults
+    notes: list[str] = []
+    # The visible cases whose twins failed, run in a child that never saw a twin: safe to show the student.
+    visible: list[Result] = []
+    twins: list[Result] = []  # for the instructor alone, and only when asked for
+
+    @property
+    def passed(self) -> int:
+        return sum(case.passed for case in self.cases)
+
+    @property
+    def total(self) -> int:
+        return len(self.cases)
+
+    @property
+    def score(self) -> float:
+        return self.points * (self.passed / self.total) if self.cases else 0.0
+
+
+class Marks(BaseModel):
+    version: int = 1
+    status: Status
+    lang: Lang
+    isolation: str | None = None
+    exercises: list[ExerciseMark] = []
+    notes: list[str] = []  # for the student
+
+    @property
+    def score(self) -> float | None:
+        return sum(exercise.score for exercise in self.exercises) if self.status == "graded" else None
+
+    @property
+    def passed(self) -> int:
+        return sum(exercise.passed for exercise in self.exercises)
+
+    @property
+    def total(self) -> int:
+        return sum(exercise.total for exercise in self.exercises)

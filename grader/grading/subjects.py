@@ -1,0 +1,82 @@
+"""Score a student's own cases: run them on a correct program, then on programs with planted faults."""
+
+import types
+from collections.abc import Collection
+from functools import lru_cache
+from typing import Any
+
+import httpx
+
+from grader.grading.marks import CaseMark, ExerciseMark
+from labkit.cases.format import Case
+from labkit.cases.own import Vetted
+from labkit.cases.report import Result
+from labkit.cases.run import run_case
+from labkit.cases.targets import KitTarget
+from labkit.editions import say
+from labkit.material import Exercise
+from labkit.server.crashes import crash_of
+from labkit.server.jobs import Emit
+from labkit.server.webhooks import Invocation, Outcome, crashed
+
+
+@lru_cache(maxsize=8)
+def _module(source: str) -> Any:
+    module = types.ModuleType("subjects")
+    exec(compile(source, "subjects.py", "exec"), vars(module))
+    return module
+
+
+class _Subject:
+    """One of the instructor's programs as the kit's webhooks. It is trusted, so it runs in the kit's own loop."""
+
+    def __init__(self, program: Any) -> None:
+        self._program = program
+
+    def names(self) -> Collection[str]:
+        return list(self._program.webhooks)
+
+    def recover(self) -> None:
+        pass
+
+    async def handle(self, invocation: Invocation, emit: Emit | None = None) -> Outcome:
+        try:
+            body, status = await self._program.handle(invocation.name, invocation.body, emit)
+        except Exception as problem:
+            return crashed(crash_of(problem))
+        return Outcome(status=status, body=body)
+
+
+def score_own_cases(exercise: Exercise, vetted: Vetted, subjects: str, target: KitTarget) -> ExerciseMark:
+    module, kit = _module(subjects), target.kit
+    http = httpx.AsyncClient(transport=httpx.ASGITransport(kit.app), base_url=kit.url)
+
+    def run(case: Case, program: Any) -> Result:
+        handlers, kit.handlers = kit.handlers, _Subject(program(http, kit.lang))
+        try:
+            return run_case(case, vetted.suite, target)
+        finally:
+            kit.handlers = handlers
+
+    notes = list(vetted.notes)
+    sound = []
+    for case in [] if vetted.refused else vetted.suite.cases:
+        result = run(case, module.CORRECT)
+        if result.passed:
+            sound.append(case)
+        else:
+            notes.append(
+                say(
+                    "cases.own_wrong",
+                    kit.lang,
+                    case=case.name[:80],
+                    problems="; ".join(result.problems)[:400],
+                )
+            )
+    caught = [
+        CaseMark(name=program.rule[kit.lang], passed=any(not run(case, program).passed for case in sound))
+        for program in module.FAULTY
+    ]
+    if sound:
+        notes += [say("cases.own_missed", kit.lang, rule=fault.name) for fault in caught if not fault.passed]
+    return ExerciseMark(id=exercise.id, points=exercise.points, cases=caught, notes=notes)

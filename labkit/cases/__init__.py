@@ -1,0 +1,1 @@
+"""Cases: their format, and the one path from a case to its verdict."""

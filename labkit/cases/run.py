@@ -1,0 +1,91 @@
+"""The runner that the notebook, `labkit test` and the grader share."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from labkit.cases.carry import filled
+from labkit.cases.format import Case, Suite
+from labkit.cases.match import Problem, match, resolve
+from labkit.cases.report import Exchange, Report, Result
+from labkit.cases.targets import Target
+from labkit.editions import say
+from labkit.errors import error
+from labkit.server.scene import Setting
+from labkit.worlds import Worlds
+
+
+def run_suite(
+    suite: Suite,
+    target: Target,
+    *,
+    name: str,
+    webhook: str | None = None,
+    faults: Mapping[str, str] | None = None,
+    repeat: int = 1,
+    paced: bool = False,
+    on_result: Callable[[Result], None] = lambda result: None,
+) -> Report:
+    """Run every case `repeat` times. `webhook` overrides the cases' own; `faults` add to theirs."""
+    webhook = webhook or target.named_webhook
+    for case in suite.cases:
+        if not all(step.path or webhook or step.webhook or suite.webhook for step in case.requests()):
+            raise error("cases.no_webhook", where=name, case=case.name)
+    report = Report(lang=target.lang, cases=name, webhook=webhook or suite.webhook)
+    report.skipped = [case.name for case in suite.cases if not target.staged and _needs_stage(case)]
+    runnable = [case for case in suite.cases if target.staged or not _needs_stage(case)]
+    if report.skipped:
+        report.notices.append(say("cases.skipped", target.lang, count=len(report.skipped)))
+    if not target.staged and any(step.expect.calls for case in runnable for step in case.requests()):
+        report.notices.append(say("cases.calls_unseen", target.lang))
+    for case in runnable:
+        for run in range(1, repeat + 1):
+            result = run_case(case, suite, target, webhook=webhook, faults=faults, paced=paced)
+            result.run = run
+            report.results.append(result)
+            on_result(result)
+    return report
+
+
+def run_case(
+    case: Case,
+    suite: Suite,
+    target: Target,
+    *,
+    webhook: str | None = None,
+    faults: Mapping[str, str] | None = None,
+    paced: bool = False,
+    timeout: float | None = None,
+) -> Result:
+    worlds = Worlds(target.lang, suite.world, case.data)
+    saved: dict[str, Any] = {}
+    exchanges: list[Exchange] = []
+    problems: list[Problem] = []
+    steps = case.requests()
+    for step in steps:
+        step = filled(step, saved)
+        together = max((rule.together for rule in step.expect.calls.values()), default=0)
+        setting = Setting({**(step.faults or {}), **(faults or {})}, step.model, together, paced, timeout)
+        name = step.path or webhook or step.webhook or suite.webhook or ""
+        exchange = target.send(name, step.body, setting, worlds, step.path, step.method)
+        exchanges.append(exchange)
+        if exchange.status is None:
+            problems = [Problem(exchange.failure or "")]
+        else:
+            problems = match(step.expect, exchange.status, exchange.response, exchange.trace)
+        if problems:
+            break
+        saved |= {key: resolve(exchange.response, path) for key, path in step.save.items()}
+    prefix = f"step {len(exchanges)}: " if len(steps) > 1 else ""
+    return Result(
+        **dict(exchanges[-1]) | {"seconds": sum(exchange.seconds for exchange in exchanges)},
+        case=case.name,
+        passed=not problems,
+        problems=[prefix + problem.text for problem in problems],
+        paths=[problem.path for problem in problems if problem.path is not None],
+        hint=case.hint,
+        earlier=exchanges[:-1],
+    )
+
+
+def _needs_stage(case: Case) -> bool:
+    return bool(case.data) or any(step.faults for step in case.requests())

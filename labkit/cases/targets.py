@@ -1,0 +1,148 @@
+"""Where a request goes: to the kit's own server, which can stage a scene for it, or to any other."""
+
+import time
+from typing import Any
+from urllib.parse import quote
+
+import httpx
+
+from labkit.cases.report import Exchange
+from labkit.clients import loopback_options
+from labkit.editions import Lang, say
+from labkit.errors import error
+from labkit.files import MB, json_or_text, to_json
+from labkit.server.guard import LOOPBACK
+from labkit.server.kit import PATIENT_TIMEOUT, Kit
+from labkit.server.scene import SCENE_HEADER, Setting, current_scene
+from labkit.worlds import Worlds
+
+MAX_RESPONSE = 10 * MB
+# The kit times a webhook out itself and says where it was stuck; the client waits a little longer for that.
+GRACE_SECONDS = 5.0
+
+
+class Target:
+    """Any server that answers webhooks."""
+
+    staged = False
+
+    def __init__(self, url: str, lang: Lang, token: str | None = None) -> None:
+        self.lang: Lang = lang
+        try:
+            self._url = httpx.URL(url if "://" in url else f"http://{url}")
+        except httpx.InvalidURL:
+            raise error("cases.bad_url", url=url) from None
+        if self._url.scheme not in ("http", "https") or not self._url.host or (self._url.port or 0) > 65535:
+            raise error("cases.bad_url", url=url)
+        is_local = self._url.host in LOOPBACK
+        options = (
+            loopback_options() if is_local and self._url.scheme == "http" else {"trust_env": not is_local}
+        )
+        headers = {"content-type": "application/json"} | (
+            {"authorization": f"Bearer {token}"} if token else {}
+        )
+        self._client = httpx.Client(headers=headers, **options)
+
+    @property
+    def named_webhook(self) -> str | None:
+        """The webhook that the address itself names, if it goes that far."""
+        last = self._url.path.rstrip("/").rpartition("/")[2]
+        return None if last in ("", "webhook", "webhook-test") else last
+
+    def _address(self, webhook: str, path: str | None) -> httpx.URL:
+        if path:
+            return self._url.join(path)
+        if self.named_webhook:
+            return self._url
+        return self._url.copy_with(
+            path=f"{self._url.path.rstrip('/') or '/webhook'}/{quote(webhook, safe='')}"
+        )
+
+    def send(
+        self,
+        webhook: str,
+        body: Any,
+        setting: Setting,
+        worlds: Worlds | None = None,
+        path: str | None = None,
+        method: str = "POST",
+    ) -> Exchange:
+        return self._send(
+            webhook, body, path, method, setting.timeout or PATIENT_TIMEOUT, current_scene.get()
+        )
+
+    def _send(
+        self, webhook: str, body: Any, path: str | None, method: str, timeout: float, scene: str | None
+    ) -> Exchange:
+        address = self._address(webhook, path)
+        exchange = Exchange(
+            lang=self.lang, webhook=webhook, method=method, path=path or address.path, request=body
+        )
+        content = None if body is None else to_json(body).encode("utf-8", "replace")
+        headers = {SCENE_HEADER: scene} if scene else {}
+        began = time.perf_counter()
+        try:
+            with self._client.stream(
+                method, address, content=content, headers=headers, timeout=timeout
+            ) as response:
+                exchange.response = _read(response, began + timeout)
+                exchange.status = response.status_code
+        except httpx.TimeoutException:
+            exchange.failure, exchange.timed_out = say("cases.no_answer", self.lang, seconds=timeout), True
+        except httpx.ConnectError as problem:
+            exchange.failure = say("cases.refused", self.lang, address=address.netloc.decode(), cause=problem)
+        except httpx.HTTPError as problem:
+            exchange.failure = say("cases.broke_off", self.lang, cause=str(problem) or type(problem).__name__)
+        exchange.seconds = time.perf_counter() - began
+        return exchange
+
+    def close(self) -> None:
+        self._client.close()
+
+
+class KitTarget(Target):
+    """The kit's server in this process."""
+
+    staged = True
+
+    def __init__(self, kit: Kit) -> None:
+        super().__init__(kit.url, kit.lang, kit.token)
+        self.kit = kit
+
+    def send(
+        self,
+        webhook: str,
+        body: Any,
+        setting: Setting,
+        worlds: Worlds | None = None,
+        path: str | None = None,
+        method: str = "POST",
+    ) -> Exchange:
+        self.kit.handlers.recover()
+        with self.kit.stage(setting, worlds or self.kit.worlds) as scene:
+            exchange = self._send(webhook, body, path, method, scene.timeout + GRACE_SECONDS, scene.id)
+            exchange.trace = scene.trace.snapshot()
+        exchange.lang, exchange.faults, exchange.trouble = scene.lang, dict(setting.faults), scene.trouble
+        exchange.model, exchange.stand_in, exchange.simulated = (
+            scene.model_name,
+            scene.model.stand_in,
+            scene.paced,
+        )
+        if outcome := scene.outcome:
+            exchange.crash, exchange.printed = outcome.crash, outcome.printed
+            exchange.timed_out |= outcome.timed_out
+        return exchange
+
+
+def _read(response: httpx.Response, deadline: float) -> Any:
+    data = bytearray()
+    for chunk in response.iter_bytes():
+        data += chunk
+        if len(data) > MAX_RESPONSE:
+            raise httpx.ReadError(f"over {MAX_RESPONSE // MB} MB")
+        if time.perf_counter() > deadline:
+            raise httpx.ReadTimeout("the response never ended")
+    if response.headers.get("content-type", "").startswith("text/event-stream"):
+        lines = bytes(data).splitlines()
+        return {"events": [json_or_text(line[5:].strip()) for line in lines if line.startswith(b"data:")]}
+    return json_or_text(bytes(data)) if data else None

@@ -1,0 +1,106 @@
+"""`labkit doctor`."""
+
+import locale
+import os
+import platform
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import closing
+from importlib import metadata
+from pathlib import Path
+
+from labkit import clients, material
+from labkit.cases.targets import KitTarget
+from labkit.cli import hosting
+from labkit.cli.console import finish, show
+from labkit.editions import Lang, say
+from labkit.errors import LabError, error
+from labkit.notebook.read import Cell
+from labkit.notebook.sitting import Sitting
+from labkit.notebook.spawn import Spawned
+from labkit.server.kit import Kit
+from labkit.server.scene import Setting
+from labkit.views.labels import duration, mark
+
+PACKAGES = ("jupyterlab", "ipywidgets", "openai", "httpx", "matplotlib")
+
+
+def doctor(lang: hosting.Language = None) -> None:
+    """Say what works and what doesn't, fit to paste to a teaching assistant."""
+    edition = hosting.edition(lang)
+    proxies = [
+        name
+        for name in ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY")
+        if os.environ.get(name) or os.environ.get(name.lower())
+    ]
+    show(
+        f"Python {platform.python_version()} · {platform.platform()} · {locale.getencoding()} · {sys.executable}"
+    )
+    if proxies:
+        show(say("cli.doctor_proxy", names=", ".join(proxies)))
+    checks: dict[str, Callable[[Lang], str]] = {
+        "cli.doctor_packages": _packages,
+        "cli.doctor_labs": _labs,
+        "cli.doctor_folder": _folder,
+        "cli.doctor_kernel": _kernel,
+        "cli.doctor_server": _server,
+        "cli.doctor_submit": _child,
+    }
+    failures = 0
+    for key, check in checks.items():
+        try:
+            show(f"{mark(True)} {say(key)}: {check(edition)}")
+        except Exception as problem:  # whatever is broken, the rest of the list is still wanted
+            cause = (
+                problem if isinstance(problem, LabError) else say("cli.doctor_broken", cause=repr(problem))
+            )
+            show(f"{mark(False)} {say(key)}: {cause}")
+            failures += 1
+    finish(not failures)
+
+
+def _packages(lang: Lang) -> str:
+    return ", ".join(f"{name} {metadata.version(name)}" for name in PACKAGES)
+
+
+def _labs(lang: Lang) -> str:
+    shipped = material.shipped()
+    if not shipped.labs(lang):
+        raise error("cli.no_labs", lang=lang, root=shipped.root)
+    return f"{', '.join(shipped.outline(lab, lang).lab for lab in shipped.labs(lang))} ({lang})"
+
+
+def _folder(lang: Lang) -> str:
+    try:
+        tempfile.TemporaryFile(dir=Path.cwd()).close()
+    except OSError as problem:
+        raise error("files.unwritable", path=Path.cwd(), cause=problem.strerror) from None
+    return str(Path.cwd())
+
+
+def _kernel(lang: Lang) -> str:
+    from jupyter_client.kernelspec import KernelSpecManager
+
+    spec = KernelSpecManager().get_kernel_spec("python3")
+    python = Path(spec.argv[0])
+    if python.is_absolute() and python.parent != Path(sys.executable).parent:
+        raise error("cli.doctor_other_kernel", python=python, folder=spec.resource_dir)
+    return "python3"
+
+
+def _server(lang: Lang) -> str:
+    with Kit(lang) as kit, closing(KitTarget(kit)) as target, clients.llm(kit.url, kit.token) as llm:
+        llm.models.list()
+        exchange = target.send("it-agent", {"question": "VPN", "user": "doctor"}, Setting())
+    if exchange.status != 200:
+        raise error("cli.doctor_no_loopback", cause=exchange.failure or exchange.response)
+    return f"it-agent · {duration(exchange.seconds)} · {say('views.stand_in', model=exchange.model)}"
+
+
+def _child(lang: Lang) -> str:
+    with Kit(lang) as kit, Sitting(kit, Spawned) as sitting:
+        sitting.run(Cell(1, "code", "import labkit"))
+    if sitting.crashes:
+        raise error("cli.doctor_broken", cause=sitting.crashes[0].crash.error)
+    return say("cli.doctor_fresh")

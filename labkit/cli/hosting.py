@@ -1,0 +1,88 @@
+"""The options that `test`, `call` and `serve` share, and the server that they ask for."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from labkit import editions, material
+from labkit.cases.targets import KitTarget, Target
+from labkit.cli.console import Edition, warn
+from labkit.editions import Lang, say
+from labkit.errors import LabError, error
+from labkit.notebook.opened import open_notebook
+from labkit.notebook.sitting import Sitting
+from labkit.notebook.spawn import Spawned
+from labkit.server import faults
+from labkit.server.kit import Kit
+from labkit.server.scene import Setting
+
+Notebook = Annotated[
+    Path | None, typer.Option(metavar="NB", help="Run this notebook and serve its webhooks.")
+]
+Until = Annotated[str | None, typer.Option(metavar="ID", help="Stop after this exercise, or after `naive`.")]
+Url = Annotated[str | None, typer.Option(help="Another server: its address, or one webhook's.")]
+Language = Annotated[Edition | None, typer.Option(help="The edition. By default the notebook's, else en.")]
+Off = Annotated[list[str] | None, typer.Option(metavar="AGENT", help="Switch an agent off. May be repeated.")]
+
+
+def edition(chosen: Edition | None) -> Lang:
+    """The edition asked for; else English, unless this folder holds only another."""
+    lang = chosen.lang if chosen else (material.shipped().editions() or editions.LANGS)[0]
+    editions.speak(lang)
+    return lang
+
+
+def switched_off(agents: list[str] | None) -> dict[str, str]:
+    off = dict.fromkeys(agents or [], "off")
+    if mistake := faults.mistake(off):
+        raise LabError(mistake)
+    return off
+
+
+@contextmanager
+def hosted(
+    notebook: Path | None,
+    until: str | None,
+    lang: Edition | None,
+    *,
+    port: int = 0,
+    public: Setting | None = None,
+) -> Iterator[Kit]:
+    """The kit's server, with the notebook's webhooks once it has run."""
+    if until and not notebook:
+        raise error("cli.until_alone")
+    if notebook is None:
+        with Kit(edition(lang), port=port, public=public) as kit:
+            yield kit
+        return
+    opened = open_notebook(notebook, lang.lang if lang else None)
+    editions.speak(opened.lang)
+    if opened.notebook.lang not in (None, opened.lang):
+        raise error("cli.other_edition", path=notebook, own=opened.notebook.lang, lang=opened.lang)
+    cells = opened.plan.cells(until)
+    kit = Kit(opened.lang, world=opened.world, port=port, public=public, ready=False)
+    with kit, Sitting(kit, partial(Spawned, notebook.parent)) as sitting:
+        for cell in cells:
+            sitting.run(cell)
+        for failed in sitting.crashes:
+            warn(say("notebook.cell_failed", number=failed.cell.number, crash=failed.crash.text()))
+        kit.ready = True
+        yield kit
+
+
+@contextmanager
+def targeted(
+    notebook: Path | None, until: str | None, url: str | None, lang: Edition | None, off: list[str] | None
+) -> Iterator[Target]:
+    if url is None:
+        with hosted(notebook, until, lang) as kit, closing(KitTarget(kit)) as own:
+            yield own
+    elif notebook or until or off:
+        raise error("cli.url_with", option="--notebook" if notebook else "--until" if until else "--off")
+    else:
+        with closing(Target(url, edition(lang))) as other:
+            yield other

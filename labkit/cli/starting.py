@@ -1,0 +1,65 @@
+"""`labkit lab`."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from labkit import editions, material, workspace
+from labkit.cli import hosting
+from labkit.cli.console import show
+from labkit.editions import say
+
+
+def lab(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where your notebooks are kept.")] = Path(
+        "my-work"
+    ),
+    lang: hosting.Language = None,
+    fresh: Annotated[
+        str | None, typer.Option(metavar="LAB", help="Put a clean copy of LAB beside yours.")
+    ] = None,
+    port: Annotated[int | None, typer.Option(metavar="P", help="JupyterLab's port.")] = None,
+    browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
+    start: Annotated[bool, typer.Option(help="Start JupyterLab after copying.")] = True,
+) -> None:
+    """Copy the labs to DIR, never over your work, and open JupyterLab there."""
+    edition = (None if lang else workspace.edition_of(folder)) or hosting.edition(lang)
+    editions.speak(edition)
+    first, news = workspace.furnish(folder, material.shipped(), edition, fresh)
+    for line in news:
+        show(line)
+    if not start:
+        return
+    show(say("cli.opening", folder=folder.absolute()))
+    command = [
+        sys.executable,
+        "-m",
+        "jupyterlab",
+        "--ip=127.0.0.1",
+        f"--LabApp.default_url=/lab/tree/{first.name}",
+    ]
+    # Neither needs the network, which a classroom may not have.
+    command += ["--LabApp.news_url=None", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    command += [f"--port={port}"] if port is not None else []
+    command += [] if browser else ["--no-browser"]
+    command += ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    # The kernels and terminals must find this environment's python and labkit first.
+    environment = os.environ | {
+        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
+    }
+    if os.name == "posix":
+        os.chdir(folder)
+        os.execve(sys.executable, command, environment)
+    raise typer.Exit(_wait(subprocess.Popen(command, cwd=folder, env=environment)))
+
+
+def _wait(jupyter: "subprocess.Popen[bytes]") -> int:
+    while True:
+        try:
+            return jupyter.wait()
+        except KeyboardInterrupt:
+            continue  # JupyterLab got the same Ctrl-C, and shuts its kernels down first

@@ -1,0 +1,27 @@
+"""The one exception that the kit raises for something a user can put right."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from labkit.editions import say
+
+
+class LabError(Exception):
+    """Says what happened, where, and what to do."""
+
+    def _render_traceback_(self) -> list[str]:
+        # IPython shows this in place of the kit's own frames.
+        return [f"LabError: {self}"]
+
+
+def error(key: str, /, **values: object) -> LabError:
+    return LabError(say(key, **values))
+
+
+def suggest(word: object, choices: Iterable[str]) -> str:
+    """The fix for a wrong name: the nearest right one, or all of them."""
+    names = list(choices)
+    close = get_close_matches(str(word).lower(), names, n=1)
+    if close:
+        return say("kit.did_you_mean", name=close[0])
+    return say("kit.one_of", names=", ".join(names) or "-")

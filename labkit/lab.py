@@ -1,0 +1,169 @@
+"""The one object that a notebook needs."""
+
+import re
+import threading
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import httpx
+
+from labkit import clients, editions, material, session, views, worlds
+from labkit.cases.checks import check
+from labkit.cases.load import load_body, load_suite
+from labkit.cases.report import Exchange, Report
+from labkit.cases.run import run_suite
+from labkit.cases.targets import Target
+from labkit.editions import LANGS, Lang
+from labkit.errors import LabError, error, suggest
+from labkit.files import tidy, to_json
+from labkit.models.choose import choose_model
+from labkit.notebook.submit import Submission, submit_from_kernel
+from labkit.server import faults as known_faults
+from labkit.server.scene import Setting
+
+if TYPE_CHECKING:
+    import openai
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Lab:
+    """Starts the embedded server, says which model answers, and holds the clients and the checks.
+
+    `url` and `token` are all that a client of your own needs: the model is at `url + "/v1"`, and the
+    token is its API key and the bearer token of every other route.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        lang: Lang = "en",
+        *,
+        model: str | None = None,
+        record: str | PathLike[str] | None = None,
+        replay: str | PathLike[str] | None = None,
+    ) -> None:
+        if lang not in LANGS:
+            raise error("kit.no_edition", lang=lang, fix=suggest(lang, LANGS))
+        editions.speak(lang)
+        clients.bypass_proxy()
+        self.name = name
+        self.pace = False  # give offline calls a real model's latency; never in a check
+        self.lang: Lang = lang
+        self._material = material.find(name, lang, Path.cwd())
+        self._outline = self._material.outline(name, lang)
+        self._session = session.start(lang, self._outline.world, lambda: choose_model(model, record, replay))
+        self.url: str = self._session.url
+        self.token: str = self._session.token
+        self.model: str = self._session.model
+        self.http: httpx.Client = clients.http(self.url, self.token)
+        self.llm: openai.OpenAI = clients.llm(self.url, self.token)
+        self.llm.chat.completions  # noqa: B018  (imported on first use, which would count towards a case's time)
+        if self._session.kit:
+            views.announce(name, lang, self._session.kit.model)
+
+    @cached_property
+    def async_http(self) -> httpx.AsyncClient:
+        return clients.async_http(self.url, self.token)
+
+    @cached_property
+    def async_llm(self) -> "openai.AsyncOpenAI":
+        return clients.async_llm(self.url, self.token)
+
+    def webhook(self, name: str) -> Callable[[F], F]:
+        """Serve the decorated function at /webhook/NAME, in place of any before it.
+
+        It takes the request's JSON body and returns the response's, or `body, status`. It may be async.
+        """
+        if not isinstance(name, str) or not re.fullmatch(r"[\w.-]+", name):
+            raise error("kit.webhook_name")
+        if name in worlds.agents():
+            raise error("kit.webhook_taken", name=name)
+
+        def register(function: F) -> F:
+            session.webhooks.functions[name] = function
+            return function
+
+        return register
+
+    def call(
+        self,
+        webhook: str,
+        body: Mapping[str, Any] | str,
+        *,
+        faults: Mapping[str, str] | None = None,
+        pace: bool | None = None,
+        timeout: float | None = None,
+    ) -> Exchange:
+        """Send one request to an agent or to your webhook. `faults` hold for this request alone."""
+        if mistake := known_faults.mistake(faults or {}):
+            raise LabError(mistake)
+        sent = load_body(body, [Path.cwd()]) if isinstance(body, str) else _as_json(body)
+        kit = self._session.kit
+        setting = Setting(faults or {}, paced=self._is_paced(pace), timeout=timeout)
+        if kit and kit.busy and threading.current_thread() is not threading.main_thread():
+            # Called from inside a webhook: the call belongs to the request under way.
+            return self._inner.send(webhook, sent, setting)
+        return self._session.target.send(webhook, sent, setting)
+
+    def check(self, exercise: str, *, repeat: int = 1) -> Report:
+        """Run an exercise's cases against your webhooks."""
+        found = self._outline.exercise(exercise)
+        if self._is_being_graded:
+            return Report(lang=self.lang, cases=exercise)
+        return check(self._material, self._outline, found, self._session.target, repeat)
+
+    def test(
+        self,
+        cases: str | PathLike[str],
+        *,
+        webhook: str | None = None,
+        faults: Mapping[str, str] | None = None,
+        repeat: int = 1,
+        pace: bool | None = None,
+    ) -> Report:
+        """Run a case file: one of yours by its path, or one of the kit's by its name, such as "lab02"."""
+        if self._is_being_graded:
+            return Report(lang=self.lang, cases=str(cases))
+        if mistake := known_faults.mistake(faults or {}):
+            raise LabError(mistake)
+        named = self._material.cases(self.lang) / f"{cases}.json"
+        suite = load_suite(named if named.is_file() else Path(cases))
+        return run_suite(
+            suite,
+            self._session.target,
+            name=str(cases),
+            webhook=webhook,
+            faults=faults,
+            repeat=repeat,
+            paced=self._is_paced(pace),
+        )
+
+    def submit(self, notebook: str | PathLike[str] | None = None) -> Submission | None:
+        """Run the saved notebook in a fresh process, show its scores and write the file to hand in."""
+        return None if self._is_being_graded else submit_from_kernel(self.name, notebook)
+
+    def _is_paced(self, pace: bool | None) -> bool:
+        return (self.pace if pace is None else pace) and not self._is_being_graded
+
+    @property
+    def _is_being_graded(self) -> bool:
+        return self._session.kit is None or session.under_nbgrader()
+
+    @cached_property
+    def _inner(self) -> Target:
+        return Target(self.url, self.lang, self.token)
+
+    def __repr__(self) -> str:
+        return f"Lab({self.name!r}, lang={self.lang!r})"
+
+
+def _as_json(body: Any) -> Any:
+    try:
+        to_json(body)
+    except (TypeError, ValueError) as problem:
+        raise error("kit.body_not_json", cause=problem) from None
+    return tidy(body)

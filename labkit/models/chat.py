@@ -1,0 +1,180 @@
+"""A Chat Completions request and its answer, as every model sees them."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, Protocol
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from labkit.editions import say
+from labkit.files import to_json
+
+if TYPE_CHECKING:
+    from labkit.server.scene import Scene
+
+
+class ModelError(Exception):
+    """The model did not answer. Goes to the caller as an OpenAI-style error."""
+
+    def __init__(self, status: int, message: str, code: str = "invalid_request_error") -> None:
+        super().__init__(message)
+        self.status = status
+        self.code = code
+
+
+class _Open(BaseModel):
+    # A live model gets every key that the student sent, known to us or not.
+    model_config = ConfigDict(extra="allow")
+
+
+class Called(_Open):
+    name: str
+    arguments: str
+
+
+class ToolCall(_Open):
+    id: str
+    type: Literal["function"]
+    function: Called
+
+
+class Message(_Open):
+    role: Literal["system", "developer", "user", "assistant", "tool"]
+    content: str | list[dict[str, Any]] | None = None
+    tool_calls: list[ToolCall] | None = None
+    tool_call_id: str | None = None
+
+    @property
+    def text(self) -> str:
+        if isinstance(self.content, list):
+            return "\n".join(str(part.get("text", "")) for part in self.content)
+        return self.content or ""
+
+
+class Function(_Open):
+    name: str = Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")
+    description: str | None = None
+    parameters: dict[str, Any] | None = None
+    strict: bool | None = None
+
+
+class Tool(_Open):
+    type: Literal["function"]
+    function: Function
+
+
+class NamedSchema(_Open):
+    name: str
+    schema_: dict[str, Any] = Field(default_factory=dict, alias="schema")
+
+
+class ResponseFormat(_Open):
+    type: Literal["text", "json_object", "json_schema"]
+    json_schema: NamedSchema | None = None
+
+
+class Chat(_Open):
+    model: str
+    messages: list[Message] = Field(min_length=1)
+    tools: list[Tool] | None = None
+    tool_choice: str | dict[str, Any] | None = None
+    parallel_tool_calls: bool | None = None
+    response_format: ResponseFormat | None = None
+    stream: bool | None = None
+    stream_options: dict[str, Any] | None = None
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join(message.text for message in self.messages)
+
+    @cached_property
+    def functions(self) -> dict[str, Function]:
+        """The tools that the model may call now."""
+        if self.tool_choice == "none":
+            return {}
+        return {tool.function.name: tool.function for tool in self.tools or []}
+
+    @cached_property
+    def form(self) -> Function | None:
+        """The tool that stands for structured output: the one that is forced, or the only one offered."""
+        if isinstance(self.tool_choice, dict):
+            forced = self.tool_choice.get("function")
+            return self.functions.get(str(forced.get("name"))) if isinstance(forced, dict) else None
+        return next(iter(self.functions.values())) if len(self.functions) == 1 else None
+
+    @cached_property
+    def shape(self) -> dict[str, Any] | None:
+        """The JSON Schema that a structured answer must fit."""
+        if self.response_format and self.response_format.json_schema:
+            return self.response_format.json_schema.schema_
+        return self.form.parameters if self.form else None
+
+    @property
+    def wants_json(self) -> bool:
+        return self.response_format is not None and self.response_format.type != "text"
+
+    def exchanges(self) -> list[tuple[Called, str]]:
+        """Each tool call since the user last spoke, with its result."""
+        last_user = max((at for at, message in enumerate(self.messages) if message.role == "user"), default=0)
+        turn = self.messages[last_user:]
+        results = {message.tool_call_id: message.text for message in turn if message.role == "tool"}
+        return [(call.function, results[call.id]) for message in turn for call in message.tool_calls or []]
+
+    def wire(self) -> dict[str, Any]:
+        return self.model_dump(exclude_unset=True, by_alias=True)
+
+
+@dataclass(frozen=True)
+class Answer:
+    content: str | None = None
+    calls: tuple[Called, ...] = ()
+    truncated: bool = False
+    note: str | None = None  # for the trace: why a stand-in answered as it did
+    usage: tuple[int, int] | None = None  # prompt and completion tokens; estimated when None
+
+
+def calling(name: str, arguments: Any) -> Called:
+    return Called(name=name, arguments=to_json(arguments))
+
+
+class Model(Protocol):
+    name: str
+    stand_in: bool  # true for the rule-based models, which must always be labelled so
+
+    async def answer(self, chat: Chat, scene: "Scene") -> Answer: ...
+
+
+def parse_chat(body: Any) -> Chat:
+    """Refuse what OpenAI refuses, so that code that passes offline also runs live."""
+    try:
+        chat = Chat.model_validate(body)
+    except ValidationError as invalid:
+        problem = invalid.errors()[0]
+        place = ".".join(str(part) for part in problem["loc"] if not re.match(r"str$|list\[", str(part)))
+        raise ModelError(400, say("models.invalid", place=place or "body", cause=problem["msg"])) from None
+    _check_turns(chat.messages)
+    if (
+        chat.response_format
+        and chat.response_format.type == "json_object"
+        and "json" not in chat.text.lower()
+    ):
+        raise ModelError(400, say("models.json_unmentioned"))
+    return chat
+
+
+def _check_turns(messages: list[Message]) -> None:
+    waiting: set[str | None] = set()
+    for at, message in enumerate(messages):
+        if message.content is None and message.role != "assistant":
+            raise ModelError(400, say("models.no_content", at=at))
+        if message.role == "tool":
+            if message.tool_call_id not in waiting:
+                raise ModelError(400, say("models.stray_result", at=at))
+            waiting.remove(message.tool_call_id)
+        elif waiting:
+            break
+        else:
+            waiting = {call.id for call in message.tool_calls or []}
+    if waiting:
+        raise ModelError(400, say("models.unanswered_call", ids=", ".join(sorted(map(str, waiting)))))

@@ -1,0 +1,1 @@
+"""Run a saved notebook in a child process, to serve, test, submit or grade it."""

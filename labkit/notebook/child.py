@@ -1,0 +1,92 @@
+"""The process that runs a notebook's cells and its webhooks. It is told no expectation, and gives no verdict."""
+
+import _thread
+import asyncio
+import os
+import queue
+import signal
+import sys
+import threading
+from concurrent.futures import Future
+from contextlib import suppress
+from typing import Any
+
+from labkit import editions, session
+from labkit.notebook.channel import Channel
+from labkit.notebook.shell import Shell, make_shell
+from labkit.server.webhooks import Invocation
+
+
+def serve(channel: Channel, shell: Shell) -> None:
+    """Cells run in the main thread, as in a kernel. Ends the process when the other side goes."""
+    cells: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    sys.path.insert(0, "")
+    threading.Thread(target=_listen, args=(channel, cells), daemon=True).start()
+    while True:
+        with suppress(KeyboardInterrupt):
+            order = cells.get()
+            crash = shell.run(order["number"], order["source"])
+            channel.send(id=order["id"], crash=crash and crash.model_dump(), names=session.webhooks.names())
+
+
+def _listen(channel: Channel, cells: "queue.SimpleQueue[dict[str, Any]]") -> None:
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, daemon=True).start()
+    calls: dict[int, Future[None]] = {}
+    for order in channel:
+        match order["op"]:
+            case "attach":
+                editions.speak(order["lang"])
+                session.attach(order["url"], order["token"], order["model"], order["lang"])
+                channel.send(id=order["id"])
+            case "cell":
+                cells.put(order)
+            case "interrupt":
+                _interrupt_main()
+            case "call":
+                calls = {number: call for number, call in calls.items() if not call.done()}
+                calls[order["id"]] = asyncio.run_coroutine_threadsafe(_call(channel, order), loop)
+            case "cancel" if order["id"] in calls:
+                calls[order["id"]].cancel()
+    os._exit(0)
+
+
+async def _call(channel: Channel, order: dict[str, Any]) -> None:
+    def emit(event: Any) -> None:
+        channel.send(id=order["id"], event=event)
+
+    outcome = await session.webhooks.handle(
+        Invocation(**order["invocation"]), emit if order["stream"] else None
+    )
+    channel.send(id=order["id"], outcome=outcome.model_dump())
+
+
+def _interrupt_main() -> None:
+    # Only a real signal ends a sleep.
+    if hasattr(signal, "pthread_kill"):
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+    else:
+        _thread.interrupt_main()
+
+
+def silence() -> None:
+    """Give the notebook nothing to read and nowhere to print."""
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nothing, stream)
+    sys.stdin = open(os.devnull, encoding="utf-8")  # noqa: SIM115, PTH123
+    sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8", errors="replace")  # noqa: SIM115, PTH123
+
+
+def main() -> None:
+    import openai.resources.chat  # noqa: F401  (now, so that no cell's time limit pays for it)
+
+    shell = make_shell(sys.argv[1])
+    channel = Channel(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
+    silence()
+    serve(channel, shell)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,142 @@
+"""Decide which of a notebook's cells to run, and when each exercise is due to be checked."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from labkit.errors import error, suggest
+from labkit.notebook.names import names_in
+from labkit.notebook.read import Cell
+
+_MARKER = re.compile(r"^# (?:exercise|given): ([\w-]+)", re.MULTILINE)
+_HIDDEN_TESTS = re.compile(r"^### BEGIN HIDDEN TESTS.*?^### END HIDDEN TESTS", re.MULTILINE | re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Repair:
+    """Something that the plan put right. `kind` names its message, in messages/repairs.toml."""
+
+    kind: str
+    exercise: str
+    cell: int = 0
+
+
+@dataclass
+class Plan:
+    steps: list[Cell | str] = field(default_factory=list)  # a cell to run, or an exercise to check
+    answers: dict[str, list[Cell]] = field(default_factory=dict)
+    repairs: list[Repair] = field(default_factory=list)
+
+    def cells(self, until: str | None = None) -> list[Cell]:
+        """The cells to run; with `until`, up to and including that exercise's answer or that given cell."""
+        cells = [step for step in self.steps if isinstance(step, Cell)]
+        if until is None:
+            return cells
+        named = self.answers.get(until) or [cell for cell in cells if until in _labels(cell)]
+        if not named:
+            known = [*self.answers, *(name for cell in cells for name in _MARKER.findall(cell.source))]
+            raise error("notebook.no_until", name=until, fix=suggest(until, dict.fromkeys(known)))
+        return cells[: cells.index(named[-1]) + 1]
+
+
+def _labels(cell: Cell) -> list[str]:
+    return [label for label in (cell.grade_id, cell.id, *_MARKER.findall(cell.source)) if label]
+
+
+def _text(cell: Cell) -> str:
+    return "\n".join(line.rstrip() for line in cell.source.splitlines() if line.strip())
+
+
+def make_plan(cells: Sequence[Cell], exercises: Sequence[str], pristine: Sequence[Cell] = ()) -> Plan:
+    """`pristine` is the notebook as it was handed out."""
+    plan = Plan()
+    code = [replace(cell, source=_HIDDEN_TESTS.sub("", cell.source)) for cell in cells if cell.kind == "code"]
+    handed_out = {_text(cell): cell for cell in pristine if cell.kind == "code"}
+    stubs = {cell.grade_id: cell for cell in handed_out.values() if cell.grade_id in exercises}
+    for exercise in exercises:
+        code = _find_answer(exercise, code, stubs.get(exercise), handed_out, exercises, plan)
+    code = _without_demos(code, handed_out)
+
+    owners = {cell.number: exercise for exercise, found in plan.answers.items() for cell in found}
+    explorations = _first_exploration(cells, pristine)
+    waiting = list(exercises)
+    due: list[str] = []
+    for cell in code:
+        # An exercise is checked as late as it can be: when the next one, or free exploration, begins.
+        if cell.number in owners or cell.number >= explorations:
+            plan.steps += due
+            due = []
+        plan.steps.append(cell)
+        if (exercise := owners.get(cell.number, "")) and cell == plan.answers[exercise][-1]:
+            waiting.remove(exercise)
+            due.append(exercise)
+    plan.steps += [*due, *waiting]
+    return plan
+
+
+def _find_answer(
+    exercise: str,
+    code: list[Cell],
+    stub: Cell | None,
+    handed_out: dict[str, Cell],
+    exercises: Sequence[str],
+    plan: Plan,
+) -> list[Cell]:
+    """Record the exercise's answer cells, and give the code back without the stubs that would undo them."""
+
+    def exercise_of(cell: Cell) -> str | None:
+        return next((label for label in _labels(cell) if label in exercises), None)
+
+    found = [cell for cell in code if exercise_of(cell) == exercise]
+    blank = [cell for cell in found if stub and _text(cell) == _text(stub)]
+    written = [cell for cell in found if cell not in blank]
+    if written and not any(cell.grade_id == exercise for cell in written) and stub:
+        plan.repairs.append(Repair("unlabelled", exercise, written[-1].number))
+    if not written and stub:
+        taken = {cell.number for answers in plan.answers.values() for cell in answers}
+        given = {cell.id for cell in handed_out.values() if cell.grade_id != f"{exercise}-check"} - {None}
+        written = [
+            cell
+            for cell in code
+            if names_in(cell.source).functions & names_in(stub.source).functions
+            and not (
+                exercise_of(cell) or _text(cell) in handed_out or cell.id in given or cell.number in taken
+            )
+        ]
+        if written:
+            plan.repairs.append(Repair("moved", exercise, written[-1].number))
+    elif len(found) > 1:
+        plan.repairs.append(Repair("duplicated", exercise, (written or blank)[-1].number))
+    if not written and not blank and stub:
+        plan.repairs.append(Repair("absent", exercise))
+    if not written and not blank:
+        return code
+
+    # One stub stays, ahead of the answer: a moved answer may lean on what else the stub defines.
+    answers = plan.answers[exercise] = [*blank[:1], *written]
+    first = min(code.index(cell) for cell in answers)
+    return [*code[:first], *blank[:1], *(cell for cell in code[first:] if cell not in blank)]
+
+
+def _without_demos(code: list[Cell], handed_out: dict[str, Cell]) -> list[Cell]:
+    """Unchanged demos and checks only show things, unless the student's code uses a name from one."""
+
+    def only_shows(cell: Cell) -> bool:
+        original = handed_out.get(_text(cell))
+        if original is None:
+            return not cell.source.strip()
+        return bool({"demo", "explore"} & set(original.tags)) or (original.grade_id or "").endswith("-check")
+
+    kept = {cell.number for cell in code if not only_shows(cell)}
+    needed = {name for cell in code if cell.number in kept for name in names_in(cell.source).needed}
+    for cell in reversed(code):
+        if cell.number not in kept and names_in(cell.source).defined & needed:
+            kept.add(cell.number)
+            needed |= names_in(cell.source).needed
+    return [cell for cell in code if cell.number in kept]
+
+
+def _first_exploration(cells: Sequence[Cell], pristine: Sequence[Cell]) -> float:
+    marked = [cell for cell in pristine if "explore" in cell.tags]
+    ids, texts = {cell.id for cell in marked} - {None}, {_text(cell) for cell in marked}
+    return next((cell.number for cell in cells if cell.id in ids or _text(cell) in texts), float("inf"))

@@ -1,0 +1,103 @@
+"""One pass through a notebook: run its cells in a child, and check each exercise when it is due."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from labkit.cases import own
+from labkit.cases.format import Case, Suite
+from labkit.cases.report import Report, Result
+from labkit.cases.run import run_case
+from labkit.cases.targets import KitTarget
+from labkit.editions import say
+from labkit.material import OwnCases
+from labkit.notebook.plan import Plan
+from labkit.notebook.process import NotebookProcess
+from labkit.notebook.read import Cell
+from labkit.notebook.spawn import Launch
+from labkit.server.crashes import Crash
+from labkit.server.kit import OFFLINE_TIMEOUT, PATIENT_TIMEOUT, Kit
+
+CELL_TIMEOUT = 8.0
+# Working code takes milliseconds. Once hangs have cost this much, each further one gets only SHORT_TIMEOUT.
+PATIENCE = 8.0
+SHORT_TIMEOUT = 1.0
+HANGS_PER_EXERCISE = 3
+HUNG_CELLS = 6
+
+
+@dataclass(frozen=True)
+class CellCrash:
+    cell: Cell
+    crash: Crash
+
+
+class Sitting:
+    def __init__(self, kit: Kit, launch: Launch) -> None:
+        self.kit = kit
+        self.process = kit.handlers = NotebookProcess(kit, launch)
+        self.target = KitTarget(kit)
+        self.crashes: list[CellCrash] = []
+        self._lost = 0.0
+        self._hung_cells = 0
+
+    def _timeout(self, usual: float) -> float:
+        if not self.kit.model.stand_in:
+            return PATIENT_TIMEOUT
+        return usual if self._lost < PATIENCE else SHORT_TIMEOUT
+
+    def run(self, cell: Cell) -> None:
+        if self._hung_cells >= HUNG_CELLS:
+            self.crashes.append(CellCrash(cell, Crash(error=say("notebook.cell_skipped", count=HUNG_CELLS))))
+            return
+        timeout = self._timeout(CELL_TIMEOUT)
+        crash, is_late = self.process.run(cell, timeout)
+        if is_late:
+            self._lost += timeout
+            self._hung_cells += 1
+        if crash:
+            self.crashes.append(CellCrash(cell, crash))
+
+    def start_over(self) -> None:
+        """Begin again in a new child. Time already lost to hangs still counts."""
+        self.process.forget()
+        self.crashes, self._hung_cells = [], 0
+
+    def follow(self, plan: Plan) -> Iterator[str]:
+        """Run the plan's cells, pausing at each exercise that is due."""
+        for step in plan.steps:
+            if isinstance(step, Cell):
+                self.run(step)
+            else:
+                yield step
+
+    def check(self, suite: Suite, name: str, wanted: Callable[[int], bool] = lambda at: True) -> Report:
+        """Run the suite's cases, or those at the wanted positions."""
+        report = Report(lang=self.kit.lang, cases=name, exercise=name, webhook=suite.webhook)
+        for at, case in enumerate(suite.cases):
+            if wanted(at):
+                gave_up = sum(result.timed_out for result in report.results) >= HANGS_PER_EXERCISE
+                report.results.append(self._not_run(case, suite) if gave_up else self._run_case(case, suite))
+        return report
+
+    def own_cases(self, rules: OwnCases, world: str, published: Iterable[Suite]) -> own.Vetted:
+        return own.fetch(rules, world, self.target, published, self._timeout(OFFLINE_TIMEOUT))
+
+    def _run_case(self, case: Case, suite: Suite) -> Result:
+        timeout = self._timeout(OFFLINE_TIMEOUT)
+        result = run_case(case, suite, self.target, timeout=timeout)
+        self._lost += timeout * result.timed_out
+        return result
+
+    def _not_run(self, case: Case, suite: Suite) -> Result:
+        problem = say("notebook.case_skipped", self.kit.lang, count=HANGS_PER_EXERCISE)
+        return Result(
+            lang=self.kit.lang, webhook=suite.webhook or "", case=case.name, passed=False, problems=[problem]
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.process.close()
+        self.target.close()

@@ -1,0 +1,59 @@
+"""Start a child as a fresh process, which works on every system."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Protocol
+
+import psutil
+
+from labkit.notebook.channel import Channel
+
+_SECRET = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL|^OPENAI_|^LABKIT_|^NBGRADER_", re.IGNORECASE)
+
+
+class Child(Protocol):
+    channel: Channel
+
+    def kill(self) -> None:
+        """End it, and everything that it started."""
+
+
+Launch = Callable[[], Child]
+
+
+class Spawned:
+    """Runs in `folder`, or in an empty one. It gets no key: its model calls go through the kit."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self._scratch = tempfile.TemporaryDirectory(prefix="labkit-", ignore_cleanup_errors=True)
+        environment = {name: value for name, value in os.environ.items() if not _SECRET.search(name)}
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "labkit.notebook.child", self._scratch.name],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            cwd=folder or self._scratch.name,
+            env=environment | {"MPLBACKEND": "agg", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"},
+            start_new_session=True,
+        )
+        assert self._process.stdout and self._process.stdin
+        self.channel = Channel(self._process.stdout, self._process.stdin)
+
+    def kill(self) -> None:
+        with suppress(psutil.Error):
+            for process in psutil.Process(self._process.pid).children(recursive=True):
+                with suppress(psutil.Error):
+                    process.kill()
+        if hasattr(os, "killpg"):
+            with suppress(OSError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.kill()
+        self._process.wait()
+        self.channel.close()
+        self._scratch.cleanup()

@@ -1,0 +1,159 @@
+"""Run the saved notebook as the grader will, say what it scores, and write the file to hand in."""
+
+import os
+from datetime import datetime
+from os import PathLike
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from labkit import editions, files
+from labkit.cases.checks import published
+from labkit.cases.load import load_suite
+from labkit.cases.report import Report, Shown
+from labkit.editions import say
+from labkit.errors import error
+from labkit.material import Exercise, Outline
+from labkit.notebook.opened import Opened, open_notebook
+from labkit.notebook.read import MAX_NOTEBOOK, load_notebook
+from labkit.notebook.sitting import Sitting
+from labkit.notebook.spawn import Spawned
+from labkit.server.kit import Kit
+
+HAND_IN = "hand-in"
+
+
+class Standing(BaseModel):
+    exercise: Exercise
+    report: Report
+    score: float | None  # None: only the grader can tell
+
+    @property
+    def ok(self) -> bool:
+        return self.score in (None, self.exercise.points)
+
+
+class Submission(Shown):
+    lab: str
+    saved_at: str
+    hand_in: str
+    standings: list[Standing]
+    warnings: list[str]
+
+    @property
+    def ok(self) -> bool:
+        return all(row.ok for row in self.standings)
+
+    @property
+    def score(self) -> float:
+        return sum(row.score or 0 for row in self.standings)
+
+    @property
+    def max_score(self) -> float:
+        return sum(row.exercise.points for row in self.standings if row.score is not None)
+
+
+def submit(path: Path) -> Submission:
+    content = files.read_bytes(path, MAX_NOTEBOOK)
+    opened = open_notebook(path)
+    editions.speak(opened.lang)
+    if (outline := opened.outline) is None:
+        raise error("notebook.not_a_lab", where=path)
+    with Kit(opened.lang, world=outline.world) as kit, Sitting(kit, Spawned) as sitting:
+        found = {
+            name: _standing(outline.exercise(name), outline, opened, sitting)
+            for name in sitting.follow(opened.plan)
+        }
+    standings = [found[exercise.id] for exercise in outline.exercises]
+    warnings = [
+        *_stale(opened, standings),
+        *(
+            say("notebook.cell_failed", number=failed.cell.number, crash=failed.crash.text())
+            for failed in sitting.crashes
+        ),
+        *(notice for row in standings for notice in row.report.notices),
+        *_unwritten(opened, outline),
+    ]
+    folder = path.parent if path.absolute().parent.name == HAND_IN else path.parent / HAND_IN
+    hand_in = folder / f"{outline.lab}.ipynb"
+    saved_at = datetime.fromtimestamp(path.stat().st_mtime).strftime("%Y-%m-%d %H:%M:%S")
+    files.write(hand_in, content)
+    return Submission(
+        lang=opened.lang,
+        lab=outline.lab,
+        saved_at=saved_at,
+        hand_in=str(hand_in),
+        standings=standings,
+        warnings=warnings,
+    )
+
+
+def _standing(exercise: Exercise, outline: Outline, opened: Opened, sitting: Sitting) -> Standing:
+    if exercise.own_cases is None:
+        report = sitting.check(
+            load_suite(opened.material.suite(outline.lab, exercise.id, opened.lang)), exercise.id
+        )
+        return Standing(
+            exercise=exercise, report=report, score=exercise.points * (report.passed / report.total)
+        )
+    vetted = sitting.own_cases(
+        exercise.own_cases, outline.world, published(opened.material, outline, opened.lang)
+    )
+    report = sitting.check(vetted.suite, exercise.id)
+    report.notices += vetted.notes
+    return Standing(exercise=exercise, report=report, score=0 if vetted.refused or not report.total else None)
+
+
+def _stale(opened: Opened, standings: list[Standing]) -> list[str]:
+    """Exercises whose saved output shows more passes than a fresh run gives."""
+    shown = {str(result.get("exercise")): result for cell in opened.notebook.cells for result in cell.results}
+    return [
+        say(
+            "notebook.stale",
+            exercise=row.exercise.id,
+            before=before,
+            now=row.report.passed,
+            total=row.report.total,
+        )
+        for row in standings
+        if isinstance(before := shown.get(row.exercise.id, {}).get("passed"), int)
+        and before > row.report.passed
+    ]
+
+
+def _unwritten(opened: Opened, outline: Outline) -> list[str]:
+    pristine = load_notebook(opened.material.notebook(outline.lab, opened.lang))
+    blanks = {
+        cell.grade_id: cell.source.strip()
+        for cell in pristine.cells
+        if cell.kind == "markdown" and cell.grade_id
+    }
+    return [
+        say("notebook.unwritten", number=cell.number)
+        for cell in opened.notebook.cells
+        if cell.grade_id in blanks and cell.source.strip() in ("", blanks[cell.grade_id])
+    ]
+
+
+def submit_from_kernel(lab: str, notebook: str | PathLike[str] | None) -> Submission:
+    """Submit the notebook that this kernel belongs to, and warn of answers that were run but not saved."""
+    from IPython.core.getipython import get_ipython
+
+    own = Path(Path(os.environ.get("JPY_SESSION_NAME", "")).name)
+    path = (
+        Path(notebook)
+        if notebook
+        else own
+        if own.suffix == ".ipynb" and own.is_file()
+        else Path(f"{lab}.ipynb")
+    )
+    if not path.is_file():
+        raise error("notebook.which_file", path=path)
+    submission = submit(path)
+    shell = get_ipython()
+    ran = [files.nfc(source).strip() for source in shell.user_ns.get("In", [])] if shell else []
+    for exercise, cells in open_notebook(path).plan.answers.items():
+        latest = next((source for source in reversed(ran) if f"# exercise: {exercise}\n" in source), None)
+        if latest and latest not in [cell.source.strip() for cell in cells]:
+            submission.warnings.insert(0, say("notebook.unsaved", exercise=exercise))
+    return submission

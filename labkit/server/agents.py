@@ -1,0 +1,68 @@
+"""Call one of the kit's agents, with whatever fault the scene gives it."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+from labkit import worlds
+from labkit.editions import say
+from labkit.server.replies import DROPPED, Reply, refusal
+from labkit.server.scene import Scene
+from labkit.server.trace import Call
+
+HOLD_SECONDS = 2.0
+SLOW_SECONDS = 0.15
+
+_BROKEN = {
+    "drop": Reply(DROPPED, None),
+    "http-500": refusal(500, "internal error in the agent"),
+    "not-json": Reply(200, "<html><body><h1>Down for maintenance</h1></body></html>", html=True),
+    "no-fields": Reply(200, {"message": "Workflow was started"}),
+}
+AGENT_FAULTS = ("off", *_BROKEN, "hang", "flaky", "slow")
+
+
+async def call_agent(scene: Scene, name: str, body: Any) -> Reply:
+    with scene.trace.record("agent", name, body) as call:
+        fault = call.fault = scene.setting.faults.get(name)
+        scene.struck[name] += 1
+        if fault == "flaky":
+            fault, call.fault = ("http-500", fault) if scene.struck[name] == 1 else (None, None)
+        await _wait_for_company(scene, call)
+        if fault == "off":
+            return refusal(404, f"webhook {name} is switched off").noted(call)
+        if fault in _BROKEN:
+            return _BROKEN[fault].noted(call)
+        if fault == "hang":
+            await asyncio.Event().wait()
+        if not isinstance(body, dict):
+            return refusal(400, "the body must be a JSON object").noted(call)
+        reply = await worlds.agents()[name](scene, call, body)
+        if fault == "slow":
+            await _finish_last(scene)
+        return reply.noted(call)
+
+
+def _in_flight(scene: Scene) -> list[Call]:
+    return [call for call in scene.trace.calls if call.kind == "agent" and call.seconds is None]
+
+
+async def _wait_for_company(scene: Scene, call: Call) -> None:
+    """Holding replies makes overlap a fact of the code, not of the machine's speed."""
+    if len(_in_flight(scene)) >= scene.setting.together:
+        scene.gathered.set()
+    if scene.gathered.is_set():
+        return
+    with suppress(TimeoutError):
+        async with asyncio.timeout(HOLD_SECONDS):
+            await scene.gathered.wait()
+            return
+    call.note = say("server.held", scene.lang, seconds=HOLD_SECONDS, wanted=scene.setting.together)
+    scene.gathered.set()
+
+
+async def _finish_last(scene: Scene) -> None:
+    deadline = scene.trace.now() + HOLD_SECONDS
+    while scene.trace.now() < deadline and any(call.fault != "slow" for call in _in_flight(scene)):
+        await asyncio.sleep(0.005)
+    await asyncio.sleep(SLOW_SECONDS)

@@ -1,0 +1,24 @@
+"""Which faults there are, and for what."""
+
+from collections.abc import Mapping
+
+from labkit import worlds
+from labkit.editions import say
+from labkit.errors import suggest
+from labkit.models.faults import MODEL_FAULTS
+from labkit.server.agents import AGENT_FAULTS
+
+
+def choices() -> dict[str, tuple[str, ...]]:
+    return {"model": tuple(MODEL_FAULTS), **dict.fromkeys(worlds.agents(), AGENT_FAULTS)}
+
+
+def mistake(faults: Mapping[str, str]) -> str | None:
+    """What is wrong with these faults, if anything."""
+    known = choices()
+    for target, fault in faults.items():
+        if target not in known:
+            return say("server.no_fault_target", name=target, fix=suggest(target, known))
+        if fault not in known[target]:
+            return say("server.no_fault", name=fault, target=target, fix=suggest(fault, known[target]))
+    return None

@@ -1,0 +1,103 @@
+"""The kit's side of the wire: one server with the gateway, the agents and the student's webhooks."""
+
+import secrets
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Self
+
+from labkit.editions import Lang, say
+from labkit.models.chat import Model
+from labkit.models.offline import OfflineModel
+from labkit.server.agents import HOLD_SECONDS
+from labkit.server.guard import Guard
+from labkit.server.listener import Listener
+from labkit.server.replies import Refused
+from labkit.server.routes import build_app
+from labkit.server.scene import Scene, Setting
+from labkit.server.webhooks import Handlers, Webhooks
+from labkit.worlds import DEFAULT_WORLD, Worlds
+
+OFFLINE_TIMEOUT = 5.0
+PATIENT_TIMEOUT = 120.0
+OUTSIDE = Setting(timeout=PATIENT_TIMEOUT)
+
+
+class Kit:
+    def __init__(
+        self,
+        lang: Lang = "en",
+        *,
+        world: str = DEFAULT_WORLD,
+        model: Model | None = None,
+        handlers: Handlers | None = None,
+        port: int = 0,
+        public: Setting | None = None,
+        ready: bool = True,
+    ) -> None:
+        """With `public`, requests need no token, and those from outside a case run under that setting."""
+        self.model: Model = model or OfflineModel()
+        self.handlers: Handlers = handlers or Webhooks()
+        self.token = secrets.token_urlsafe(24)
+        self.ready = ready
+        # These hold for requests that come from outside a case or a `lab.call`.
+        self.worlds = Worlds(lang, world)
+        self.setting = public or OUTSIDE
+        self.on_served: Callable[[str, Scene], None] = lambda name, scene: None
+        self._scenes: dict[str, Scene] = {}
+        self._turn = threading.Lock()
+        self.app = build_app(self)
+        self.listener = Listener(Guard(self.app, None if public else self.token), port)
+        self.url = f"http://127.0.0.1:{self.listener.port}"
+
+    @property
+    def lang(self) -> Lang:
+        return self.worlds.lang
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._scenes)
+
+    @contextmanager
+    def stage(self, setting: Setting, worlds: Worlds) -> Iterator[Scene]:
+        """A scene of its own for one request. One at a time, so that every call that arrives is its call."""
+        with self._turn, self._open(setting, worlds) as scene:
+            yield scene
+
+    @contextmanager
+    def join(self, tag: str | None, *, alone: bool = False) -> Iterator[Scene]:
+        """The scene of an arriving call. With `alone`, an untagged call gets a new one unless a case is on."""
+        scenes = self._scenes.copy()
+        if tag is not None:
+            if tag not in scenes:
+                raise Refused(410, say("server.scene_over", self.lang))
+            yield scenes[tag]
+        elif scenes and (self._turn.locked() or not alone):
+            yield scenes[next(reversed(scenes))]
+        else:
+            with self._open(self.setting, self.worlds, listed=alone) as scene:
+                yield scene
+
+    @contextmanager
+    def _open(self, setting: Setting, worlds: Worlds, listed: bool = True) -> Iterator[Scene]:
+        quick = self.model.stand_in and not setting.paced
+        timeout = setting.timeout or (OFFLINE_TIMEOUT if quick else PATIENT_TIMEOUT)
+        scene = Scene(self.lang, self.model, worlds, setting, timeout + HOLD_SECONDS * bool(setting.together))
+        if listed:
+            self._scenes[scene.id] = scene
+        try:
+            yield scene
+        finally:
+            self._scenes.pop(scene.id, None)
+            for task in scene.tasks.copy():
+                with suppress(RuntimeError):
+                    self.listener.loop.call_soon_threadsafe(task.cancel)
+
+    def close(self) -> None:
+        self.listener.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

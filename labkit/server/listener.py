@@ -1,0 +1,61 @@
+"""Serve an ASGI app on loopback from a background thread."""
+
+import asyncio
+import contextvars
+import logging
+import os
+import socket
+import threading
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from labkit.errors import error
+
+
+def bind(port: int = 0) -> socket.socket:
+    # Without IPPROTO_TCP asyncio leaves Nagle's algorithm on, which costs 40 ms a call.
+    sock = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+    if os.name == "posix":
+        sock.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    try:
+        sock.bind(("127.0.0.1", port))
+    except OSError as problem:
+        sock.close()
+        raise error("server.port", port=port, cause=problem.strerror) from None
+    sock.listen(256)
+    return sock
+
+
+class Listener:
+    def __init__(self, app: ASGIApp, port: int = 0) -> None:
+        sock = bind(port)
+        self.port: int = sock.getsockname()[1]
+        # The faults cut connections on purpose, which uvicorn would log as errors.
+        logging.getLogger("uvicorn.error").disabled = True
+        config = uvicorn.Config(
+            app,
+            log_config=None,
+            access_log=False,
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            # A kept-alive connection belongs to one event loop, and students share clients between loops.
+            headers=[("connection", "close")],
+        )
+        config.load()
+        self._server = uvicorn.Server(config)
+        self.loop = asyncio.new_event_loop()
+        # An empty context, or a kernel would send the thread's output to the cell that started it.
+        self._thread = threading.Thread(
+            target=contextvars.Context().run, args=(self._serve, sock), name="labkit-server", daemon=True
+        )
+        self._thread.start()
+
+    def _serve(self, sock: socket.socket) -> None:
+        with asyncio.Runner(loop_factory=lambda: self.loop) as runner:
+            runner.run(self._server.serve([sock]))
+
+    def close(self) -> None:
+        self._server.should_exit = self._server.force_exit = True
+        self._thread.join(5)

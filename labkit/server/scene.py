@@ -1,0 +1,62 @@
+"""A scene is one request to the student's code: what holds while it runs, and what happened."""
+
+import asyncio
+import secrets
+from collections import Counter
+from collections.abc import Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from labkit.editions import Lang
+from labkit.server.trace import Trace
+
+if TYPE_CHECKING:
+    from labkit.models.chat import Model
+    from labkit.server.webhooks import Outcome
+    from labkit.worlds import Worlds
+
+SCENE_HEADER = "x-labkit-scene"
+
+# Lets the kit's own clients say which request a call belongs to. A call without it joins the newest scene.
+current_scene: ContextVar[str | None] = ContextVar("current_scene", default=None)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What a case or a user asks for during one request."""
+
+    faults: Mapping[str, str] = field(default_factory=dict)
+    script: Mapping[str, Any] | None = None
+    together: int = 0  # agents hold their replies until this many calls are in flight
+    paced: bool = False
+    timeout: float | None = None
+
+
+@dataclass(eq=False)
+class Scene:
+    lang: Lang
+    model: "Model"
+    worlds: "Worlds"
+    setting: Setting
+    timeout: float
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    trace: Trace = field(default_factory=Trace)
+    request: Any = None  # the body that the student's code was given
+    outcome: "Outcome | None" = None
+    trouble: str | None = None  # a failure of the model's service, which is not the student's mistake
+    struck: Counter[str] = field(default_factory=Counter)  # how often each fault has struck
+    gathered: asyncio.Event = field(default_factory=asyncio.Event)
+    tasks: set[asyncio.Task[Any]] = field(default_factory=set)
+
+    @property
+    def script(self) -> Mapping[str, Any] | None:
+        return self.setting.script if self.model.stand_in else None
+
+    @property
+    def paced(self) -> bool:
+        return self.setting.paced and self.model.stand_in
+
+    @property
+    def model_name(self) -> str:
+        return "scripted" if self.script is not None else self.model.name

@@ -1,0 +1,129 @@
+"""The student's webhooks: functions by name, and what became of calling one."""
+
+import asyncio
+import copy
+import inspect
+import json
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Protocol
+
+from pydantic import BaseModel, Field
+from pydantic_core import to_jsonable_python
+
+from labkit.editions import say
+from labkit.files import MB, tidy
+from labkit.server import printed
+from labkit.server.crashes import Crash, crash_of
+from labkit.server.jobs import Emit, Job
+from labkit.server.scene import current_scene
+
+MAX_BODY = 5 * MB
+TIMED_OUT = 504
+
+
+@dataclass(frozen=True)
+class Invocation:
+    name: str
+    body: Any
+    scene: str
+    timeout: float
+
+
+class Outcome(BaseModel):
+    status: int = Field(ge=200, le=599)
+    body: Any = None
+    crash: Crash | None = None
+    printed: str = ""
+    timed_out: bool = False
+
+
+class Handlers(Protocol):
+    """Webhooks in this process, or in a child that runs a notebook."""
+
+    def names(self) -> Collection[str]: ...
+
+    def recover(self) -> None:
+        """Get over a crash or a hang, before the next request's trace begins."""
+
+    async def handle(self, invocation: Invocation, emit: Emit | None = None) -> Outcome:
+        """Call one. What a generator yields goes to `emit`, on any thread; without `emit` it is the body."""
+
+
+def crashed(crash: Crash) -> Outcome:
+    return Outcome(status=500, body={"error": "the webhook failed"}, crash=crash)
+
+
+def timed_out(crash: Crash) -> Outcome:
+    return Outcome(
+        status=TIMED_OUT, body={"error": "the webhook did not answer"}, crash=crash, timed_out=True
+    )
+
+
+class Webhooks:
+    def __init__(self) -> None:
+        self.functions: dict[str, Callable[[Any], Any]] = {}
+
+    def names(self) -> Collection[str]:
+        return list(self.functions)
+
+    def recover(self) -> None:
+        pass
+
+    async def handle(self, invocation: Invocation, emit: Emit | None = None) -> Outcome:
+        token = current_scene.set(invocation.scene)
+        try:
+            with printed.collecting() as output:
+                outcome = await self._run(invocation, emit)
+        finally:
+            current_scene.reset(token)
+        outcome.printed = output.text
+        return outcome
+
+    async def _run(self, invocation: Invocation, emit: Emit | None) -> Outcome:
+        function = self.functions[invocation.name]
+        events: list[Any] = []
+        deliver = emit or events.append
+        job = Job(partial(function, copy.deepcopy(invocation.body)), lambda event: deliver(_plain(event)))
+        try:
+            async with asyncio.timeout(invocation.timeout):
+                value, problem = await asyncio.wrap_future(job.done)
+        except TimeoutError:
+            return timed_out(Crash(error=say("server.stuck", seconds=invocation.timeout), lines=job.stop()))
+        except asyncio.CancelledError:
+            job.stop()
+            raise
+        if problem:
+            return crashed(crash_of(problem))
+        if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
+            value = {"events": events}
+        return _outcome(value, getattr(function, "__name__", invocation.name))
+
+
+def _outcome(value: Any, function: str) -> Outcome:
+    status = 200
+    if isinstance(value, tuple) and len(value) == 2:
+        value, status = value[::-1] if isinstance(value[0], int) else value
+    if value is None:
+        return crashed(Crash(error=say("server.returned_none", function=function)))
+    if not isinstance(status, int) or not 200 <= status <= 599:
+        return crashed(Crash(error=say("server.bad_status", function=function)))
+    try:
+        return Outcome(status=status, body=_plain(value))
+    except (TypeError, ValueError, RecursionError) as problem:
+        return crashed(Crash(error=say("server.not_json", function=function, cause=str(problem)[:200])))
+
+
+def _plain(value: Any) -> Any:
+    text = json.dumps(value, default=_convert, allow_nan=False, ensure_ascii=False)
+    if len(text) > MAX_BODY:
+        raise ValueError(f"over {MAX_BODY // MB} MB")
+    return tidy(json.loads(text))
+
+
+def _convert(value: Any) -> Any:
+    if inspect.iscoroutine(value):
+        value.close()
+        raise TypeError(say("server.not_awaited", function=value.__name__))
+    return to_jsonable_python(value)

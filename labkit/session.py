@@ -1,0 +1,48 @@
+"""What every `Lab` in one process shares, so that running the first cell again loses nothing."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from labkit.cases.targets import KitTarget, Target
+from labkit.editions import Lang
+from labkit.models.chat import Model
+from labkit.models.offline import OfflineModel
+from labkit.server.kit import Kit
+from labkit.server.webhooks import Webhooks
+from labkit.worlds import Worlds
+
+
+@dataclass(frozen=True)
+class Session:
+    url: str
+    token: str
+    model: str
+    target: Target
+    kit: Kit | None  # None: the kit is in the process that runs this notebook for checking
+
+
+webhooks = Webhooks()
+_session: Session | None = None
+
+
+def attach(url: str, token: str, model: str, lang: Lang) -> None:
+    """Make every `Lab` here use a kit in another process."""
+    global _session
+    _session = Session(url, token, model, Target(url, lang, token), None)
+
+
+def start(lang: Lang, world: str, choose: Callable[[], Model]) -> Session:
+    """Grading never calls `choose`: it always runs offline."""
+    global _session
+    if _session and _session.kit is None:
+        return _session
+    kit = _session.kit if _session and _session.kit else Kit(handlers=webhooks)
+    kit.worlds = Worlds(lang, world)
+    kit.model = OfflineModel() if under_nbgrader() else choose()
+    _session = Session(kit.url, kit.token, kit.model.name, KitTarget(kit), kit)
+    return _session
+
+
+def under_nbgrader() -> bool:
+    return "NBGRADER_EXECUTION" in os.environ

@@ -1,0 +1,33 @@
+"""How results are shown. Results are plain HTML and text, which survive saving; widgets are for exploring."""
+
+import sys
+from typing import Any
+
+from labkit.cases.report import Report, Shown
+from labkit.editions import Lang, say
+from labkit.models.chat import Model
+from labkit.views.html import html, render
+from labkit.views.text import plain
+
+__all__ = ["announce", "bundle", "plain"]
+
+
+def bundle(shown: Shown) -> tuple[dict[str, str], dict[str, Any]]:
+    """A notebook output. A check's score goes in its metadata, where `labkit submit` looks for stale passes."""
+    metadata = {}
+    if isinstance(shown, Report) and shown.exercise:
+        metadata["labkit"] = {"exercise": shown.exercise, "passed": shown.passed, "total": shown.total}
+    return {"text/html": html(shown), "text/plain": plain(shown)}, metadata
+
+
+def announce(lab: str, lang: Lang, model: Model) -> None:
+    title = say("views.ready", lang, lab=lab, model=model.name)
+    text = say("views.about_stand_in" if model.stand_in else "views.about_live", lang)
+    if "IPython" in sys.modules and sys.modules["IPython"].get_ipython():
+        shown = {
+            "text/html": render("banner.html", lang, title=title, text=text),
+            "text/plain": f"{title} {text}",
+        }
+        sys.modules["IPython.display"].display(shown, raw=True)
+    else:
+        print(title, text)

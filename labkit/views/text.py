@@ -1,0 +1,126 @@
+"""Results as text: for a terminal, and to paste to a coding assistant."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, cast
+
+from labkit.cases.report import Exchange, Report, Result, Shown
+from labkit.editions import say
+from labkit.files import to_json
+from labkit.views.json_lines import clip
+from labkit.views.labels import fault_labels, mark, model_labels, points
+
+if TYPE_CHECKING:
+    from labkit.notebook.submit import Submission
+
+MAX_JSON = 20_000
+MAX_PASTED = 3
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def safe(text: str) -> str:
+    """Without the control characters that would let a response rewrite the terminal."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def plain(shown: Shown) -> str:
+    if isinstance(shown, Result):
+        return result_text(shown, verbose=True)
+    if isinstance(shown, Exchange):
+        return exchange_text(shown)
+    if isinstance(shown, Report):
+        return "\n".join([*map(result_text, shown.results), closing_text(shown)])
+    return _submission_text(cast("Submission", shown))
+
+
+def result_text(result: Result, verbose: bool = False) -> str:
+    name = result.case if result.run == 1 else f"{result.case} #{result.run}"
+    line = " · ".join(
+        filter(None, [f"{mark(result.passed)} {name}", f"{result.seconds:.2f}s", "; ".join(result.problems)])
+    )
+    details = [exchange_text(step) for step in (*result.earlier, result)] if verbose else []
+    if not result.passed and not verbose:
+        details = list(_causes(result))
+    if verbose and not result.passed and result.hint:
+        details.append(f"{say('views.hint', result.lang)}: {result.hint}")
+    return safe("\n".join([line, *(textwrap.indent(detail, "    ") for detail in details)]))
+
+
+def closing_text(report: Report) -> str:
+    return safe(
+        "\n".join([*report.notices, *model_labels(report.results), f"Passed {report.passed}/{report.total}"])
+    )
+
+
+def exchange_text(exchange: Exchange) -> str:
+    lines = [f"→ request  {exchange.method} {exchange.path}", *_json(exchange.request)]
+    if exchange.status is None:
+        lines.append(f"← {exchange.failure}")
+    else:
+        lines += [f"← response HTTP {exchange.status} · {exchange.seconds:.2f}s", *_json(exchange.response)]
+    lines += [*_causes(exchange), *_printed(exchange)]
+    if labels := [*model_labels([exchange]), *fault_labels(exchange)]:
+        lines.append(" · ".join(labels))
+    return safe("\n".join(lines))
+
+
+def _json(value: Any) -> list[str]:
+    return [] if value is None else [textwrap.indent(clip(to_json(value, indent=2), MAX_JSON), "  ")]
+
+
+def _causes(exchange: Exchange) -> Iterator[str]:
+    if exchange.trouble:
+        yield exchange.trouble
+    elif exchange.crash:
+        yield exchange.crash.text()
+    yield from (note for note in exchange.notes() if note != exchange.trouble)
+
+
+def _printed(exchange: Exchange) -> Iterator[str]:
+    if exchange.printed:
+        yield f"{say('views.printed', exchange.lang)}:\n{textwrap.indent(exchange.printed.rstrip(), '  ')}"
+
+
+def summary(report: Report) -> str:
+    """The failures, with all that an assistant needs to find their cause."""
+    failures = list(report.failures())
+    lines = [
+        say("views.paste_head", report.lang, name=report.cases, passed=report.passed, total=report.total)
+    ]
+    for result in failures[:MAX_PASTED]:
+        made = [f"{call.name} {call.status or '-'}" for call in result.trace or [] if call.parent is None]
+        lines += [
+            "",
+            f"{mark(False)} {result.case}",
+            *(f"  - {problem}" for problem in result.problems),
+            f"  request: {result.method} {result.path} {clip(to_json(result.request), 700)}",
+            *(f"  {label}" for label in fault_labels(result)),
+            f"  response: {result.status} {clip(to_json(result.response), 700)}",
+            f"  calls: {clip(', '.join(made), 300) or '-'}",
+            *(textwrap.indent(cause, "  ") for cause in _causes(result)),
+        ]
+    if rest := failures[MAX_PASTED:]:
+        lines += ["", *(f"{mark(False)} {result.case}: {clip(result.problems[0], 200)}" for result in rest)]
+    return safe("\n".join([*lines, "", say("views.paste_ask", report.lang)]))
+
+
+def _submission_text(submission: "Submission") -> str:
+    lang = submission.lang
+    lines = [say("views.submit_head", lang, lab=submission.lab, time=submission.saved_at)]
+    for row in submission.standings:
+        worth = points(row.exercise.points)
+        score = (
+            say("views.scored_later", lang, points=worth)
+            if row.score is None
+            else f"{points(row.score)}/{worth}"
+        )
+        lines.append(
+            f"{mark(row.ok)} {row.exercise.id} · Passed {row.report.passed}/{row.report.total} · {score}"
+        )
+    lines += [f"! {warning}" for warning in submission.warnings]
+    lines.append(
+        say("views.submit_score", lang, score=points(submission.score), most=points(submission.max_score))
+    )
+    return safe("\n".join([*lines, say("views.hand_in", lang, path=submission.hand_in)]))

@@ -1,0 +1,94 @@
+"""The student's folder. A file is replaced by a newer one only while it is exactly as it was put there."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from labkit import files
+from labkit.editions import Lang, say
+from labkit.errors import error
+from labkit.material import OUTLINE_FILE, Material
+
+RECORD_FILE = ".labkit.json"
+
+
+class Record(BaseModel):
+    version: int = 1
+    lang: Lang | None = None
+    given: dict[str, str] = {}  # each file's SHA-256, as it was last handed out
+
+
+def _record(folder: Path) -> Record:
+    try:
+        return Record.model_validate_json((folder / RECORD_FILE).read_bytes())
+    except (OSError, ValidationError):
+        return Record()
+
+
+def edition_of(folder: Path) -> Lang | None:
+    return _record(folder).lang
+
+
+def furnish(folder: Path, material: Material, lang: Lang, fresh: str | None = None) -> tuple[Path, list[str]]:
+    """Bring the folder up to date. Gives the notebook to open first, and what to tell the student."""
+    labs = material.labs(lang)
+    if not labs:
+        raise error("cli.no_labs", lang=lang, root=material.root)
+    if fresh:
+        fresh = material.outline(fresh.removesuffix(".ipynb"), lang).lab
+    record = _record(folder)
+    news = []
+    added = []
+    for name, content in _handouts(material, lang):
+        path, digest = folder / name, _digest(content)
+        is_notebook = path.suffix == ".ipynb"
+        held = _digest(path.read_bytes()) if path.is_file() else None
+        if held in (None, record.given.get(name)) and held != digest:
+            files.write(path, content)
+            if is_notebook:
+                news.append(say("cli.updated" if held else "cli.copied", path=path))
+                added.append(path)
+        elif is_notebook and digest not in (held, record.given.get(name)):
+            copy = _beside(path, "new" if record.lang in (None, lang) else lang, content)
+            news.append(say("cli.kept", path=path, copy=copy.name))
+        record.given[name] = digest
+    record.lang = lang
+    files.write(folder / RECORD_FILE, json.dumps(record.model_dump(), indent=1))
+    if fresh:
+        copy = _beside(folder / f"{fresh}.ipynb", "fresh", material.notebook(fresh, lang).read_bytes())
+        return copy, [*news, say("cli.copied", path=copy)]
+    own = [folder / f"{lab}.ipynb" for lab in labs]
+    return added[0] if added else max(own, key=lambda path: path.stat().st_mtime), news
+
+
+def _handouts(material: Material, lang: Lang) -> Iterator[tuple[str, bytes]]:
+    labs = material.labs(lang)
+    for lab in labs:
+        yield f"{lab}.ipynb", material.notebook(lab, lang).read_bytes()
+    # Each lab's zip brings its own part, so that no lab's contracts arrive before the lab does.
+    parts = [
+        material.notebooks(lang) / "AGENTS.md",
+        *(material.notebooks(lang) / f"{lab}.md" for lab in labs),
+    ]
+    yield "AGENTS.md", b"\n".join(part.read_bytes() for part in parts if part.is_file())
+    for path in sorted(material.cases(lang).rglob("*.json")):
+        if path.name != OUTLINE_FILE:
+            yield f"cases/{path.relative_to(material.cases(lang)).as_posix()}", path.read_bytes()
+
+
+def _beside(path: Path, label: str, content: bytes) -> Path:
+    """Write `content` under the first name that holds nothing else."""
+    names = (
+        path.with_stem(f"{path.stem}-{label}" + (f"-{number}" if number > 1 else "")) for number in count(1)
+    )
+    copy = next(name for name in names if not name.exists() or name.read_bytes() == content)
+    files.write(copy, content)
+    return copy
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

@@ -1,0 +1,93 @@
+"""The helpdesk's data and its API: FAQ search, and tickets that only their requester may read."""
+
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from labkit.editions import Lang
+from labkit.formats import Strict
+from labkit.server.replies import Reply, refusal
+from labkit.server.scene import Scene
+from labkit.server.trace import Call
+
+TICKET_ID = re.compile(r"(?<![A-Za-z0-9])T[- ]?(\d{4,6})(?!\d)", re.IGNORECASE)
+
+
+class Entry(Strict):
+    id: str
+    answer: str
+    topic: str = ""
+    keywords: list[str] = []
+
+
+class Ticket(Strict):
+    id: str
+    subject: str
+    requester: str
+    status: str
+    assignee: str
+    note: str = ""
+
+
+class Data(Strict):
+    """Added to the sample data. An FAQ entry with a sample's id changes the fields that it gives."""
+
+    faq: list[Entry] = []
+    tickets: list[Ticket] = []
+
+
+@cache
+def _sample(lang: Lang) -> Data:
+    tables = tomllib.loads(Path(__file__).with_name("sample.toml").read_text(encoding="utf-8"))
+
+    def edition(row: dict[str, Any]) -> dict[str, Any]:
+        return {key: value[lang] if isinstance(value, dict) else value for key, value in row.items()}
+
+    return Data.model_validate({name: [edition(row) for row in rows] for name, rows in tables.items()})
+
+
+class Helpdesk:
+    def __init__(self, lang: Lang, data: Data) -> None:
+        sample = _sample(lang)
+        self.tickets = {ticket.id: ticket for ticket in (*sample.tickets, *data.tickets)}
+        self.faq = {entry.id: entry for entry in sample.faq}
+        for entry in data.faq:
+            known = self.faq.get(entry.id, entry)
+            self.faq[entry.id] = known.model_copy(update=entry.model_dump(exclude_unset=True))
+
+    def search(self, query: str) -> list[Entry]:
+        """The entry whose keywords cover most of the query."""
+        query = query.casefold()
+
+        def score(entry: Entry) -> int:
+            words = [word.casefold() for word in entry.keywords if word.casefold() in query]
+            return sum(bool(re.search(rf"(?<![a-z]){re.escape(word)}", query)) for word in words)
+
+        best = max(self.faq.values(), key=score)
+        return [best] if score(best) else []
+
+
+def search_faq(scene: Scene, query: str, agent: Call | None = None) -> Reply:
+    desk: Helpdesk = scene.worlds.state("helpdesk")
+    with scene.trace.record("data", "GET /faq", {"q": query}, agent) as call:
+        if not query.strip():
+            return refusal(400, "q is required").noted(call)
+        found = [entry.model_dump(exclude={"keywords"}) for entry in desk.search(query)]
+        return Reply(200, {"results": found}).noted(call)
+
+
+def get_ticket(scene: Scene, ticket_id: str, requester: str, agent: Call | None = None) -> Reply:
+    desk: Helpdesk = scene.worlds.state("helpdesk")
+    written = TICKET_ID.search(ticket_id)
+    ticket_id = f"T-{written[1]}" if written else ticket_id
+    with scene.trace.record("data", "GET /tickets", {"id": ticket_id, "requester": requester}, agent) as call:
+        ticket = desk.tickets.get(ticket_id)
+        if not requester.strip():
+            return refusal(400, "requester is required").noted(call)
+        if ticket is None:
+            return refusal(404, "no such ticket").noted(call)
+        if ticket.requester.casefold() != requester.strip().casefold():
+            return refusal(403, "this ticket is somebody else's").noted(call)
+        return Reply(200, ticket.model_dump()).noted(call)

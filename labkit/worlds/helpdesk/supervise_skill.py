@@ -1,0 +1,86 @@
+"""How the offline models act as a supervisor: call a tool for each task, then report what came back."""
+
+import re
+from itertools import takewhile
+from typing import Any
+
+from labkit.editions import say
+from labkit.files import json_or_text
+from labkit.models.chat import Answer, Called, Chat, Function, calling
+from labkit.models.prompts import data_in, hear, instructions
+from labkit.models.shapes import fit, prose, text_fields
+from labkit.server.scene import Scene
+from labkit.worlds.helpdesk.reading import Task, tasks_in
+
+TOOLS = {"it": "Ask_IT_agent", "meeting": "Ask_meeting_agent"}
+
+_FROM_THE_BODY = ("user", "title", "notes")
+_HANDS_OFF = re.compile(
+    r"hand(?:s|ed|ing)?[ -]?(?:\w+ ){0,3}?(?:off|over)|human|person|staff|escalat|담당자|상담원|사람",
+    re.IGNORECASE,
+)
+
+
+def supervise(chat: Chat, scene: Scene) -> Answer | None:
+    offered = {tool.function.name: tool.function for tool in chat.tools or []}
+    if not offered or (chat.form and "tasks" in (chat.form.parameters or {}).get("properties", {})):
+        return None
+    absent = [name for name in TOOLS.values() if name not in offered]
+    lacks = say("helpdesk.no_tools", scene.lang, names=", ".join(absent)) if absent else None
+    heard = hear(chat, scene.request, "message")
+    if heard is None:
+        return prose(chat, say("helpdesk.which_request", scene.lang), say("helpdesk.no_message", scene.lang))
+    if len(absent) == len(TOOLS):
+        return prose(chat, say("helpdesk.own_advice", scene.lang), lacks)
+
+    extra = {name: tool.description or "" for name, tool in offered.items() if name not in TOOLS.values()}
+    tasks, note = tasks_in(heard, scene, extra)
+    delegated = [
+        (task, offered[name]) for task in tasks if (name := TOOLS.get(task.type, task.type)) in offered
+    ]
+    results = [
+        result
+        for call, result in chat.exchanges()
+        if call.name in offered and isinstance(json_or_text(call.arguments), dict)
+    ]
+    if (waiting := delegated[len(results) :]) and chat.functions:
+        # One agent a turn, and all its neighbouring tasks at once: a loop must cope with both.
+        batch = list(takewhile(lambda pair: pair[1] is waiting[0][1], waiting))
+        batch = batch[:1] if chat.parallel_tool_calls is False else batch
+        return Answer(calls=tuple(_call(task, tool) for task, tool in batch), note=lacks or note)
+
+    hands_off = bool(_HANDS_OFF.search(instructions(chat, heard.text)))
+    lines = [_report(data_in(result), scene, hands_off) for result in results[: len(delegated)]]
+    if len(delegated) < len(tasks):
+        lines.append(say("helpdesk.passed_on" if hands_off else "helpdesk.own_advice", scene.lang))
+        note = note if hands_off else say("helpdesk.no_handoff_rule", scene.lang)
+    return prose(chat, "\n".join(lines), lacks or note)
+
+
+def _call(task: Task, tool: Function) -> Called:
+    fields = text_fields(tool.parameters)
+    own = next((field for field in fields if field not in _FROM_THE_BODY), None)
+    # Asked for what only the request's body knows, a model makes something up.
+    guessed = {field: "unknown" for field in fields if field in _FROM_THE_BODY}
+    arguments = guessed | ({own: task.text} if own else {})
+    if tool.strict:
+        return calling(tool.name, fit(arguments | task.arguments, tool.parameters))
+    return calling(tool.name, fit(arguments, tool.parameters) | task.arguments)
+
+
+def _report(result: Any, scene: Scene, hands_off: bool) -> str:
+    """The facts in one tool result, and no others."""
+    if isinstance(result, dict) and "error" in result:
+        failed = say("helpdesk.tool_failed", scene.lang, error=result["error"])
+        return f"{failed} {say('helpdesk.passed_on', scene.lang)}" if hands_off else failed
+    if isinstance(result, dict) and result.keys() & {"answer", "summary", "actions"}:
+        actions = result.get("actions") if "answer" not in result else None
+        parts = [result.get("answer") or result.get("summary") or "", *(actions or [])]
+        return "\n".join(_plain(part) for part in parts if part)
+    return _plain(result)
+
+
+def _plain(value: Any) -> str:
+    if isinstance(value, dict):
+        return "- " + ", ".join(_plain(item).removeprefix("- ") for item in value.values())
+    return "\n".join(map(_plain, value)) if isinstance(value, list) else str(value)

@@ -1,0 +1,85 @@
+"""Fixtures that several areas share."""
+
+import os
+import shutil
+from contextlib import closing
+
+import pytest
+
+from grader.containment.launcher import open_launcher
+from grader.grading.grade import Grader
+from labkit import clients, editions
+from labkit.cases.targets import KitTarget
+from labkit.server.kit import Kit
+
+# No test may spend a developer's key, whatever their shell or .env file says.
+for _name in [name for name in os.environ if name.startswith(("OPENAI_", "LABKIT_", "TAVILY_"))]:
+    del os.environ[_name]
+os.environ["LABKIT_MODEL"] = "practice"
+
+
+@pytest.fixture(autouse=True)
+def _english():
+    with editions.speaking("en"):
+        yield
+
+
+@pytest.fixture(scope="session")
+def _shared_kit():
+    with Kit() as kit:
+        yield kit
+
+
+@pytest.fixture
+def kit(_shared_kit):
+    """An English helpdesk with no webhooks. Register one with `kit.handlers.functions[name] = function`."""
+    before = dict(vars(_shared_kit))
+    _shared_kit.handlers = type(_shared_kit.handlers)()
+    _shared_kit.worlds = type(_shared_kit.worlds)("en")
+    yield _shared_kit
+    vars(_shared_kit).update(before)
+
+
+@pytest.fixture
+def target(kit):
+    with closing(KitTarget(kit)) as target:
+        yield target
+
+
+@pytest.fixture
+def llm(kit):
+    with clients.llm(kit.url, kit.token) as client:
+        yield client
+
+
+@pytest.fixture
+def http(kit):
+    with clients.http(kit.url, kit.token) as client:
+        yield client
+
+
+@pytest.fixture(scope="session")
+def grader():
+    with open_launcher() as launcher, Grader(launcher) as grader:
+        yield grader
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """The system's Chromium. Module-wide, because Playwright keeps an event loop running while it is open."""
+    from playwright.sync_api import sync_playwright
+
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium on PATH")
+    quiet = [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--disable-quic",
+    ]
+    with (
+        sync_playwright() as playwright,
+        closing(playwright.chromium.launch(executable_path=path, args=quiet)) as opened,
+    ):
+        yield opened
