@@ -36,6 +36,7 @@ class _Forked:
 
 class ForkingLauncher:
     isolation = "process"
+    warning: str | None = "Submissions run in plain processes, with your files and network."
 
     def __init__(self) -> None:
         self._home = tempfile.TemporaryDirectory(prefix="labkit-", ignore_cleanup_errors=True)
