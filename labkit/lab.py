@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import httpx
 
 from labkit import clients, editions, material, session, views, worlds
-from labkit.cases.checks import check
+from labkit.cases.checks import check, published
+from labkit.cases.compare import Comparison, compare
 from labkit.cases.load import load_body, load_suite
 from labkit.cases.report import Exchange, Report
 from labkit.cases.run import run_suite
-from labkit.cases.targets import Target
-from labkit.editions import LANGS, Lang
+from labkit.cases.targets import KitTarget, Target
+from labkit.editions import LANGS, Lang, say
 from labkit.errors import LabError, error, suggest
 from labkit.files import tidy, to_json
 from labkit.models.choose import choose_model
@@ -25,6 +26,7 @@ from labkit.server import faults as known_faults
 from labkit.server.scene import Setting
 
 if TYPE_CHECKING:
+    import ipywidgets
     import openai
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -101,7 +103,7 @@ class Lab:
         """Send one request to an agent or to your webhook. `faults` hold for this request alone."""
         if mistake := known_faults.mistake(faults or {}):
             raise LabError(mistake)
-        sent = load_body(body, [Path.cwd()]) if isinstance(body, str) else _as_json(body)
+        sent = _as_json(body)
         kit = self._session.kit
         setting = Setting(faults or {}, paced=self._is_paced(pace), timeout=timeout)
         if kit and kit.busy and threading.current_thread() is not threading.main_thread():
@@ -142,6 +144,48 @@ class Lab:
             paced=self._is_paced(pace),
         )
 
+    def compare(
+        self,
+        webhooks: Mapping[str, str],
+        cases: str | PathLike[str],
+        repeat: int = 1,
+        pace: bool | None = None,
+    ) -> Comparison:
+        """Run one case file against each webhook: `lab.compare({"router": "my-assistant", ...}, "lab02")`."""
+        if self._is_being_graded:
+            return Comparison(lang=self.lang, cases=str(cases))
+        compared = compare(webhooks, lambda name: self.test(cases, webhook=name, repeat=repeat, pace=pace))
+        served = {*session.webhooks.names(), *worlds.agents()}
+        for name in dict.fromkeys(webhooks.values()):
+            if name not in served:
+                compared.notices.append(say("views.compare_unserved", self.lang, name=name))
+        return compared
+
+    def inspect(self, subject: Exchange | Report | Comparison) -> "ipywidgets.Widget | None":
+        """Explore what `call`, `check`, `test` or `compare` returned: each case, each repeat, each call."""
+        if self._is_being_graded:
+            return None
+        if not isinstance(subject, Exchange | Report | Comparison):
+            raise error("widgets.inspect_takes", given=type(subject).__name__)
+        from labkit.widgets.inspector import Inspector
+
+        return Inspector(subject)
+
+    def playground(
+        self, webhook: str | None = None, body: Mapping[str, Any] | str | None = None
+    ) -> "ipywidgets.Widget | None":
+        """Send requests by hand, switch faults on, and watch the calls. Checks ignore its switches."""
+        target = self._session.target
+        if self._is_being_graded or not isinstance(target, KitTarget):
+            return None
+        if not isinstance(webhook, str | None):
+            raise error("widgets.playground_takes")
+        from labkit.widgets.playground import Playground
+        from labkit.widgets.samples import samples_of
+
+        samples = samples_of(published(self._material, self._outline, self.lang))
+        return Playground(target, samples, webhook, _as_json(body), self.pace)
+
     def submit(self, notebook: str | PathLike[str] | None = None) -> Submission | None:
         """Run the saved notebook in a fresh process, show its scores and write the file to hand in."""
         return None if self._is_being_graded else submit_from_kernel(self.name, notebook)
@@ -162,6 +206,8 @@ class Lab:
 
 
 def _as_json(body: Any) -> Any:
+    if isinstance(body, str):
+        return load_body(body, [Path.cwd()])
     try:
         to_json(body)
     except (TypeError, ValueError) as problem:

@@ -1,6 +1,7 @@
 """Where a request goes: to the kit's own server, which can stage a scene for it, or to any other."""
 
 import time
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote
 
@@ -13,7 +14,7 @@ from labkit.errors import error
 from labkit.files import MB, json_or_text, to_json
 from labkit.server.guard import LOOPBACK
 from labkit.server.kit import PATIENT_TIMEOUT, Kit
-from labkit.server.scene import SCENE_HEADER, Setting, current_scene
+from labkit.server.scene import SCENE_HEADER, Scene, Setting, current_scene
 from labkit.worlds import Worlds
 
 MAX_RESPONSE = 10 * MB
@@ -117,9 +118,12 @@ class KitTarget(Target):
         worlds: Worlds | None = None,
         path: str | None = None,
         method: str = "POST",
+        watch: Callable[[Scene], None] = lambda scene: None,
     ) -> Exchange:
+        """`watch` is given the scene as it opens, so that its trace can be read while it grows."""
         self.kit.handlers.recover()
         with self.kit.stage(setting, worlds or self.kit.worlds) as scene:
+            watch(scene)
             exchange = self._send(webhook, body, path, method, scene.timeout + GRACE_SECONDS, scene.id)
             exchange.trace = scene.trace.snapshot()
         exchange.lang, exchange.faults, exchange.trouble = scene.lang, dict(setting.faults), scene.trouble

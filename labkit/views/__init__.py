@@ -22,7 +22,8 @@ def bundle(shown: Shown) -> tuple[dict[str, str], dict[str, Any]]:
 
 def announce(lab: str, lang: Lang, model: Model) -> None:
     title = say("views.ready", lang, lab=lab, model=model.name)
-    text = say("views.about_stand_in" if model.stand_in else "views.about_live", lang)
+    kind = "recorded" if model.name.startswith("recorded") else "stand_in" if model.stand_in else "live"
+    text = say(f"views.about_{kind}", lang)
     if "IPython" in sys.modules and sys.modules["IPython"].get_ipython():
         shown = {
             "text/html": render("banner.html", lang, title=title, text=text),

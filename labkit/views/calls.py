@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from labkit.cases.match import resolve
+from labkit.cases.report import Exchange
 from labkit.files import to_json
 from labkit.server.trace import Call
 
@@ -18,6 +19,19 @@ def nested(trace: list[Call], parent: int | None = None, depth: int = 0) -> Iter
         if call.parent == parent:
             yield Row(call, depth)
             yield from nested(trace, call.id, depth + 1)
+
+
+def failed(call: Call) -> bool:
+    return call.seconds is not None and (call.status is None or call.status >= 400)
+
+
+def span(exchange: Exchange) -> float:
+    """How long a timeline must be to hold the request and all of its calls."""
+    return max(0.0001, exchange.seconds, *(call.start + (call.seconds or 0) for call in exchange.trace or []))
+
+
+def lasted(call: Call, until: float) -> float:
+    return until - call.start if call.seconds is None else call.seconds
 
 
 def prompt_of(call: Call) -> list[tuple[str, str]] | None:

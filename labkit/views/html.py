@@ -8,6 +8,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from labkit.cases.compare import Comparison
 from labkit.cases.report import Exchange, Report, Shown
 from labkit.editions import Lang, say
 from labkit.views import calls, labels
@@ -59,7 +60,6 @@ def render(template: str, lang: Lang, /, **values: Any) -> str:
 
 
 def html(shown: Shown) -> str:
-    name = (
-        "exchange" if isinstance(shown, Exchange) else "report" if isinstance(shown, Report) else "submission"
-    )
+    kinds = {Exchange: "exchange", Report: "report", Comparison: "comparison"}
+    name = next((name for kind, name in kinds.items() if isinstance(shown, kind)), "submission")
     return render(f"{name}.html", shown.lang, shown=shown)

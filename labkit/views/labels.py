@@ -2,14 +2,53 @@
 
 from collections.abc import Iterable
 
-from labkit.cases.report import Exchange
-from labkit.editions import say
+from labkit.cases.compare import Comparison
+from labkit.cases.report import Exchange, Result
+from labkit.editions import Lang, say
 
 
 def duration(seconds: float) -> str:
     return (
         f"{seconds * 1000:.0f} ms" if 0.001 <= seconds < 1 else "<1 ms" if seconds < 1 else f"{seconds:.1f} s"
     )
+
+
+def time_unit(longest: float, lang: Lang) -> tuple[int, str]:
+    """For an axis: what to multiply seconds by, and the unit's name."""
+    return (1, say("charts.seconds", lang)) if longest >= 1 else (1000, say("charts.milliseconds", lang))
+
+
+def status(exchange: Exchange) -> str:
+    return f"HTTP {exchange.status}" if exchange.status else say("views.unanswered", exchange.lang)
+
+
+def by_case(results: Iterable[Result]) -> list[list[Result]]:
+    """The runs of each case. Two cases may share a name, so it is the run's number that tells them apart."""
+    cases: list[list[Result]] = []
+    for result in results:
+        if cases and cases[-1][-1].case == result.case and cases[-1][-1].run < result.run:
+            cases[-1].append(result)
+        else:
+            cases.append([result])
+    return cases
+
+
+def comparison_headings(lang: Lang) -> list[str]:
+    return [say(f"views.{key}", lang) for key in ("time", "model_calls", "token_count", "pass_ratio")]
+
+
+def comparison_rows(comparison: Comparison) -> dict[str, list[str]]:
+    """A stand-in's tokens are estimated, and say so."""
+    about = "≈" if any(result.stand_in for result in comparison.results()) else ""
+    return {
+        label: [
+            duration(measures.seconds),
+            f"{measures.model_calls:.1f}",
+            f"{about}{measures.tokens:,.0f}",
+            f"{measures.pass_ratio:.0%} ({comparison[label].passed}/{comparison[label].total})",
+        ]
+        for label, measures in comparison.measures().items()
+    }
 
 
 def mark(passed: bool) -> str:

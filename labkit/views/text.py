@@ -5,11 +5,12 @@ import textwrap
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, cast
 
+from labkit.cases.compare import Comparison
 from labkit.cases.report import Exchange, Report, Result, Shown
 from labkit.editions import say
 from labkit.files import to_json
 from labkit.views.json_lines import clip
-from labkit.views.labels import fault_labels, mark, model_labels, points
+from labkit.views.labels import comparison_headings, comparison_rows, fault_labels, mark, model_labels, points
 
 if TYPE_CHECKING:
     from labkit.notebook.submit import Submission
@@ -32,6 +33,8 @@ def plain(shown: Shown) -> str:
         return exchange_text(shown)
     if isinstance(shown, Report):
         return "\n".join([*map(result_text, shown.results), closing_text(shown)])
+    if isinstance(shown, Comparison):
+        return _comparison_text(shown)
     return _submission_text(cast("Submission", shown))
 
 
@@ -104,6 +107,18 @@ def summary(report: Report) -> str:
     if rest := failures[MAX_PASTED:]:
         lines += ["", *(f"{mark(False)} {result.case}: {clip(result.problems[0], 200)}" for result in rest)]
     return safe("\n".join([*lines, "", say("views.paste_ask", report.lang)]))
+
+
+def _comparison_text(comparison: Comparison) -> str:
+    lang = comparison.lang
+    lines = [f"{say('views.compared', lang)}: {comparison.cases}"]
+    for label, cells in comparison_rows(comparison).items():
+        figures = (
+            f"{heading} {cell}" for heading, cell in zip(comparison_headings(lang), cells, strict=True)
+        )
+        lines.append(f"  {label}: {' · '.join(figures)}")
+    lines += [say("views.per_request", lang), *model_labels(comparison.results()), *comparison.notices]
+    return safe("\n".join(lines))
 
 
 def _submission_text(submission: "Submission") -> str:

@@ -1,0 +1,119 @@
+"""The look of every chart: large type, colours safe for colour-blind readers, and a font with Hangul."""
+
+import base64
+import io
+import textwrap
+import unicodedata
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import matplotlib
+import pylopdf_fonts_ko
+from matplotlib import font_manager
+from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+INK, DIM, GRID = "#1f2328", "#59636e", "#e3e6ea"
+BLUE, PURPLE, TEAL, ORANGE, GREY = "#1a7fc4", "#b9a0e8", "#1d6b62", "#d9560b", "#8c959f"
+FAILED: dict[str, Any] = {"facecolor": "#fde3d2", "edgecolor": ORANGE, "hatch": "///"}
+
+WIDTH = 10.0  # inches
+SHOWN_DPI = 84  # as laid out on the page; the picture holds twice that, for projectors and sharp screens
+
+
+@cache
+def font() -> str:
+    """The name of a font with Hangul, which comes with the kit: the machine may have none."""
+    path = str(pylopdf_fonts_ko.sans_path())
+    font_manager.fontManager.addfont(path)
+    return font_manager.FontProperties(fname=path).get_name()
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """Draw inside this. The user's own matplotlib settings neither reach a chart nor are changed by it."""
+    settings: dict[Any, Any] = {
+        key: value for key, value in matplotlib.rcParamsDefault.items() if key.startswith(_OWN_SETTINGS)
+    }
+    settings |= {
+        "font.family": [font(), "DejaVu Sans"],
+        "font.size": 13,
+        "text.parse_math": False,
+        "text.color": INK,
+        "axes.labelcolor": DIM,
+        "axes.edgecolor": GREY,
+        "axes.titlesize": 13,
+        "axes.titlelocation": "left",
+        "axes.axisbelow": True,
+        "axes.unicode_minus": False,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "grid.color": GRID,
+        "xtick.color": DIM,
+        "ytick.major.size": 0,
+        "legend.frameon": False,
+        "legend.fontsize": 12,
+    }
+    with matplotlib.rc_context(settings), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        yield
+
+
+_OWN_SETTINGS = (
+    "axes.",
+    "figure.",
+    "font.",
+    "grid.",
+    "hatch.",
+    "legend.",
+    "lines.",
+    "patch.",
+    "text.",
+    "xtick.",
+    "ytick.",
+)
+
+
+class Chart(Figure):
+    """A figure that shows itself as a cell's value. pyplot never hears of it, so it is not shown twice."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        with styled():  # tick labels are made only now
+            super().draw(renderer)
+
+    def png(self) -> bytes:
+        picture = io.BytesIO()
+        self.savefig(picture, format="png", dpi=2 * SHOWN_DPI, facecolor="white", transparent=False)
+        return picture.getvalue()
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
+        shown = {"image/png": base64.b64encode(self.png()).decode("ascii"), "text/plain": self.get_suptitle()}
+        return shown, {"image/png": {"width": round(self.get_figwidth() * SHOWN_DPI)}}
+
+
+def chart(title: str, height: float, note: str = "") -> Chart:
+    """An empty chart with its title, and under it a note such as "simulated timings". Call it in `styled`."""
+    figure = Chart(figsize=(WIDTH, height), layout="constrained", facecolor="white")
+    FigureCanvasAgg(figure)
+    figure.suptitle(fit(title, 84), x=0.008, ha="left", fontsize=16)
+    if note:
+        figure.supxlabel(fit(note, 124, lines=2), x=0.008, ha="left", fontsize=11, color=DIM)
+    return figure
+
+
+def fit(text: object, columns: int, lines: int = 1) -> str:
+    """A label wrapped and cut to a width, in which Hangul counts double."""
+    head = unicodedata.normalize("NFC", str(text)[: 4 * columns * lines])
+    printable = "".join(char if char.isprintable() else " " for char in head)
+    # textwrap counts characters, so each wide one is given a filler while it works.
+    padded = "".join(
+        f"\0{char}" if unicodedata.east_asian_width(char) in "WF" else char for char in printable
+    )
+    rows = textwrap.wrap(padded, columns)
+    if len(rows) > lines:
+        rows[lines - 1 :] = [" ".join(rows[lines - 1 :])[: columns - 1].rstrip() + "…"]
+    return "\n".join(rows).replace("\0", "")

@@ -1,0 +1,88 @@
+"""The waterfall of one request."""
+
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.patches import Patch
+
+from labkit.cases.report import Exchange, Result
+from labkit.charts.style import BLUE, DIM, FAILED, GREY, INK, PURPLE, TEAL, Chart, chart, fit, styled
+from labkit.editions import say
+from labkit.server.trace import Call
+from labkit.views import calls, labels
+
+MAX_ROWS = 30
+LOOKS: dict[str, dict[str, Any]] = {
+    "model": {"facecolor": PURPLE},
+    "agent": {"facecolor": BLUE},
+    "data": {"facecolor": TEAL},
+    "webhook": {"facecolor": GREY},
+    "failed": FAILED,
+}
+
+
+def draw_waterfall(exchange: Exchange) -> Chart:
+    if isinstance(exchange, Result):
+        exchange = exchange.last_step()
+    lang = exchange.lang
+    every = list(calls.nested(exchange.trace or []))
+    rows = every[:MAX_ROWS]
+    notes = [*labels.model_labels([exchange]), *labels.fault_labels(exchange)]
+    if len(every) > MAX_ROWS:
+        notes.append(say("views.more_calls", lang, count=len(every) - MAX_ROWS))
+    if exchange.trace == []:
+        notes.append(say("views.no_calls", lang))
+    span = calls.span(exchange)
+    scale, unit = labels.time_unit(span, lang)
+    title = f"{fit(exchange.webhook, 40)} · {labels.status(exchange)} · {labels.duration(exchange.seconds)}"
+    with styled():
+        figure = chart(title, 2.2 + 0.33 * len(rows), " · ".join(notes))
+        axes = figure.subplots()
+        axes.barh(0, exchange.seconds * scale, height=0.22, color=INK)
+        _annotate(axes, 0, exchange.seconds * scale, labels.duration(exchange.seconds), INK)
+        for at, (call, depth) in enumerate(rows, 1):
+            seconds = calls.lasted(call, span)
+            # A call of a millisecond beside one of a second would not be seen at all.
+            start, width = call.start * scale, max(seconds, span / 300) * scale
+            axes.barh(at, width, left=start, height=0.46 if depth else 0.72, **LOOKS[_look(call)])
+            _annotate(axes, at, start + width, _outcome(call, exchange), DIM if depth else INK)
+        names = [say("charts.whole", lang), *(_name(call, depth) for call, depth in rows)]
+        _name_rows(axes, names, [0, *(depth for _, depth in rows)])
+        axes.set(xlim=(0, span * scale * 1.16), ylim=(len(rows) + 0.6, -0.6), xlabel=unit)
+        axes.grid(axis="x")
+        seen = {_look(call) for call, _ in rows}
+        keys = [
+            Patch(label=say(f"charts.{name}", lang), **look) for name, look in LOOKS.items() if name in seen
+        ]
+        if keys:
+            axes.legend(handles=keys, ncols=len(keys), loc="lower left", bbox_to_anchor=(0, 1), borderpad=0)
+    return figure
+
+
+def _look(call: Call) -> str:
+    return "failed" if calls.failed(call) or call.seconds is None else call.kind
+
+
+def _name(call: Call, depth: int) -> str:
+    return "   " * min(depth, 4) + ("└ " if depth else "") + fit(call.name, 24)
+
+
+def _outcome(call: Call, exchange: Exchange) -> str:
+    if call.status is None:
+        return say("views.unanswered", exchange.lang)
+    took = labels.duration(call.seconds or 0)
+    return f"HTTP {call.status}" if calls.failed(call) else took
+
+
+def _annotate(axes: Axes, row: int, end: float, text: str, colour: str) -> None:
+    axes.annotate(text, (end, row), (5, 0), textcoords="offset points", va="center", size=12, color=colour)
+
+
+def _name_rows(axes: Axes, names: list[str], depths: list[int]) -> None:
+    """Flush left, so that the indentation shows who called whom."""
+    axes.set_yticks(range(len(names)), names, ha="left")
+    ticks = axes.get_yticklabels()
+    widest = max(tick.get_window_extent().width for tick in ticks)
+    axes.tick_params(axis="y", pad=widest * 72 / axes.figure.dpi + 10)
+    for tick, depth in zip(ticks, depths, strict=True):
+        tick.set_color(DIM if depth else INK)

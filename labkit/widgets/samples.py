@@ -1,0 +1,30 @@
+"""The requests that the playground offers: the first request of each of the lab's cases."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from labkit.cases.format import Suite
+from labkit.files import to_json
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    name: str
+    body: Any
+    webhook: str | None = None  # or a path, which begins with a slash
+    faults: Mapping[str, str] = field(default_factory=dict)
+    script: Mapping[str, Any] | None = None
+    data: Mapping[str, Any] | None = None
+
+
+def samples_of(suites: Iterable[Suite]) -> list[Sample]:
+    found: dict[str, Sample] = {}
+    for suite in suites:
+        for case in suite.cases:
+            step = case.requests()[0]
+            if step.method == "POST" and step.body is not None:
+                webhook = step.path or step.webhook or suite.webhook
+                sample = Sample(case.name, step.body, webhook, step.faults or {}, step.model, case.data)
+                found.setdefault(to_json([step.body, webhook, step.faults]), sample)
+    return list(found.values())
