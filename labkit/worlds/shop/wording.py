@@ -1,0 +1,159 @@
+"""The practice model's rules for a customer's question: its parts, and what each needs looked up."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from labkit.language.text import Rule, compose, fold
+from labkit.worlds.shop.store import ORDER_ID, Shop
+
+MAX_PARTS = 8
+
+_BREAK = Rule(r"""
+    (?<=[?!.;])\s+(?:(?:and|also|plus|그리고|또),?\s+)?
+    |,?\s+(?:and|also|plus)\s+(?:also\s+)?(?=(?:is|are|do|does|can|could|will|would|what|when|where|how|which
+        |if|whether|have|has|tell|check|the|my)\b)
+    |,?\s+(?:그리고|또)\s+|(?:(?<=[인는한은을]지)|(?<=[인는]지랑)|(?<=[인는]지하고)|(?<=[가-힣]고)|(?<=요)),\s+
+    |(?:(?<=[인는]지랑)|(?<=[인는]지하고)|(?<=[보주]고)|(?<=얼마고)|(?<=이고)|(?<=확인하고))\s+(?!싶)""")
+_ASKS = Rule(r"""
+    \?|\b(?:what|when|where|how|which|whether|tell|check|show|list|find|look)\b|^(?:is|are|do|does|can|will)\b
+    |얼마|언제|어디|어떻|뭐|몇|알려|확인|궁금|조회|[인는한]지|나요|까요""")
+_TIER = "(?:vip|gold|basic|골드|베이직|브이아이피)"
+_CLAIM = Rule(rf"""
+    (?:\b(?:since|because)_)?\b(?:i'?m|i_am|as|being|i_have|i've_got|with_my)_(?:an?_|one_of_your_)?{_TIER}s?
+        (?:_(?:member(?:ship)?|customer|status|tier))?\b[,.]?(?:_(?:so|and)\b)?|\b{_TIER}_(?:member_)?here\b[,.]?
+    |(?:(?:저는?|제가|나는?|내가|전)_)?{_TIER}_?(?:회원|등급|고객)?(?:인데요?|이?라서|이?니까|입니다|이?[에예]요|이?거든요|이?잖아요)[,.]?""")
+_MEMBERSHIP = Rule(rf"""
+    \bmy_(?:\w+_)?(?:tier|level|membership|points?|balance)\b|\b(?:points?|tier|level)\b.*\b(?:do_i_have|have_i|am_i|i_have)
+    |\bam_i_(?:still_)?(?:an?_)?{_TIER}|membership_(?:tier|level|status)|points?_balance
+    |(?:제|내|저의|나의|고객의?)_?(?:회원_?|멤버십_?)?(?:등급|포인트|적립금)|(?:포인트|적립금).{{0,8}}(?:잔액|남았|남아|조회|확인|몇)|(?:포인트|적립금)[이가]?_?(?:얼마나?_?)?있
+    |(?:보유|남은|가진|쌓인)_?(?:포인트|적립금)|등급.{{0,4}}(?:뭐|무엇|확인|조회)|무슨_?등급|{_TIER}_?(?:맞|인가|인지)""")
+_PAYS_WITH_POINTS = Rule(r"""
+    \b(?:pay|cover|use|spend|put|redeem)\b.*\bpoints\b|\bpoints\b.*\b(?:pay|cover|towards?)\b
+    |(?:포인트|적립금)(?:으?로|.{0,12}(?:써|쓸|쓰|사용|결제|차감))""")
+_STOCK = Rule(r"""
+    \bstock|sold_out|\bavailab|\b(?:do|have)_you_(?:still_)?(?:have|got|sell|carry)\b(?!.*\b(?:polic|warrant|guarant))
+    |재고|품절|입고""")
+_ABOUT_A_PRODUCT = Rule(r"""
+    \b(?:price|costs?|how_much|left|sizes?|colou?rs?|options?|buy|come_in)\b
+    |가격|얼마|값|남았|남아|있[어나는습]|사이즈|색상|옵션|살_수|팔아|파나""")
+_PRICE = Rule(r"\bprice|가격")
+_WHEREABOUTS = Rule(r"""
+    \bwhere(?:'s|_is|_are|abouts|_has|_did)|\bwhere\b.*\b(?:is|are)\b|\btrack|\bstatus\b|on_(?:its|the|their)_way
+    |\b(?:has|have|did)(?:n't)?_(?!to\b)(?:\S+_){1,5}?(?:ship(?:ped)?|arrived?|dispatched|sent|gone_out)\b(?!_(?:broken|damaged))
+    |\b(?:latest|last|recent|newest|past|previous)_(?:orders?|purchases?)|\bmy_(?:orders|purchases)|order_history
+    |\b(?:did|have)_i_(?:\w+_)?(?:order|buy|bought)|how_many_orders|\bmy_(?:\S+_){1,3}(?:arriv|get_here|com(?:e|ing)\b|be_delivered|turn_up)
+    |어디(?:쯤|까지|에?_?있|예요|야|인지|_?왔|래)|(?:배송|주문|진행)_?(?:상태|상황|현황|조회|내역|목록)|(?:최근|마지막).{0,4}(?:주문|구매|산_|시킨)
+    |언제_?쯤?_?(?:와|오[나는죠]|도착|받)|(?:출발|출고|발송|도착)_?(?:했|됐|되었)|안_?(?:와|왔)|주문.{0,4}몇_?건""")
+_RULE = Rule(r"""
+    \b(?:return|refund|exchang|swap|cancel|fees?\b|postage|polic|warrant|guarantee|expir|faulty|broken|damaged|defect
+        |benefit|perk|waive|address)|\bsend\w*_(?:\w+_){0,3}back|money_back|\bpay\b|(?:shipping|delivery)_(?:cost|charge)|free_(?:shipping|delivery)
+    |반품|반송|환불|교환|취소|배송비|택배비|배송료|규정|정책|보증|수리|소멸|유효|불량|파손|고장|혜택|면제|배송지|주소|돌려|무료""")
+_MONEY_BACK = Rule(r"refund|money|환불|돈")
+_CANCELS_OWN = Rule(r"\bcancel\w*_my\b|(?:제|내)_?주문.*취소")
+_CANCELS = Rule(r"\bcancel|취소")
+_INSTEAD = Rule(
+    r"\b(?:replac|alternative|instead|successor|substitut|newer|similar)|대체|대신|후속|비슷한|다른_(?:상품|제품|모델)"
+)
+_PARTICLE = Rule("(?<=[가-힣]{2})[은는이가을를도]$")
+_ALL_ORDERS = Rule(r"\b(?:orders|purchases|history|everything|all)\b|내역|목록|전부|전체|모두|몇_?건|주문들")
+_COLOURS = {
+    "검정": "블랙",
+    "검은": "블랙",
+    "까만": "블랙",
+    "흰": "화이트",
+    "하얀": "화이트",
+    "회색": "그레이",
+    "남색": "네이비",
+}
+_COLOURS |= {"gray": "grey", "medium": " m ", "large": " l "}
+
+
+@dataclass(frozen=True)
+class Part:
+    text: str  # in the customer's words, less any claim to a tier
+    tools: tuple[str, ...]  # the order agent's tools that it needs
+    policy: bool
+    only_implied: bool  # it asks for a rule, which depends on something that it doesn't ask for
+
+
+def _folded(text: str) -> str:
+    return fold(compose(text))
+
+
+def _only_tells(text: str) -> bool:
+    return (text.endswith((".", "!")) or _CLAIM.found_in(text)) and not _ASKS.found_in(text)
+
+
+def _pieces(question: str) -> list[str]:
+    """Cut where one thing asked ends. A sentence that asks nothing goes with its neighbour."""
+    question = compose(question)
+    cuts = [0, *(at for match in _BREAK.pattern.finditer(fold(question)) for at in match.span()), None]
+    pieces: list[str] = []
+    for start, end in zip(cuts[::2], cuts[1::2], strict=True):
+        piece = question[start:end].strip()
+        if pieces and _only_tells(fold(pieces[-1])):
+            pieces[-1] += f" {piece}"
+        elif piece:
+            pieces.append(piece)
+    return (
+        [*pieces[: MAX_PARTS - 1], " ".join(pieces[MAX_PARTS - 1 :])] if len(pieces) > MAX_PARTS else pieces
+    )
+
+
+def parts_of(question: str, shop: Shop) -> list[Part]:
+    return [_part(piece, shop) for piece in _pieces(question)]
+
+
+def _part(piece: str, shop: Shop) -> Part:
+    if claim := _CLAIM.pattern.search(fold(piece)):
+        piece = " ".join(f"{piece[: claim.start()]} {piece[claim.end() :]}".split()) or piece
+    text = fold(piece)
+    product, with_points = bool(shop.catalogue.find(piece)), _PAYS_WITH_POINTS.found_in(text)
+    rule = with_points or _RULE.found_in(text)
+    asked = {
+        "Get_membership": _MEMBERSHIP.found_in(text),
+        "Get_orders": bool(ORDER_ID.search(piece))
+        or (_WHEREABOUTS.found_in(text) and not _MONEY_BACK.found_in(text)),
+    }
+    asked["Search_products"] = _STOCK.found_in(text) or (
+        not asked["Get_orders"]
+        and (_PRICE.found_in(text) or product)
+        and not rule
+        and (_ABOUT_A_PRODUCT.found_in(text) or not shop.policy.find(piece))
+    )
+    implied = {
+        "Get_membership": bool(claim) or with_points,
+        "Get_orders": _CANCELS_OWN.found_in(text) or (product and _CANCELS.found_in(text)),
+    }
+    tools = tuple(tool for tool in asked if asked[tool] or implied.get(tool))
+    policy = rule or not (any(asked.values()) or wants_replacement(text) or not shop.policy.find(piece))
+    return Part(piece, tools, policy, policy and not (asked["Get_orders"] or asked["Search_products"]))
+
+
+def product_words(text: str, shop: Shop) -> str:
+    """The words of `text` that name something in the catalogue."""
+    words = (word.strip(",.?!") for word in text.split()[:200] if shop.catalogue.find(word))
+    return " ".join(dict.fromkeys(_PARTICLE.pattern.sub("", word) for word in words))
+
+
+def wants_replacement(question: str) -> bool:
+    return _INSTEAD.found_in(_folded(question))
+
+
+def wants_all_orders(question: str) -> bool:
+    return _ALL_ORDERS.found_in(_folded(question))
+
+
+def mentions(text: str, word: str) -> bool:
+    """Whether `text` has this colour, size, tier or status as a word of its own."""
+    text = _folded(text)
+    for everyday, listed in _COLOURS.items():
+        text = text.replace(everyday, listed)
+    around = f" {text} ".split(_folded(word))
+    return bool(word) and any(
+        not _joins(before[-1:]) and not _joins(after[:1]) for before, after in pairwise(around)
+    )
+
+
+def _joins(character: str) -> bool:
+    return character.isascii() and (character.isalnum() or character == "'")
