@@ -12,6 +12,8 @@ from labkit.server.trace import Call
 from labkit.views import calls, labels
 
 MAX_ROWS = 30
+BAR_COLUMNS = 66  # how much text fits on a bar as long as the request
+CHAIN: dict[str, Any] = {"edgecolor": INK, "linewidth": 2}
 LOOKS: dict[str, dict[str, Any]] = {
     "model": {"facecolor": PURPLE},
     "agent": {"facecolor": BLUE},
@@ -35,6 +37,16 @@ def draw_waterfall(exchange: Exchange) -> Chart:
     span = calls.span(exchange)
     scale, unit = labels.time_unit(span, lang)
     title = f"{fit(exchange.webhook, 40)} · {labels.status(exchange)} · {labels.duration(exchange.seconds)}"
+    own = [call for call, depth in every if not depth]
+    chain = calls.longest_chain(own)
+    overlapped = len(chain) < len(own)
+    if overlapped:
+        title += " · " + say(
+            "charts.overlap",
+            lang,
+            chain=labels.duration(sum(call.seconds or 0 for call in chain)),
+            in_turn=labels.duration(sum(call.seconds or 0 for call in own)),
+        )
     with styled():
         figure = chart(title, 2.2 + 0.33 * len(rows), " · ".join(notes))
         axes = figure.subplots()
@@ -44,7 +56,10 @@ def draw_waterfall(exchange: Exchange) -> Chart:
             seconds = calls.lasted(call, span)
             # A call of a millisecond beside one of a second would not be seen at all.
             start, width = call.start * scale, max(seconds, span / 300) * scale
-            axes.barh(at, width, left=start, height=0.46 if depth else 0.72, **LOOKS[_look(call)])
+            look = LOOKS[_look(call)] | (CHAIN if overlapped and call in chain else {})
+            axes.barh(at, width, left=start, height=0.42 if depth else 0.78, **look)
+            if _look(call) == "agent" and not depth and (room := int(BAR_COLUMNS * seconds / span)) >= 10:
+                _annotate(axes, at, start, fit(calls.gist(call), room), "white")
             _annotate(axes, at, start + width, _outcome(call, exchange), DIM if depth else INK)
         names = [say("charts.whole", lang), *(_name(call, depth) for call, depth in rows)]
         _name_rows(axes, names, [0, *(depth for _, depth in rows)])
@@ -54,8 +69,17 @@ def draw_waterfall(exchange: Exchange) -> Chart:
         keys = [
             Patch(label=say(f"charts.{name}", lang), **look) for name, look in LOOKS.items() if name in seen
         ]
+        if overlapped:
+            keys.append(Patch(label=say("charts.chain", lang), facecolor="none", **CHAIN))
         if keys:
-            axes.legend(handles=keys, ncols=len(keys), loc="lower left", bbox_to_anchor=(0, 1), borderpad=0)
+            axes.legend(
+                handles=keys,
+                ncols=len(keys),
+                loc="lower left",
+                bbox_to_anchor=(0, 1),
+                borderpad=0,
+                columnspacing=1.2,
+            )
     return figure
 
 

@@ -8,6 +8,8 @@ from labkit.cases.report import Exchange
 from labkit.files import to_json
 from labkit.server.trace import Call
 
+GIST = 80
+
 
 class Row(NamedTuple):
     call: Call
@@ -27,20 +29,46 @@ def failed(call: Call) -> bool:
 
 def span(exchange: Exchange) -> float:
     """How long a timeline must be to hold the request and all of its calls."""
-    return max(0.0001, exchange.seconds, *(call.start + (call.seconds or 0) for call in exchange.trace or []))
+    return max(0.0001, exchange.seconds, *map(_end, exchange.trace or []))
 
 
 def lasted(call: Call, until: float) -> float:
     return until - call.start if call.seconds is None else call.seconds
 
 
-def prompt_of(call: Call) -> list[tuple[str, str]] | None:
-    """A model call's messages as (role, text), if it has any."""
+def longest_chain(trace: list[Call]) -> list[Call]:
+    """The code's own calls that decided its time: the last to end, the last to end before that began, and so on."""
+    chain: list[Call] = []
+    for call in sorted((call for call in trace if call.parent is None), key=_end, reverse=True):
+        if not chain or _end(call) <= chain[0].start:
+            chain.insert(0, call)
+    return chain
+
+
+def _end(call: Call) -> float:
+    return call.start + (call.seconds or 0)
+
+
+def gist(call: Call) -> str:
+    """A few words that tell a call from its neighbours: the tools that a model chose, or what was asked."""
+    if call.kind == "model":
+        tools = resolve(call.response, "choices.0.message.tool_calls.*.function.name")
+        text = f"→ {', '.join(map(str, tools))}" if tools else ""
+    else:
+        values = call.request.values() if isinstance(call.request, dict) else [call.request]
+        text = next((value for value in values if value and isinstance(value, str)), "")
+    return " ".join(text[:GIST].split()) + "…" * (len(text) > GIST)
+
+
+def prompt_of(call: Call, most: int) -> list[tuple[str, str]] | None:
+    """A model call's messages as (role, text), if it has any. Of too many, the first and the latest."""
     messages = resolve(call.request, "messages") if call.kind == "model" else None
     if not isinstance(messages, list):
         return None
     tools = [str(name) for name in resolve(call.request, "tools.*.function.name") or []]
     said = [(str(resolve(message, "role")), _said(message)) for message in messages]
+    if len(said) > most:
+        said[1 : 1 - most] = [(f"… (+{len(said) - most:,})", "")]
     return [*said, ("tools", ", ".join(tools))] if tools else said
 
 

@@ -8,9 +8,9 @@ from labkit.editions import Lang, say
 
 
 def duration(seconds: float) -> str:
-    return (
-        f"{seconds * 1000:.0f} ms" if 0.001 <= seconds < 1 else "<1 ms" if seconds < 1 else f"{seconds:.1f} s"
-    )
+    if seconds < 0.1:
+        return f"{seconds * 1000:.0f} ms" if seconds >= 0.001 else "<1 ms"
+    return f"{seconds:.2f} s" if seconds < 0.995 else f"{seconds:.1f} s"
 
 
 def time_unit(longest: float, lang: Lang) -> tuple[int, str]:

@@ -10,13 +10,22 @@ from labkit.cases.report import Exchange, Report, Result, Shown
 from labkit.editions import say
 from labkit.files import to_json
 from labkit.views.json_lines import clip
-from labkit.views.labels import comparison_headings, comparison_rows, fault_labels, mark, model_labels, points
+from labkit.views.labels import (
+    by_case,
+    comparison_headings,
+    comparison_rows,
+    fault_labels,
+    mark,
+    model_labels,
+    points,
+)
 
 if TYPE_CHECKING:
     from labkit.notebook.submit import Submission
 
 MAX_JSON = 20_000
 MAX_PASTED = 3
+MAX_LISTED = 30
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -88,7 +97,8 @@ def _printed(exchange: Exchange) -> Iterator[str]:
 
 def summary(report: Report) -> str:
     """The failures, with all that an assistant needs to find their cause."""
-    failures = list(report.failures())
+    first_runs = (next((run for run in runs if not run.passed), None) for runs in by_case(report.results))
+    failures = list(filter(None, first_runs))
     lines = [
         say("views.paste_head", report.lang, name=report.cases, passed=report.passed, total=report.total)
     ]
@@ -104,8 +114,8 @@ def summary(report: Report) -> str:
             f"  calls: {clip(', '.join(made), 300) or '-'}",
             *(textwrap.indent(cause, "  ") for cause in _causes(result)),
         ]
-    if rest := failures[MAX_PASTED:]:
-        lines += ["", *(f"{mark(False)} {result.case}: {clip(result.problems[0], 200)}" for result in rest)]
+    if rest := failures[MAX_PASTED:MAX_LISTED]:
+        lines += ["", *(f"{mark(False)} {one.case}: {clip('; '.join(one.problems), 200)}" for one in rest)]
     return safe("\n".join([*lines, "", say("views.paste_ask", report.lang)]))
 
 

@@ -32,8 +32,7 @@ class Flight:
                     self._cancel()
                 on_progress(self._so_far())
         exchange = sending.result()
-        if self._stopping.is_set() and exchange.status != 200:
-            exchange.status, exchange.response, exchange.crash = None, None, None
+        if self._stopping.is_set() and exchange.status is None:
             exchange.failure = say("widgets.stopped", exchange.lang)
         return exchange
 

@@ -27,7 +27,7 @@ class Inspector(Panel):
         controls = [self.call]
         if not isinstance(subject, Exchange):
             controls = [self.design, self.case, self.repeat, self.call, self.failures_only]
-        self.children = [row(controls), self.view]
+        self.arrange(row(controls))
         self._refresh()
         for control in controls:
             control.observe(self._changed, "value")
@@ -45,7 +45,8 @@ class Inspector(Panel):
         exchange = self._subject if isinstance(self._subject, Exchange) else self._result(report, changed)
         rows = list(calls.nested(exchange.trace or [])) if exchange else []
         options = [
-            (f"{'  ' * depth}{'└ ' * bool(depth)}{clip(call.name, 40)}", call.id) for call, depth in rows
+            (f"{'  ' * depth}{'└ ' * bool(depth)}{clip(call.name, 40)} {calls.gist(call)}", call.id)
+            for call, depth in rows
         ]
         _offer(self.call, [(say("widgets.no_call", self.lang), -1), *options], -1, changed is self.call)
         self.call.disabled = not rows

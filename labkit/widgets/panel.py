@@ -20,8 +20,12 @@ class Panel(ipywidgets.VBox):  # type: ignore[misc]
         self.add_class("lk-widget")
         self.lang: Lang = lang
         self.view = ipywidgets.HTML()
+        self._sheet = ipywidgets.HTML(render("controls.html", lang), layout={"display": "none"})
         self._copy: dict[str, str] = {}
         self._handles: list[DisplayHandle] = []
+
+    def arrange(self, *controls: ipywidgets.Widget) -> None:
+        self.children = [*controls, self.view, self._sheet]
 
     def show(self, html: str, text: str) -> None:
         """Put this in the view, and in the copy that is saved with the notebook."""
@@ -44,7 +48,7 @@ class Panel(ipywidgets.VBox):  # type: ignore[misc]
 
 
 def dropdown(label: str, grow: int = 1, **traits: object) -> ipywidgets.Dropdown:
-    """A menu with its label above it (see `.lk-widget` in style.css), which shares a row's width with others."""
+    """A menu with its label above it (see controls.html), which shares a row's width with others."""
     return ipywidgets.Dropdown(
         description=label, layout={"flex": f"{grow} 1 150px", "width": "auto"}, **traits
     )

@@ -54,13 +54,12 @@ class Playground(Panel):
         self.pace.disabled = not target.kit.model.stand_in
         self.run = ipywidgets.Button(description=say("widgets.run", lang), button_style="primary")
         self.stop = ipywidgets.Button(description=say("widgets.stop", lang), disabled=True)
-        self.children = [
+        self.arrange(
             row([self.request, self.webhook]),
             self.body,
             row(list(self.faults.values())),
             row([self.run, self.stop, self.pace]),
-            self.view,
-        ]
+        )
 
         self._list_webhooks(webhook)
         self._load(first, Sample("", None, first.webhook if webhook else None))
