@@ -15,11 +15,15 @@ dependencies:
   - jupyterlab>=4.4,<5
   - jupytext>=1.17
   - matplotlib-base>=3.10  # plain matplotlib would pull in Qt
+  - nbclient>=0.10
+  - nbconvert>=7.16
   - nbformat>=5.10
   - nbgrader>=0.9.5,<0.10
   - openai>=2,<4
+  - openpyxl>=3.1
   - psutil>=6
   - pydantic>=2.11,<3
+  - python-dateutil>=2.9
   - python-dotenv>=1
   - pyyaml>=6
   - rich>=14
@@ -27,6 +31,7 @@ dependencies:
   - typer>=0.16
   - uvicorn>=0.34
   # For working on the kit
+  - distributed>=2025.1
   - hypothesis
   - jsonschema
   - mypy
@@ -37,6 +42,11 @@ dependencies:
   - types-pyyaml
   - pip
   - pip:
+      - langgraph>=1,<2
+      - langgraph-checkpoint-sqlite>=3
+      - langgraph-sdk>=0.3
+      - types-openpyxl
+      - types-python-dateutil
       - playwright  # conda-forge's package of this name is the Node.js tool
       - pylopdf-fonts-ko>=0.1.1
       - --editable .

@@ -10,6 +10,7 @@ from labkit.formats import Strict, check_version, validate
 
 COURSE_FILE = "course.json"
 OUTLINE_FILE = "lab.json"
+CHECK_SUFFIX = "-check"  # an exercise's points sit on the cell ID-check
 
 
 class OwnCases(Strict):
@@ -79,7 +80,7 @@ class Material:
 def shipped() -> Material:
     """The material inside the wheel, or beside the package in a checkout or a student's folder."""
     package = Path(__file__).parent
-    return Material(package / "course" if (package / "course").is_dir() else package.parent)
+    return Material(package / "shipped" if (package / "shipped").is_dir() else package.parent)
 
 
 def course_around(folder: Path) -> Path | None:

@@ -1,11 +1,13 @@
 """What every `Lab` in one process shares, so that running the first cell again loses nothing."""
 
 import os
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from labkit.cases.targets import KitTarget, Target
 from labkit.editions import Lang
+from labkit.models.budget import Tally
 from labkit.models.chat import Model
 from labkit.models.offline import OfflineModel
 from labkit.server.kit import Kit
@@ -37,11 +39,23 @@ def start(lang: Lang, world: str, choose: Callable[[], Model]) -> Session:
     global _session
     if _session and _session.kit is None:
         return _session
-    kit = _session.kit if _session and _session.kit else Kit(handlers=webhooks)
-    kit.worlds = Worlds(lang, world)
-    kit.model = OfflineModel() if under_nbgrader() else choose()
+    model = OfflineModel() if under_nbgrader() else choose()
+    kit = _session.kit if _session and _session.kit else _new_kit()
+    kit.worlds, kit.model = Worlds(lang, world), model
     _session = Session(kit.url, kit.token, kit.model.name, KitTarget(kit), kit)
     return _session
+
+
+def current_target() -> Target | None:
+    return _session.target if _session else None
+
+
+def _new_kit() -> Kit:
+    kit = Kit(handlers=webhooks)
+    if shell := sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None:
+        shell.events.register("pre_run_cell", lambda info: setattr(kit, "cell", Tally()))
+        shell.events.register("post_run_cell", lambda result: setattr(kit, "cell", None))
+    return kit
 
 
 def under_nbgrader() -> bool:

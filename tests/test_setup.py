@@ -105,11 +105,13 @@ def test_the_conda_environment_matches_pyproject():
 def test_the_wheel_maps_the_course_into_the_packages():
     wheel = PYPROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]
     assert {**wheel["sources"], **wheel["force-include"]} == {
-        "notebooks": "labkit/course/notebooks",
-        "cases": "labkit/course/cases",
-        "answers": "grader/course/answers",
-        "start.py": "grader/course/start.py",
-        "requirements.txt": "grader/course/requirements.txt",
+        "notebooks": "labkit/shipped/notebooks",
+        "cases": "labkit/shipped/cases",
+        "answers": "grader/shipped/answers",
+        "start.py": "grader/shipped/start.py",
+        "start.bat": "grader/shipped/start.bat",
+        "requirements.txt": "grader/shipped/requirements.txt",
+        "LICENSE": "grader/shipped/LICENSE",
     }
     assert set(wheel["sources"]) <= set(wheel["only-include"])
 

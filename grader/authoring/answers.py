@@ -1,6 +1,7 @@
 """An answers/ folder: the shipped one, or a course's copy. docs/authoring.md describes its files."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from labkit import files
 from labkit.errors import LabError
 
 
-class _Loader(yaml.SafeLoader):
+class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
     """YAML in which `off` and `no` are words, not booleans: `off` is a fault."""
 
     yaml_implicit_resolvers = {
@@ -27,7 +28,7 @@ class _Loader(yaml.SafeLoader):
                     problem=f'"{key.value}" appears twice', problem_mark=key.start_mark
                 )
             seen.add(str(key.value))
-        return super().construct_mapping(node, deep)
+        return dict(super().construct_mapping(node, deep))
 
 
 _Loader.add_implicit_resolver("tag:yaml.org,2002:bool", re.compile(r"^(?:true|false)$"), "tf")
@@ -41,14 +42,23 @@ def read_yaml(path: Path) -> Any:
         place = f", line {mark.line + 1}" if mark else ""
         cause = getattr(problem, "problem", None) or " ".join(str(problem).split())
         raise LabError(
-            f"{path}{place}: not valid YAML ({cause}). Check the indentation, and quote text that has {{{{, a colon or a question mark."
+            f"{path}{place}: not valid YAML ({cause}). "
+            "Check the indentation, and quote text that has {{, a colon or a question mark."
         ) from None
 
 
 def shipped_root() -> Path:
     """The folder with answers/, start.py and requirements.txt: inside the wheel, or the checkout."""
     package = Path(__file__).parents[1]
-    return package / "course" if (package / "course").is_dir() else package.parent
+    return package / "shipped" if (package / "shipped").is_dir() else package.parent
+
+
+def package_files(package: Path) -> Iterator[tuple[str, bytes]]:
+    """A package's own files, without the material that the wheel maps into it."""
+    for path in sorted(package.rglob("*")):
+        inside = path.relative_to(package)
+        if "__pycache__" not in inside.parts and inside.parts[0] != "shipped" and path.is_file():
+            yield f"{package.name}/{inside.as_posix()}", path.read_bytes()
 
 
 @dataclass(frozen=True)

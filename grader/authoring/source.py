@@ -13,10 +13,8 @@ from labkit import files
 from labkit.editions import LANGS, Lang
 from labkit.errors import LabError
 from labkit.formats import validate
-from labkit.material import Exercise, Outline
+from labkit.material import CHECK_SUFFIX, Exercise, Outline
 from labkit.worlds import DEFAULT_WORLD
-
-CHECK_SUFFIX = "-check"
 
 _BOTH = re.compile(r"«([^«»|]*)\|([^«»|]*)»")
 _MARKER = re.compile(r"\A# (exercise|given): ([\w-]+)")

@@ -10,7 +10,6 @@ from pydantic import RootModel
 
 from grader.authoring.answers import Answers, read_yaml
 from grader.authoring.source import (
-    CHECK_SUFFIX,
     grade_id,
     in_edition,
     outline_of,
@@ -21,7 +20,7 @@ from grader.authoring.stubs import release_notebook, to_bytes
 from labkit.editions import Lang
 from labkit.errors import LabError
 from labkit.formats import Strict, validate
-from labkit.material import Outline
+from labkit.material import CHECK_SUFFIX, Outline
 
 
 class Fault(Strict):

@@ -1,15 +1,15 @@
-"""The `grader` command."""
+"""The `grader` command. A command imports nbgrader only when it needs it: that takes seconds."""
 
-from grader.cli import proving
+from grader.cli import grading, proving, setting_up
 from labkit.cli.console import make_app, run
 
 app = make_app("Set up a course, release its labs, and grade a class to pass ratios.")
+app.command("init")(setting_up.init)
+app.command("release")(setting_up.release)
+app.command("grade")(grading.grade)
+app.command("demo")(grading.demo)
+app.command("ladder")(proving.ladder)
 app.command("prove")(proving.prove)
-
-
-@app.callback()
-def _commands() -> None:
-    pass
 
 
 def main() -> None:

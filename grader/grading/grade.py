@@ -6,6 +6,7 @@ from grader.containment.launcher import Launcher
 from grader.grading.exam import Exam, Paper
 from grader.grading.marks import CaseMark, ExerciseMark, Marks
 from grader.grading.subjects import score_own_cases
+from grader.grading.work import work_in
 from labkit import editions
 from labkit.editions import say
 from labkit.errors import LabError, error
@@ -48,7 +49,12 @@ class Grader:
                 notes += _explain(sitting, plan, exam, paper, marks)
         exercises = [marks[exercise.id] for exercise in exam.outline.exercises]
         return Marks(
-            status="graded", lang=lang, isolation=self._launcher.isolation, exercises=exercises, notes=notes
+            status="graded",
+            lang=lang,
+            isolation=self._launcher.isolation,
+            exercises=exercises,
+            notes=notes,
+            work=work_in(notebook.cells, paper.pristine, plan),
         )
 
     def close(self) -> None:

@@ -37,6 +37,14 @@ class ExerciseMark(BaseModel):
         return self.points * (self.passed / self.total) if self.cases else 0.0
 
 
+class Work(BaseModel):
+    """What the student wrote. An exercise or a question that they left untouched is not in it."""
+
+    answers: dict[str, str] = {}
+    written: dict[str, str] = {}
+    other: list[tuple[str, str]] = []  # the kind and text of each other cell that they added or changed
+
+
 class Marks(BaseModel):
     version: int = 1
     status: Status
@@ -44,6 +52,7 @@ class Marks(BaseModel):
     isolation: str | None = None
     exercises: list[ExerciseMark] = []
     notes: list[str] = []  # for the student
+    work: Work = Work()
 
     @property
     def score(self) -> float | None:

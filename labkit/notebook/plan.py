@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from labkit.errors import error, suggest
+from labkit.material import CHECK_SUFFIX
 from labkit.notebook.names import names_in
 from labkit.notebook.read import Cell
 
@@ -94,7 +95,7 @@ def _find_answer(
         plan.repairs.append(Repair("unlabelled", exercise, written[-1].number))
     if not written and stub:
         taken = {cell.number for answers in plan.answers.values() for cell in answers}
-        given = {cell.id for cell in handed_out.values() if cell.grade_id != f"{exercise}-check"} - {None}
+        given = {cell.id for cell in handed_out.values() if cell.grade_id != exercise + CHECK_SUFFIX} - {None}
         written = [
             cell
             for cell in code
@@ -125,7 +126,9 @@ def _without_demos(code: list[Cell], handed_out: dict[str, Cell]) -> list[Cell]:
         original = handed_out.get(_text(cell))
         if original is None:
             return not cell.source.strip()
-        return bool({"demo", "explore"} & set(original.tags)) or (original.grade_id or "").endswith("-check")
+        return bool({"demo", "explore"} & set(original.tags)) or (original.grade_id or "").endswith(
+            CHECK_SUFFIX
+        )
 
     kept = {cell.number for cell in code if not only_shows(cell)}
     needed = {name for cell in code if cell.number in kept for name in names_in(cell.source).needed}

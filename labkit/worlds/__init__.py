@@ -34,6 +34,7 @@ class World:
     skills: Sequence[Skill]
     routes: Callable[["Kit"], Sequence[BaseRoute]]
     agents: Mapping[str, Agent] = field(default_factory=dict)
+    preload: tuple[str, ...] = ()  # slow imports of its labs, which the grader makes once for a whole class
 
 
 @cache

@@ -1,0 +1,50 @@
+"""Each student's marks as last graded: results/LAB/STUDENT.json. Feedback, exports and reports read these."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from grader.course.folder import Course
+from grader.grading.marks import Marks
+from labkit import files
+
+
+class Record(BaseModel):
+    version: int = 1
+    student: str
+    key: str  # a hash of the notebook, the cases and the kit: while it holds, the marks do
+    file: str = ""
+    timestamp: datetime | None = None
+    marks: Marks
+
+
+def _path(course: Course, lab: str, student: str) -> Path:
+    return course.results(lab) / f"{student}.json"
+
+
+def load_record(course: Course, lab: str, student: str) -> Record | None:
+    """A record that cannot be read is as good as none: the hand-in is graded again."""
+    try:
+        return Record.model_validate_json(_path(course, lab, student).read_bytes())
+    except (OSError, ValidationError):
+        return None
+
+
+def save_record(course: Course, lab: str, record: Record) -> None:
+    kept = record.model_dump_json(exclude={"marks": {"exercises": {"__all__": {"twins"}}}})
+    files.write(_path(course, lab, record.student), kept)
+
+
+def forget_record(course: Course, lab: str, student: str) -> None:
+    _path(course, lab, student).unlink(missing_ok=True)
+
+
+def recorded_students(course: Course, lab: str) -> list[str]:
+    return sorted(path.stem for path in course.results(lab).glob("*.json"))
+
+
+def records(course: Course, lab: str) -> Iterator[Record]:
+    """One at a time: a large class's do not fit in memory together."""
+    return filter(None, (load_record(course, lab, student) for student in recorded_students(course, lab)))

@@ -1,0 +1,206 @@
+"""The coordinator: grade what changed, and be the gradebook's one writer.
+
+A record is saved last, after the gradebook has its scores. So a run that is killed at any moment leaves a
+student either wholly graded or still to be graded.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from pydantic import BaseModel, ValidationError
+
+from grader.classroom import records, workers
+from grader.classroom.hand_ins import HandIn, find_hand_in
+from grader.classroom.records import Record
+from grader.classroom.standings import Lateness, Standing, Standings, standing
+from grader.containment.launcher import Isolation
+from grader.course.exams import exam_digest, exam_of
+from grader.course.folder import Course, digest
+from grader.course.refresh import refresh
+from grader.grading.marks import Marks
+from labkit import editions, files, worlds
+from labkit.errors import LabError, suggest
+
+if TYPE_CHECKING:
+    from grader.classroom.book import Book
+
+_WEAKEST_FIRST = ("process", "user", "namespaces")
+
+
+@dataclass(frozen=True)
+class Options:
+    student: str | None = None
+    jobs: int = field(default_factory=workers.cores)
+    force: bool = False
+    reveal: bool = False
+    isolation: Isolation = "auto"
+
+
+@dataclass(frozen=True)
+class Watcher:
+    started: Callable[[int], None] = lambda count: None
+    warned: Callable[[str], None] = lambda warning: None
+    graded: Callable[[Record], None] = lambda record: None
+
+
+class _Settled(BaseModel):
+    """What the gradebook said when it was last in step with the records. Spares a rerun importing nbgrader."""
+
+    gradebook: str
+    roster: list[str]
+    late: dict[str, Lateness]
+
+
+def grade_class(course: Course, lab: str, options: Options, watcher: Watcher = Watcher()) -> Standings:
+    with course.locked(), ExitStack() as stack:
+        refresh(course, lab)
+        if not course.outline(lab).exercises:
+            raise LabError(f"{lab} has no exercises, so there is nothing to grade.")
+        return _Run(course, lab, options, watcher, stack).run()
+
+
+class _Run:
+    def __init__(
+        self, course: Course, lab: str, options: Options, watcher: Watcher, stack: ExitStack
+    ) -> None:
+        self.course, self.lab, self.options, self.watcher = course, lab, options, watcher
+        self._stack = stack
+        self._outline = course.outline(lab)
+        self._exam_digest = exam_digest(course, lab)
+        self._rows: dict[str, Standing] = {}
+        self._late: dict[str, Lateness | None] = {}
+
+    @cached_property
+    def _book(self) -> "Book":
+        from grader.classroom.book import Book, open_gradebook
+
+        return Book(self._stack.enter_context(open_gradebook(self.course)), self.course, self.lab)
+
+    def run(self) -> Standings:
+        settled = self._settled()
+        students = sorted({*self.course.submitters(), *records.recorded_students(self.course, self.lab)})
+        chosen = self._chosen(students, settled)
+        stale, ungraded = [], []
+        for student in students:
+            hand_in = self._find(student)
+            record = records.load_record(self.course, self.lab, student)
+            is_current = record is not None and self._holds(record, hand_in)
+            if hand_in.status == "missing":
+                self._missing(student, had_record=record is not None)
+            elif student in chosen and (self.options.force or self.options.reveal or not is_current):
+                stale.append(student)
+            elif record and is_current:
+                self._rows[student] = standing(student, record.marks, self._outline)
+            else:
+                ungraded.append(student)
+        if stale:
+            self._grade(stale)
+        settled = self._settle(settled)
+        for student in {*settled.roster} - {*self._rows, *ungraded}:
+            self._missing(student, had_record=False)
+        rows = [
+            row.model_copy(update={"late": settled.late.get(name)})
+            for name, row in sorted(self._rows.items())
+        ]
+        used = {row.isolation for row in rows}
+        isolation = next((name for name in _WEAKEST_FIRST if name in used), "none")
+        return Standings(lab=self.lab, isolation=isolation, students=rows, ungraded=ungraded)
+
+    def _chosen(self, students: list[str], settled: _Settled | None) -> set[str]:
+        wanted = self.options.student
+        if wanted is None:
+            return set(students)
+        found = {student for student in students if files.nfc(student) == files.nfc(wanted)}
+        if not found and wanted not in (settled.roster if settled else self._book.roster()):
+            fix = (
+                suggest(wanted, students)
+                if len(students) <= 20
+                else "Use the name of a folder in submitted/."
+            )
+            raise LabError(f'There is no student "{wanted}" in {self.course.root}. {fix}')
+        return found
+
+    def _find(self, student: str) -> HandIn:
+        with editions.speaking(self.course.lang):
+            return find_hand_in(self.course, self.lab, student)
+
+    def _key(self, hand_in: HandIn) -> str:
+        return digest(
+            [], self._exam_digest, hand_in.content, hand_in.name, str(hand_in.timestamp), *hand_in.notes
+        )
+
+    def _holds(self, record: Record, hand_in: HandIn) -> bool:
+        is_too_open = self.options.isolation == "required" and record.marks.isolation not in (
+            None,
+            "namespaces",
+        )
+        return record.key == self._key(hand_in) and not is_too_open
+
+    def _missing(self, student: str, had_record: bool) -> None:
+        if had_record:
+            self._book.withdraw(student)
+            records.forget_record(self.course, self.lab, student)
+        self._rows[student] = standing(student, Marks(status="missing", lang=self.course.lang), self._outline)
+
+    def _grade(self, students: list[str]) -> None:
+        jobs = min(self.options.jobs, len(students))
+        preload = worlds.every()[self._outline.world].preload
+        setup = workers.Setup(self.options.isolation, (self.course.root,), preload)
+        with workers.local_pool(jobs) as pool:
+            warming = [pool.submit(workers.prepare, setup) for _ in range(jobs)]
+            exam = exam_of(self.course, self.lab)
+            if warning := warming[0].result():
+                self.watcher.warned(warning)
+            self.watcher.started(len(students))
+            # Wide enough that the workers stay busy while the gradebook is first opened.
+            for (hand_in, key), marks in workers.share_out(
+                pool, setup, exam, self._jobs(students), 2 * jobs + 14
+            ):
+                self._keep(hand_in, key, marks)
+
+    def _jobs(self, students: list[str]) -> Iterator[tuple[tuple[HandIn, str], workers.Job]]:
+        for student in students:
+            hand_in = self._find(student)
+            label = replace(hand_in, content=b""), self._key(hand_in)
+            if hand_in.status == "graded":
+                yield label, workers.Job(hand_in.content, hand_in.name, self.options.reveal)
+            else:
+                self._keep(*label, Marks(status=hand_in.status, lang=self.course.lang))
+
+    def _keep(self, hand_in: HandIn, key: str, marks: Marks) -> None:
+        marks.notes[:0] = hand_in.notes
+        record = Record(
+            student=hand_in.student, key=key, file=hand_in.name, timestamp=hand_in.timestamp, marks=marks
+        )
+        self._late[record.student] = self._book.enter(record)
+        records.save_record(self.course, self.lab, record)
+        self._rows[record.student] = standing(record.student, marks, self._outline)
+        self.watcher.graded(record)
+
+    def _gradebook_digest(self) -> str | None:
+        database = self.course.root / "gradebook.db"
+        folders = (path.parent.name for path in sorted(self.course.root.glob(f"autograded/*/{self.lab}")))
+        return digest([database, self.course.config_file], *folders) if database.is_file() else None
+
+    def _settled(self) -> _Settled | None:
+        try:
+            settled = _Settled.model_validate_json(self.course.stamp(f"{self.lab}.settled").read_bytes())
+        except (OSError, ValidationError):
+            return None
+        return settled if settled.gradebook == self._gradebook_digest() else None
+
+    def _settle(self, before: _Settled | None) -> _Settled:
+        """Follow what others changed in the gradebook: the roster, due dates, extensions and manual marks."""
+        if before and "_book" not in vars(self):
+            return before
+        late: dict[str, Lateness | None] = dict(before.late if before else {})
+        for student in [] if before else self._rows.keys() - self._late.keys():
+            if record := records.load_record(self.course, self.lab, student):
+                late[student] = self._book.enter(record, again=True)
+        known = {name: one for name, one in (late | self._late).items() if one and self._rows.get(name)}
+        settled = _Settled(roster=self._book.roster(), gradebook=self._gradebook_digest() or "", late=known)
+        files.write(self.course.stamp(f"{self.lab}.settled"), settled.model_dump_json())
+        return settled

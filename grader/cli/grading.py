@@ -1,0 +1,100 @@
+"""`grader grade` and `grader demo`."""
+
+import textwrap
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich import progress
+from rich.console import Console
+
+from grader.classroom import workers
+from grader.classroom.records import Record
+from grader.classroom.run import Options, Watcher, grade_class
+from grader.classroom.standings import Standings
+from grader.cli.options import CourseFolder, LabName, Language
+from grader.cli.tables import show_standings
+from grader.containment.launcher import Isolation
+from grader.course.folder import Course
+from labkit import files
+from labkit.cli.console import finish, show, warn
+from labkit.views.text import result_text
+
+
+def grade(
+    folder: CourseFolder,
+    lab: LabName,
+    student: Annotated[str | None, typer.Option(metavar="ID", help="Only this student.")] = None,
+    verbose: Annotated[
+        bool, typer.Option("-v", "--verbose", help="Grade again and show every hidden case.")
+    ] = False,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=60, help="Workers; by default one a core.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Grade unchanged hand-ins too.")] = False,
+    json: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the class's results here.")] = None,
+    isolation: Annotated[
+        Isolation,
+        typer.Option(help="required: refuse to grade without containment. plain: ordinary processes."),
+    ] = "auto",
+) -> None:
+    """Grade what was handed in, and print each student's pass ratio per exercise."""
+    course = Course.open(folder)
+    options = Options(student, jobs or min(workers.cores(), 60), force, verbose, isolation)
+    standings = _watched(course, lab, options)
+    if json:
+        files.write(json, standings.model_dump_json(indent=2) + "\n")
+    rows = [row for row in standings.students if student is None or files.nfc(row.id) == files.nfc(student)]
+    if not rows:
+        show(f"Nothing has been handed in. Use `grader collect`, or fill {course.submitted('STUDENT', lab)}.")
+        return
+    show_standings(standings, rows, course.outline(lab))
+    finish(all(row.status == "graded" for row in rows))
+
+
+def _watched(course: Course, lab: str, options: Options) -> Standings:
+    console = Console(stderr=True)
+    columns = (progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn(), "left")
+    with progress.Progress(
+        "Grading", *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task(lab, total=None)
+
+        def graded(record: Record) -> None:
+            bar.advance(task)
+            if options.reveal:
+                _show_twins(record)
+
+        return grade_class(
+            course, lab, options, Watcher(lambda count: bar.update(task, total=count), warn, graded)
+        )
+
+
+def _show_twins(record: Record) -> None:
+    for exercise in record.marks.exercises:
+        show(f"== {record.student} · {exercise.id} · hidden cases: not for the student ==")
+        for twin in exercise.twins:
+            show(result_text(twin, verbose=True))
+            made = [
+                f"{call.name} {call.status or '-'} {files.to_json(call.request)}"
+                for call in twin.trace or []
+                if call.parent is None
+            ]
+            if made:
+                show(textwrap.indent("\n".join(["calls:", *made]), "    "))
+        show(f"Passed {exercise.passed}/{exercise.total}")
+
+
+def demo(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where to make it.")] = Path("demo-course"),
+    lang: Language = None,
+) -> None:
+    """Make a sample class of right, partly right and blank notebooks, grade it, and print the pass ratios."""
+    from grader.demo import LABS, make_class
+
+    show(f"Making a sample course in {folder}")
+    course = make_class(folder, lang.lang if lang else None)
+    for lab in LABS:
+        standings = _watched(course, lab, Options())
+        show_standings(standings, standings.students, course.outline(lab))
+    show(f"Next, try: grader feedback {folder} {LABS[0]}")

@@ -1,0 +1,21 @@
+"""Arguments that several commands share, and their console."""
+
+import shutil
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+from labkit.cli.console import Edition
+
+CourseFolder = Annotated[Path, typer.Argument(metavar="COURSE", help="The course folder.")]
+LabName = Annotated[str, typer.Argument(metavar="LAB", help="Such as lab01.")]
+Language = Annotated[Edition | None, typer.Option(help="The edition; en by default.")]
+
+
+def console() -> Console:
+    """Names and notes are never read as markup, and a table sent to a file is never squeezed."""
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 200
+    return Console(markup=False, emoji=False, highlight=False, width=width)

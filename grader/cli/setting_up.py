@@ -1,0 +1,43 @@
+"""`grader init` and `grader release`."""
+
+from typing import Annotated
+
+import typer
+
+from grader.cli.options import CourseFolder, LabName, Language
+from grader.course.folder import Course
+from grader.course.refresh import refresh
+from labkit.cli.console import show
+from labkit.errors import LabError
+
+
+def init(folder: CourseFolder, lang: Language = None) -> None:
+    """Make a course folder, with source/ and release/ for every lab."""
+    from grader.course.create import create
+
+    course = create(folder, lang.lang if lang else None)
+    show(f"{folder} is an nbgrader course in the {course.lang} edition, with {', '.join(course.labs())}.")
+    show("Keep the folder private: it holds the answers, and course.json the seed of the hidden cases.")
+    show(f"Next: grader release {folder} {course.labs()[0]}")
+
+
+def release(
+    folder: CourseFolder,
+    lab: LabName,
+    answers: Annotated[
+        bool, typer.Option("--answers", help="The executed solutions, for after class.")
+    ] = False,
+    until: Annotated[
+        str | None, typer.Option(metavar="ID", help="With --answers: only up to this exercise.")
+    ] = None,
+) -> None:
+    """Write the student's zip, or the executed solutions."""
+    from grader.course import handouts
+
+    if until and not answers:
+        raise LabError("--until goes with --answers. Add it, or leave --until out.")
+    course = Course.open(folder)
+    with course.locked():
+        refresh(course, lab)
+    for path in handouts.write_answers(course, lab, until) if answers else [handouts.write_zip(course, lab)]:
+        show(str(path))

@@ -1,0 +1,64 @@
+"""Make a course folder."""
+
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader.authoring.answers import Answers
+from grader.authoring.source import source_notebook
+from grader.authoring.stubs import stub_config, to_bytes
+from grader.course.folder import Course, Settings
+from grader.course.refresh import refresh
+from labkit import files
+from labkit.editions import Lang
+from labkit.errors import LabError
+from labkit.material import COURSE_FILE
+
+DEMO = "live-demo"
+
+
+def create(root: Path, lang: Lang | None = None, labs: Sequence[str] | None = None) -> Course:
+    """Run again on a course, it adds what is absent and changes nothing that is there."""
+    if root.is_file() or (not (root / COURSE_FILE).is_file() and any(root.glob("[!.]*"))):
+        raise LabError(f"{root} is not empty and is not a course folder. Name a new folder.")
+    if not (root / COURSE_FILE).is_file():
+        settings = Settings(lang=lang or "en", seed=secrets.token_hex(16))
+        files.write(root / COURSE_FILE, settings.model_dump_json(indent=2) + "\n")
+    course = Course.open(root)
+    if lang not in (None, course.lang):
+        raise LabError(
+            f"{root} is a course in the {course.lang} edition. Name a new folder for --lang {lang}."
+        )
+    shipped = Answers.shipped()
+    with course.locked():
+        _add(course.config_file, _config(course.lang))
+        _copy_answers(shipped, course.answers)
+        for lab in labs or shipped.labs():
+            if not course.source(lab).exists():
+                files.write(course.source(lab), to_bytes(source_notebook(shipped.source(lab), course.lang)))
+            refresh(course, lab)
+        demo = source_notebook(shipped.root / "demo" / f"{DEMO}.py", course.lang)
+        del demo.metadata["labkit"]
+        _add(course.root / "instructor" / f"{DEMO}.ipynb", to_bytes(demo))
+        (course.root / "submitted").mkdir(exist_ok=True)
+    return course
+
+
+def _add(path: Path, content: str | bytes) -> None:
+    if not path.exists():
+        files.write(path, content)
+
+
+def _config(lang: Lang) -> str:
+    template = Path(__file__).with_name("nbgrader_config.py.txt").read_text(encoding="utf-8")
+    # As ASCII, so that the file reads the same in any locale.
+    return template.format(**{name: ascii(value) for name, value in stub_config(lang).items()})
+
+
+def _copy_answers(shipped: Answers, own: Answers) -> None:
+    """All but the labs' text: in a course, a lab's source is its notebook in source/."""
+    texts = {shipped.source(lab) for lab in shipped.labs()}
+    for path in shipped.root.rglob("*"):
+        inside = path.relative_to(shipped.root)
+        if path.is_file() and path not in texts and not {"__pycache__", "demo"} & set(inside.parts):
+            _add(own.root / inside, path.read_bytes())

@@ -1,0 +1,39 @@
+"""A course's exam for one lab."""
+
+from functools import cache
+from pathlib import Path
+
+import grader
+import labkit
+from grader.authoring.answers import package_files
+from grader.course.folder import Course, digest
+from grader.course.refresh import inputs
+from grader.grading.exam import Exam, set_exam
+from labkit import material
+from labkit.editions import LANGS
+
+
+def exam_of(course: Course, lab: str) -> Exam:
+    shipped = material.shipped()
+    own = {exercise.id for exercise in course.outline(lab).exercises}
+    materials = {
+        lang: shipped
+        for lang in LANGS
+        if lab in shipped.labs(lang)
+        and {exercise.id for exercise in shipped.outline(lab, lang).exercises} == own
+    }
+    return set_exam(
+        course.answers, lab, course.lang, course.settings.seed, materials | {course.lang: course.material}
+    )
+
+
+@cache
+def kit_digest() -> str:
+    """Changes whenever the code that gives verdicts does."""
+    folders = [Path(labkit.__file__).parent, Path(grader.__file__).parent]
+    return digest([], *(content for folder in folders for _, content in package_files(folder)))
+
+
+def exam_digest(course: Course, lab: str) -> str:
+    """Changes whenever the exam or the kit does, and is known without setting the exam."""
+    return digest(inputs(course, lab), course.settings.seed, course.lang, kit_digest())

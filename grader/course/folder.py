@@ -1,0 +1,125 @@
+"""Where everything in a course folder is. Opening one imports nothing of nbgrader, which takes seconds."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from pydantic import Field
+
+from grader.authoring.answers import Answers
+from labkit import files
+from labkit.editions import Lang
+from labkit.errors import LabError, suggest
+from labkit.formats import Strict, check_version, validate
+from labkit.material import COURSE_FILE, Material, Outline
+
+
+class Settings(Strict):
+    version: int = 1
+    lang: Lang
+    seed: str = Field(
+        min_length=16
+    )  # secret: it decides the hidden twins, for the whole class and every regrade
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+    settings: Settings
+
+    @classmethod
+    def open(cls, root: Path) -> "Course":
+        path = root / COURSE_FILE
+        if not path.is_file():
+            raise LabError(
+                f"{root} is not a course folder: it has no {COURSE_FILE}. Make one with `grader init {root}`."
+            )
+        data = files.parse_json(files.read_text(path), str(path))
+        check_version(data, 1, str(path))
+        return cls(root.resolve(), validate(Settings, data, str(path)))
+
+    @property
+    def lang(self) -> Lang:
+        return self.settings.lang
+
+    @property
+    def answers(self) -> Answers:
+        return Answers(self.root / "answers")
+
+    @property
+    def material(self) -> Material:
+        return Material(self.root)
+
+    @property
+    def config_file(self) -> Path:
+        return self.root / "nbgrader_config.py"
+
+    def labs(self) -> list[str]:
+        return sorted(
+            path.stem for path in self.root.glob("source/*/*.ipynb") if path.stem == path.parent.name
+        )
+
+    def require(self, lab: str) -> str:
+        if lab not in self.labs():
+            raise LabError(f'{self.root} has no lab "{lab}". {suggest(lab, self.labs())}')
+        return lab
+
+    def outline(self, lab: str) -> Outline:
+        return self.material.outline(lab, self.lang)
+
+    def source(self, lab: str) -> Path:
+        return self.root / "source" / lab / f"{lab}.ipynb"
+
+    def release(self, lab: str) -> Path:
+        return self.root / "release" / lab / f"{lab}.ipynb"
+
+    def submitted(self, student: str, lab: str) -> Path:
+        return self.root / "submitted" / student / lab
+
+    def autograded(self, student: str, lab: str) -> Path:
+        return self.root / "autograded" / student / lab
+
+    def results(self, lab: str) -> Path:
+        return self.root / "results" / lab
+
+    def stamp(self, name: str) -> Path:
+        """A note of what was last done. Deleting one only costs doing it again."""
+        return self.root / ".stamps" / name
+
+    def submitters(self) -> list[str]:
+        folders = (path for path in (self.root / "submitted").glob("*") if path.is_dir())
+        return sorted(path.name for path in folders if not path.name.startswith((".", "__MACOSX")))
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """The system lets go of the lock when its process ends, however it ends."""
+        lock = FileLock(self.root / ".grader.lock", timeout=0)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise LabError(
+                f"Another grader is working on {self.root}. Wait for it to end, then try again."
+            ) from None
+        except OSError as problem:
+            raise LabError(
+                f"{self.root} cannot be written ({problem.strerror}). Check the disk and permissions."
+            ) from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+
+def digest(paths: Iterable[Path], *more: str | bytes) -> str:
+    """One hash of these files' contents, and of `more`. Moving the folder does not change it."""
+    whole = hashlib.sha256()
+    for part in (*(path.read_bytes() for path in sorted(paths) if path.is_file()), *more):
+        whole.update(
+            hashlib.sha256(
+                part.encode("utf-8", "surrogateescape") if isinstance(part, str) else part
+            ).digest()
+        )
+    return whole.hexdigest()

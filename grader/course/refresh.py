@@ -1,0 +1,73 @@
+"""Keep a lab's release, gradebook cells and visible cases in step with its source notebook and templates."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from grader.course.folder import Course, digest
+from labkit import files
+from labkit.errors import LabError
+from labkit.notebook.read import MAX_NOTEBOOK
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
+
+
+def inputs(course: Course, lab: str) -> list[Path]:
+    """The files that decide what a lab is."""
+    answers = course.answers.root
+    shared = [*answers.glob("*.*"), *answers.glob("pools/*.yaml"), *answers.glob("suites/*.yaml")]
+    return [course.source(lab), *answers.glob(f"{lab}/cases/*.yaml"), course.answers.subjects(lab), *shared]
+
+
+def read_source(course: Course, lab: str) -> "NotebookNode":
+    return read_node(course.source(lab))
+
+
+def read_node(path: Path) -> "NotebookNode":
+    import nbformat
+
+    try:
+        notebook: NotebookNode = nbformat.reads(files.read_text(path, MAX_NOTEBOOK), as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError) as problem:
+        raise LabError(f"{path} is not a valid notebook ({str(problem)[:100]}). Restore it.") from None
+    return notebook
+
+
+def refresh(course: Course, lab: str) -> None:
+    stamp = course.stamp(f"{lab}.built")
+    now = digest(inputs(course, course.require(lab)))
+    made = (course.release(lab), course.material.notebook(lab, course.lang), stamp)
+    if all(path.is_file() for path in made) and stamp.read_text(encoding="ascii") == now:
+        return
+    from grader.authoring.build import lab_files, write_files
+
+    source = read_source(course, lab)
+    generate_assignment(course, lab)
+    write_files(
+        course.root, lab_files(course.answers, lab, course.lang, source, read_node(course.release(lab)))
+    )
+    files.write(stamp, now)
+
+
+def generate_assignment(course: Course, lab: str) -> None:
+    """What `nbgrader generate_assignment LAB --force` does. If it fails, the release before it stays."""
+    from nbgrader.converters import GenerateAssignment, NbGraderException
+
+    from grader.course.config import Collected, course_directory, load_config, quiet_log
+
+    config, log, errors = load_config(course), quiet_log(), Collected()
+    log.addHandler(errors)
+    before = course.release(lab).read_bytes() if course.release(lab).is_file() else None
+    directory = course_directory(config, assignment_id=lab, notebook_id=lab)
+    try:
+        GenerateAssignment(coursedir=directory, config=config, log=log, force=True).start()
+    except NbGraderException as problem:
+        if before:
+            files.write(course.release(lab), before)
+        cause = next(
+            (line for line in errors.lines if not line.startswith("There was an error")), str(problem)
+        )
+        raise LabError(
+            f"nbgrader cannot release {course.source(lab)}: {cause.rstrip('.')}. Correct the notebook; once there are "
+            "submissions, its graded cells cannot be added or removed."
+        ) from None

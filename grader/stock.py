@@ -1,0 +1,55 @@
+"""What a check cell's hidden tests call, so that stock `nbgrader autograde` gives the scores that we do.
+
+It runs in the student's own kernel, so it is for honest notebooks only.
+"""
+
+from contextlib import redirect_stderr
+from io import StringIO
+from pathlib import Path
+
+from IPython.display import display
+
+from grader.authoring.answers import Answers
+from grader.authoring.templates import PUBLIC_SEED, suite_from
+from grader.course.folder import Course
+from grader.grading.subjects import score_own_cases
+from labkit import files, material, session
+from labkit.cases import own
+from labkit.cases.checks import check, published
+from labkit.cases.run import run_suite
+from labkit.cases.targets import KitTarget
+from labkit.errors import LabError
+from labkit.views.labels import mark
+
+
+def score(lab: str, exercise: str) -> float:
+    """The exercise's points times its pass ratio. To nbgrader, any stderr means zero."""
+    target = session.current_target()
+    if not isinstance(target, KitTarget):
+        raise LabError("The notebook's first cell has not run, so there is nothing to score.")
+    root = material.course_around(Path.cwd())
+    course = Course.open(root) if root else None
+    answers, seed = (course.answers, course.settings.seed) if course else (Answers.shipped(), PUBLIC_SEED)
+    found = material.find(lab, target.lang, Path.cwd())
+    outline = found.outline(lab, target.lang)
+    wanted = outline.exercise(exercise)
+    with redirect_stderr(StringIO()):
+        if not session.under_nbgrader():  # an instructor is running the source notebook
+            display(check(found, outline, wanted, target))
+        if wanted.own_cases:
+            vetted = own.fetch(
+                wanted.own_cases, outline.world, target, published(found, outline, target.lang)
+            )
+            cases = score_own_cases(wanted, vetted, files.read_text(answers.subjects(lab)), target).cases
+            verdicts = [(case.name, case.passed) for case in cases]
+        else:
+            twins = suite_from(answers, answers.template(lab, exercise), target.lang, seed)
+            verdicts = [(one.case, one.passed) for one in run_suite(twins, target, name=exercise).results]
+    passed = sum(verdict for _, verdict in verdicts)
+    if session.under_nbgrader():
+        print(
+            *(f"{mark(verdict)} {name}" for name, verdict in verdicts),
+            f"Passed {passed}/{len(verdicts)}",
+            sep="\n",
+        )
+    return float(wanted.points * (passed / len(verdicts)))
