@@ -1,0 +1,76 @@
+"""What the kit adds to a case, and how long a notebook's first cell takes."""
+
+import statistics
+import time
+from contextlib import closing
+
+from jupyter_client.manager import start_new_kernel
+
+from labkit import clients, material
+from labkit.cases.load import load_suite
+from labkit.cases.run import run_case
+from labkit.cases.targets import KitTarget
+from labkit.notebook.read import load_notebook
+from labkit.server.kit import Kit
+from labkit.server.webhooks import Webhooks
+
+PROMPT = 'Split the message into JSON: {"tasks": [{"type": "it" or "meeting" or "other", "text": "..."}]}'
+
+
+def case_times(rounds: int = 100) -> dict[str, list[float]]:
+    """Whole cases, from a fresh world to the verdict. The webhooks do no work of their own, so all of it is the kit's."""
+    suite = load_suite(material.shipped().suite("lab01", "split", "en"))
+    case, webhooks = suite.cases[0], Webhooks()
+    with Kit(handlers=webhooks) as kit, closing(KitTarget(kit)) as target:
+        llm, http = clients.llm(kit.url, kit.token), clients.http(kit.url, kit.token)
+
+        def model_call(body: dict[str, str]) -> str | None:
+            reply = llm.chat.completions.create(
+                model="practice",
+                messages=[
+                    {"role": "system", "content": PROMPT},
+                    {"role": "user", "content": body["message"]},
+                ],
+            )
+            return reply.choices[0].message.content
+
+        def agent_call(body: dict[str, str]) -> object:
+            return http.post(
+                "/webhook/it-agent", json={"question": body["message"], "user": body["user"]}
+            ).json()
+
+        times: dict[str, list[float]] = {}
+        for label, function in {
+            "no call": dict,
+            "one model call": model_call,
+            "one agent call": agent_call,
+        }.items():
+            webhooks.functions["my-split"] = function
+            for _ in range(rounds):
+                began = time.perf_counter()
+                assert run_case(case, suite, target).status == 200
+                times.setdefault(label, []).append(time.perf_counter() - began)
+    return times
+
+
+def first_cell_times(rounds: int = 5) -> list[float]:
+    cells = load_notebook(material.shipped().notebook("lab01", "en")).cells
+    first = next(cell.source for cell in cells if cell.kind == "code")
+    times = []
+    for _ in range(rounds):
+        manager, client = start_new_kernel(kernel_name="python3")
+        began = time.perf_counter()
+        reply = client.execute_interactive(first, output_hook=lambda message: None)
+        times.append(time.perf_counter() - began)
+        client.stop_channels()
+        manager.shutdown_kernel(now=True)
+        assert reply["content"]["status"] == "ok", reply["content"]
+    return times
+
+
+if __name__ == "__main__":
+    for label, times in case_times().items():
+        median, high = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+        print(f"case, {label:15} median {median * 1000:.1f} ms, 95th percentile {high * 1000:.1f} ms")
+    times = first_cell_times()
+    print(f"first cell, fresh kernel  median {statistics.median(times):.2f} s, slowest {max(times):.2f} s")
