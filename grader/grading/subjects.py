@@ -1,4 +1,10 @@
-"""Score a student's own cases: run them on a correct program, then on programs with planted faults."""
+"""Score a student's own cases: run them on a correct program, then on programs with planted faults.
+
+A lab's answers/LAB/subjects.py defines a class `CORRECT` and a list of classes `FAULTY`. Each is made anew for
+every case, as `Program(http, lang)`, where `http` is an `httpx.AsyncClient` for the kit. It names its `webhooks`
+and has `async def handle(name, body, emit)`, which returns `body, status`. A faulty one also states the `rule`
+that it breaks, by edition.
+"""
 
 import types
 from collections.abc import Collection
@@ -6,6 +12,7 @@ from functools import lru_cache
 from typing import Any
 
 import httpx
+from starlette.types import Message, Receive, Scope, Send
 
 from grader.grading.marks import CaseMark, ExerciseMark
 from labkit.cases.format import Case
@@ -17,6 +24,7 @@ from labkit.editions import say
 from labkit.material import Exercise
 from labkit.server.crashes import crash_of
 from labkit.server.jobs import Emit
+from labkit.server.kit import Kit
 from labkit.server.webhooks import Invocation, Outcome, crashed
 
 
@@ -47,9 +55,27 @@ class _Subject:
         return Outcome(status=status, body=body)
 
 
+def _client(kit: Kit) -> httpx.AsyncClient:
+    """Calls the kit without a socket, yet fails as on one when a response is cut off."""
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        finished = False
+
+        async def watch(message: Message) -> None:
+            nonlocal finished
+            finished = message["type"] == "http.response.body" and not message.get("more_body")
+            await send(message)
+
+        await kit.app(scope, receive, watch)
+        if not finished:
+            raise httpx.RemoteProtocolError("the connection was closed before the response ended")
+
+    return httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url=kit.url)
+
+
 def score_own_cases(exercise: Exercise, vetted: Vetted, subjects: str, target: KitTarget) -> ExerciseMark:
     module, kit = _module(subjects), target.kit
-    http = httpx.AsyncClient(transport=httpx.ASGITransport(kit.app), base_url=kit.url)
+    http = _client(kit)
 
     def run(case: Case, program: Any) -> Result:
         handlers, kit.handlers = kit.handlers, _Subject(program(http, kit.lang))
