@@ -1,11 +1,13 @@
 """What a call or a run gives back. These show themselves in a notebook and are saved as JSON."""
 
 from collections.abc import Iterator
+from math import comb
+from statistics import fmean
 from typing import Any
 
-from pydantic import BaseModel, computed_field
+from pydantic import BaseModel, SerializerFunctionWrapHandler, computed_field, model_serializer
 
-from labkit.editions import Lang
+from labkit.editions import Lang, say
 from labkit.server.crashes import Crash
 from labkit.server.trace import Call
 
@@ -68,6 +70,20 @@ class Result(Exchange):
         return self.model_copy(update={"seconds": self.seconds - sum(step.seconds for step in self.earlier)})
 
 
+class Reliability(BaseModel):
+    """How far a result holds when its cases are run again."""
+
+    repeat: int
+    pass_ratio: float
+    pass_k: dict[int, float]  # for each k, the chance that k runs of a case all pass, averaged over the cases
+    flaky: list[str]  # the cases that both passed and failed
+
+    def text(self, lang: Lang) -> str:
+        flaky = ", ".join(self.flaky) or say("live.none", lang)
+        always = self.pass_k.get(self.repeat, 0)
+        return say("live.reliability", lang, ratio=self.pass_ratio, k=self.repeat, all=always, flaky=flaky)
+
+
 class Report(Shown):
     version: int = 1
     cases: str  # the file, or the exercise
@@ -76,6 +92,7 @@ class Report(Shown):
     results: list[Result] = []
     skipped: list[str] = []  # cases that need the kit's server, when the target was another
     notices: list[str] = []
+    trouble: str | None = None  # why the run stopped early; the case that met it is not among the results
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -89,7 +106,34 @@ class Report(Shown):
 
     @property
     def ok(self) -> bool:
-        return 0 < self.total == self.passed
+        return 0 < self.total == self.passed and not self.trouble
 
     def failures(self) -> Iterator[Result]:
         return (result for result in self.results if not result.passed)
+
+    def reliability(self) -> Reliability:
+        """The pass ratio, pass^k and the flaky cases."""
+        cases: list[list[Result]] = []
+        for result in self.results:
+            # By position, not by name: two cases may share one.
+            if result.run == 1 or not cases:
+                cases.append([])
+            cases[-1].append(result)
+        counts = [(sum(result.passed for result in runs), len(runs)) for runs in cases]
+        repeat = max(map(len, cases), default=0)
+        return Reliability(
+            repeat=repeat,
+            pass_ratio=self.passed / (self.total or 1),
+            pass_k={
+                k: fmean(comb(passes, k) / comb(runs, k) for passes, runs in counts if runs >= k)
+                for k in range(1, repeat + 1)
+            },
+            flaky=[runs[0].case for runs in cases if len({result.passed for result in runs}) > 1],
+        )
+
+    @model_serializer(mode="wrap")
+    def _with_reliability(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        fields: dict[str, Any] = serialize(self)
+        if any(result.run > 1 for result in self.results):
+            fields |= self.reliability().model_dump(mode="json")
+        return fields

@@ -25,7 +25,10 @@ def run_suite(
     paced: bool = False,
     on_result: Callable[[Result], None] = lambda result: None,
 ) -> Report:
-    """Run every case `repeat` times. `webhook` overrides the cases' own; `faults` add to theirs."""
+    """Run every case `repeat` times. `webhook` overrides the cases' own; `faults` add to theirs.
+
+    A failure of the model's service ends the run: see `Report.trouble`.
+    """
     webhook = webhook or target.named_webhook
     for case in suite.cases:
         if not all(step.path or webhook or step.webhook or suite.webhook for step in case.requests()):
@@ -40,9 +43,16 @@ def run_suite(
     for case in runnable:
         for run in range(1, repeat + 1):
             result = run_case(case, suite, target, webhook=webhook, faults=faults, paced=paced)
+            if result.trouble:
+                counts = {"done": report.total, "planned": len(runnable) * repeat}
+                report.trouble = result.trouble
+                report.notices.append(say("live.stopped", target.lang, trouble=result.trouble, **counts))
+                return report
             result.run = run
             report.results.append(result)
             on_result(result)
+    if repeat > 1 and report.results:
+        report.notices.append(report.reliability().text(target.lang))
     return report
 
 
@@ -68,7 +78,9 @@ def run_case(
         name = step.path or webhook or step.webhook or suite.webhook or ""
         exchange = target.send(name, step.body, setting, worlds, step.path, step.method)
         exchanges.append(exchange)
-        if exchange.status is None:
+        if exchange.trouble:
+            problems = [Problem(exchange.trouble)]
+        elif exchange.status is None:
             problems = [Problem(exchange.failure or "")]
         else:
             problems = match(step.expect, exchange.status, exchange.response, exchange.trace)

@@ -14,7 +14,7 @@ from labkit.cases.run import run_suite
 from labkit.cli import hosting
 from labkit.cli.console import finish, show
 from labkit.editions import say
-from labkit.errors import error
+from labkit.errors import LabError, error
 from labkit.server.scene import Setting
 from labkit.views.text import closing_text, exchange_text, result_text
 
@@ -36,12 +36,14 @@ def test(
         Path | None, typer.Option(metavar="FILE", help="Where to save the report; else in runs/.")
     ] = None,
     verbose: Annotated[bool, typer.Option("-v", "--verbose", help="Show each request and response.")] = False,
+    record: hosting.Record = None,
+    replay: hosting.Replay = None,
 ) -> None:
     """Run case files against a notebook's webhooks, the agents, or any server."""
     hosting.edition(lang)
     suites = [(path, load_suite(path)) for path in paths]
     faults = hosting.switched_off(off)
-    if report and report.resolve() in {path.resolve() for path in (*paths, *filter(None, [notebook]))}:
+    if report and report.resolve() in {path.resolve() for path in (*paths, notebook, record, replay) if path}:
         raise error("cli.report_over_input", path=report)
     if not notebook and not url:
         for path, suite in suites:
@@ -53,7 +55,7 @@ def test(
             ):
                 raise error("cli.no_target", what=path)
     reports = []
-    with hosting.targeted(notebook, until, url, lang, off) as target:
+    with hosting.targeted(notebook, until, url, lang, off, record, replay) as target:
         for path, suite in suites:
             show(say("cli.running", path=path, count=len(suite.cases), repeat=repeat))
             reports.append(
@@ -67,13 +69,17 @@ def test(
                     on_result=lambda result: show(result_text(result, verbose)),
                 )
             )
+            if reports[-1].trouble:
+                break
             show(closing_text(reports[-1]))
     whole = _joined(reports)
-    if len(reports) > 1:
+    if len(reports) > 1 and not whole.trouble:
         show(f"{say('cli.all_files')}\nPassed {whole.passed}/{whole.total}")
     saved = report or _unused(Path("runs"), paths[0].stem)
     files.write(saved, files.to_json(files.tidy(whole.model_dump()), indent=2) + "\n")
     show(f"report: {saved}")
+    if whole.trouble:
+        raise LabError(whole.notices[-1])
     finish(whole.ok)
 
 
@@ -85,6 +91,7 @@ def _joined(reports: list[Report]) -> Report:
         results=[result for report in reports for result in report.results],
         skipped=[name for report in reports for name in report.skipped],
         notices=[notice for report in reports for notice in report.notices],
+        trouble=reports[-1].trouble,
     )
 
 
@@ -102,6 +109,8 @@ def call(
     url: hosting.Url = None,
     lang: hosting.Language = None,
     off: hosting.Off = None,
+    record: hosting.Record = None,
+    replay: hosting.Replay = None,
 ) -> None:
     """Send one request and show the response."""
     hosting.edition(lang)
@@ -115,7 +124,9 @@ def call(
     faults = hosting.switched_off(off)
     if not notebook and not url and webhook not in worlds.agents():
         raise error("cli.no_target", what=webhook)
-    with hosting.targeted(notebook, until, url, lang, off) as target:
+    with hosting.targeted(notebook, until, url, lang, off, record, replay) as target:
         exchange = target.send(webhook, sent, Setting(faults))
+    if exchange.trouble:
+        raise LabError(exchange.trouble)
     show(exchange_text(exchange))
     finish(exchange.status is not None and exchange.status < 400)

@@ -9,6 +9,7 @@ import typer
 
 from labkit.editions import Lang
 from labkit.errors import LabError
+from labkit.models import keys
 from labkit.views.text import safe
 
 NEEDS_ATTENTION = 1
@@ -42,11 +43,11 @@ def run(app: typer.Typer, name: str) -> None:
 
 
 def show(text: str) -> None:
-    print(safe(text), flush=True)
+    print(safe(keys.hide(text)), flush=True)
 
 
 def warn(text: str) -> None:
-    print(safe(text), file=sys.stderr, flush=True)
+    print(safe(keys.hide(text)), file=sys.stderr, flush=True)
 
 
 def finish(ok: bool) -> None:

@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from importlib import metadata
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from labkit.cli import hosting
 from labkit.cli.console import finish, show
 from labkit.editions import Lang, say
 from labkit.errors import LabError, error
+from labkit.models.choose import choose_model
+from labkit.models.replay import RecordedModel
 from labkit.notebook.read import Cell
 from labkit.notebook.sitting import Sitting
 from labkit.notebook.spawn import Spawned
@@ -26,7 +29,9 @@ from labkit.views.labels import duration, mark
 PACKAGES = ("jupyterlab", "ipywidgets", "openai", "httpx", "matplotlib")
 
 
-def doctor(lang: hosting.Language = None) -> None:
+def doctor(
+    lang: hosting.Language = None, record: hosting.Record = None, replay: hosting.Replay = None
+) -> None:
     """Say what works and what doesn't, fit to paste to a teaching assistant."""
     edition = hosting.edition(lang)
     proxies = [
@@ -46,6 +51,7 @@ def doctor(lang: hosting.Language = None) -> None:
         "cli.doctor_kernel": _kernel,
         "cli.doctor_server": _server,
         "cli.doctor_submit": _child,
+        "live.doctor_model": partial(_model, record=record, replay=replay),
     }
     failures = 0
     for key, check in checks.items():
@@ -96,6 +102,25 @@ def _server(lang: Lang) -> str:
     if exchange.status != 200:
         raise error("cli.doctor_no_loopback", cause=exchange.failure or exchange.response)
     return f"it-agent · {duration(exchange.seconds)} · {say('views.stand_in', model=exchange.model)}"
+
+
+def _model(lang: Lang, record: Path | None, replay: Path | None) -> str:
+    """A live model gets one real question, which takes it two or three short calls."""
+    model = choose_model(None, record, replay)
+    if model.stand_in:
+        return say("live.doctor_offline", model=say("views.stand_in", model=model.name))
+    if isinstance(model, RecordedModel):
+        if not model.entries:
+            raise error("live.doctor_empty", path=model.path)
+        return say("live.doctor_recorded", model=model.name, count=len(model.entries), path=model.path)
+    with Kit(lang, model=model) as kit, closing(KitTarget(kit)) as target:
+        exchange = target.send("it-agent", {"question": say("live.doctor_question"), "user": "-"}, Setting())
+    if exchange.status != 200:
+        raise LabError(exchange.trouble or exchange.failure or " ".join(exchange.notes()))
+    if not exchange.response["tools_used"]:
+        raise error("live.doctor_no_tools", model=model.name)
+    tokens = sum(call.tokens or 0 for call in exchange.trace or [])
+    return say("live.doctor_live", model=model.name, seconds=duration(exchange.seconds), tokens=tokens)
 
 
 def _child(lang: Lang) -> str:

@@ -13,6 +13,7 @@ from labkit.cases.targets import KitTarget, Target
 from labkit.cli.console import Edition, warn
 from labkit.editions import Lang, say
 from labkit.errors import LabError, error
+from labkit.models.choose import choose_model
 from labkit.notebook.opened import open_notebook
 from labkit.notebook.sitting import Sitting
 from labkit.notebook.spawn import Spawned
@@ -27,6 +28,8 @@ Until = Annotated[str | None, typer.Option(metavar="ID", help="Stop after this e
 Url = Annotated[str | None, typer.Option(help="Another server: its address, or one webhook's.")]
 Language = Annotated[Edition | None, typer.Option(help="The edition. By default the notebook's, else en.")]
 Off = Annotated[list[str] | None, typer.Option(metavar="AGENT", help="Switch an agent off. May be repeated.")]
+Record = Annotated[Path | None, typer.Option(metavar="FILE", help="Add the live model's answers to FILE.")]
+Replay = Annotated[Path | None, typer.Option(metavar="FILE", help="Answer from this recording, offline.")]
 
 
 def edition(chosen: Edition | None) -> Lang:
@@ -51,12 +54,14 @@ def hosted(
     *,
     port: int = 0,
     public: Setting | None = None,
+    record: Path | None = None,
+    replay: Path | None = None,
 ) -> Iterator[Kit]:
     """The kit's server, with the notebook's webhooks once it has run."""
     if until and not notebook:
         raise error("cli.until_alone")
     if notebook is None:
-        with Kit(edition(lang), port=port, public=public) as kit:
+        with Kit(edition(lang), model=choose_model(None, record, replay), port=port, public=public) as kit:
             yield kit
         return
     opened = open_notebook(notebook, lang.lang if lang else None)
@@ -64,10 +69,13 @@ def hosted(
     if opened.notebook.lang not in (None, opened.lang):
         raise error("cli.other_edition", path=notebook, own=opened.notebook.lang, lang=opened.lang)
     cells = opened.plan.cells(until)
-    kit = Kit(opened.lang, world=opened.world, port=port, public=public, ready=False)
+    model = choose_model(None, record, replay)
+    kit = Kit(opened.lang, world=opened.world, model=model, port=port, public=public, ready=False)
     with kit, Sitting(kit, partial(Spawned, notebook.parent)) as sitting:
         for cell in cells:
             sitting.run(cell)
+            if kit.trouble:
+                raise LabError(kit.trouble)
         for failed in sitting.crashes:
             warn(say("notebook.cell_failed", number=failed.cell.number, crash=failed.crash.text()))
         kit.ready = True
@@ -76,13 +84,23 @@ def hosted(
 
 @contextmanager
 def targeted(
-    notebook: Path | None, until: str | None, url: str | None, lang: Edition | None, off: list[str] | None
+    notebook: Path | None,
+    until: str | None,
+    url: str | None,
+    lang: Edition | None,
+    off: list[str] | None,
+    record: Path | None = None,
+    replay: Path | None = None,
 ) -> Iterator[Target]:
+    given = {"--notebook": notebook, "--until": until, "--off": off, "--record": record, "--replay": replay}
     if url is None:
-        with hosted(notebook, until, lang) as kit, closing(KitTarget(kit)) as own:
+        with (
+            hosted(notebook, until, lang, record=record, replay=replay) as kit,
+            closing(KitTarget(kit)) as own,
+        ):
             yield own
-    elif notebook or until or off:
-        raise error("cli.url_with", option="--notebook" if notebook else "--until" if until else "--off")
+    elif option := next(filter(given.get, given), None):
+        raise error("cli.url_with", option=option)
     else:
         with closing(Target(url, edition(lang))) as other:
             yield other

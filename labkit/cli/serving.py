@@ -10,8 +10,10 @@ import typer
 
 from labkit import worlds
 from labkit.cli import hosting
-from labkit.cli.console import show
+from labkit.cli.console import show, warn
 from labkit.editions import say
+from labkit.models.live import LiveModel
+from labkit.models.replay import Recorder
 from labkit.server.kit import OUTSIDE
 from labkit.server.scene import Scene
 
@@ -26,17 +28,22 @@ def serve(
     port: Annotated[
         int, typer.Option(metavar="P", min=0, max=65535, help="0 picks a free one.")
     ] = DEFAULT_PORT,
+    record: hosting.Record = None,
+    replay: hosting.Replay = None,
 ) -> None:
     """Serve the agents, and a notebook's webhooks, on this machine until Ctrl-C."""
     hosting.edition(lang)
     setting = replace(OUTSIDE, faults=hosting.switched_off(off))
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), hosting.hosted(notebook, until, lang, port=port, public=setting) as kit:
+    hosted = hosting.hosted(notebook, until, lang, port=port, public=setting, record=record, replay=replay)
+    with suppress(KeyboardInterrupt), hosted as kit:
         kit.on_served = _log
         label = say("views.stand_in" if kit.model.stand_in else "views.model", model=kit.model.name)
         show(say("cli.serving", url=kit.url, model=label))
         for name in (*worlds.agents(), *kit.handlers.names()):
             show(f"  POST {kit.url}/webhook/{name}" + (" (off)" if name in setting.faults else ""))
+        if isinstance(kit.model, LiveModel | Recorder):
+            warn(say("live.serving_open"))
         while True:
             time.sleep(3600)
 

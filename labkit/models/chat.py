@@ -1,9 +1,10 @@
 """A Chat Completions request and its answer, as every model sees them."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol, runtime_checkable
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -11,6 +12,7 @@ from labkit.editions import say
 from labkit.files import to_json
 
 if TYPE_CHECKING:
+    from labkit.models.budget import Limit
     from labkit.server.scene import Scene
 
 
@@ -21,6 +23,10 @@ class ModelError(Exception):
         super().__init__(message)
         self.status = status
         self.code = code
+
+
+class Trouble(ModelError):
+    """The model could not be used, through no fault of the code under test. The text names the fix."""
 
 
 class _Open(BaseModel):
@@ -132,6 +138,8 @@ class Answer:
     truncated: bool = False
     note: str | None = None  # for the trace: why a stand-in answered as it did
     usage: tuple[int, int] | None = None  # prompt and completion tokens; estimated when None
+    extras: dict[str, str] = field(default_factory=dict)  # a real model's other texts, such as reasoning
+    envelopes: tuple[dict[str, Any], ...] = ()  # what a real server put around each call, such as its id
 
 
 def calling(name: str, arguments: Any) -> Called:
@@ -143,6 +151,20 @@ class Model(Protocol):
     stand_in: bool  # true for the rule-based models, which must always be labelled so
 
     async def answer(self, chat: Chat, scene: "Scene") -> Answer: ...
+
+
+Emit = Callable[[dict[str, str]], None]
+
+
+@runtime_checkable
+class RealModel(Protocol):
+    """A live or a recorded model. It has limits of its own, and gives `emit` its text as it comes."""
+
+    name: str
+    stand_in: bool
+    limit: "Limit"
+
+    async def answer(self, chat: Chat, scene: "Scene", emit: Emit | None = None) -> Answer: ...
 
 
 def parse_chat(body: Any) -> Chat:

@@ -1,9 +1,16 @@
 """Which model answers."""
 
+import os
 from os import PathLike
+from pathlib import Path
 
+from labkit.errors import error
+from labkit.models import budget, keys
 from labkit.models.chat import Model
+from labkit.models.live import LiveModel
 from labkit.models.offline import OfflineModel
+from labkit.models.replay import RecordedModel, Recorder
+from labkit.models.settings import Settings, read_settings
 
 
 def choose_model(
@@ -11,4 +18,26 @@ def choose_model(
     record: str | PathLike[str] | None = None,
     replay: str | PathLike[str] | None = None,
 ) -> Model:
-    return OfflineModel()
+    """An argument wins over the environment, and that over a .env file. A key alone chooses nothing."""
+    asked = (name or os.environ.get("LABKIT_MODEL", "")).strip()
+    # Asking for the practice model always works, whatever state the file is in.
+    settings = Settings() if _is_practice(asked) else read_settings()
+    if not (record or replay or _is_practice(name)):
+        record, replay = settings.path("LABKIT_RECORD"), settings.path("LABKIT_REPLAY")
+    if record and replay:
+        raise error("live.record_and_replay")
+    if replay:
+        return RecordedModel(Path(replay), budget.PER_REQUEST.as_set(settings))
+    chosen = (name or "").strip() or settings.get("LABKIT_MODEL")
+    if not chosen or _is_practice(chosen):
+        if record:
+            raise error("live.record_offline", path=record)
+        return OfflineModel()
+    if chosen.startswith("sk-") or keys.hide(chosen) != chosen:
+        raise error("live.key_as_model")
+    live = LiveModel(chosen, settings)
+    return Recorder(live, Path(record)) if record else live
+
+
+def _is_practice(name: str | None) -> bool:
+    return (name or "").strip().lower() == OfflineModel.name

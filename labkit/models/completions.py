@@ -13,9 +13,13 @@ from labkit.models.chat import Answer, Chat
 def usage_of(chat: Chat, answer: Answer) -> tuple[int, int]:
     if answer.usage:
         return answer.usage
-    tools = to_json([tool.model_dump(exclude_none=True) for tool in chat.tools]) if chat.tools else ""
     said = (answer.content or "") + "".join(call.name + call.arguments for call in answer.calls)
-    return _estimate(chat.text + tools), _estimate(said)
+    return prompt_tokens(chat), _estimate(said + "".join(answer.extras.values()))
+
+
+def prompt_tokens(chat: Chat) -> int:
+    tools = to_json([tool.model_dump(exclude_none=True) for tool in chat.tools]) if chat.tools else ""
+    return _estimate(chat.text + tools)
 
 
 def _estimate(text: str) -> int:
@@ -24,43 +28,55 @@ def _estimate(text: str) -> int:
 
 
 def completion(chat: Chat, answer: Answer, model: str) -> dict[str, Any]:
-    message: dict[str, Any] = {"role": "assistant", "content": answer.content}
+    message: dict[str, Any] = {"role": "assistant", "content": answer.content, **answer.extras}
     if answer.calls:
         message["tool_calls"] = [
             {"id": f"call_{secrets.token_hex(6)}", "type": "function", "function": call.model_dump()}
             for call in answer.calls
         ]
+        for call, envelope in zip(message["tool_calls"], answer.envelopes, strict=False):
+            call.update(envelope)
     finish = "length" if answer.truncated else "tool_calls" if answer.calls else "stop"
     prompt, said = usage_of(chat, answer)
     return {
-        "id": f"chatcmpl-{secrets.token_hex(8)}",
+        **heading(model),
         "object": "chat.completion",
-        "created": int(time.time()),
-        "model": model,
         "choices": [{"index": 0, "message": message, "finish_reason": finish}],
         "usage": {"prompt_tokens": prompt, "completion_tokens": said, "total_tokens": prompt + said},
     }
 
 
-def chunks(whole: dict[str, Any], with_usage: bool) -> Iterator[dict[str, Any] | str]:
-    head = {key: whole[key] for key in ("id", "created", "model")} | {"object": "chat.completion.chunk"}
+def heading(model: str) -> dict[str, Any]:
+    return {"id": f"chatcmpl-{secrets.token_hex(8)}", "created": int(time.time()), "model": model}
+
+
+def chunk(head: dict[str, Any], delta: dict[str, Any], finish: str | None = None) -> dict[str, Any]:
+    choice = {"index": 0, "delta": delta, "finish_reason": finish}
+    return head | {"object": "chat.completion.chunk", "choices": [choice]}
+
+
+def text_chunks(head: dict[str, Any], whole: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """How a stream begins, when the answer is already whole."""
+    message = whole["choices"][0]["message"]
+    yield chunk(head, {"role": "assistant", "content": None if message["content"] is None else ""})
+    for name, text in message.items():
+        if name != "role" and isinstance(text, str):
+            yield from (chunk(head, {name: piece}) for piece in _pieces(text))
+
+
+def closing_chunks(
+    head: dict[str, Any], whole: dict[str, Any], with_usage: bool
+) -> Iterator[dict[str, Any] | str]:
+    """The rest of a stream: the tool calls, each with an index of its own, and the end."""
     choice = whole["choices"][0]
-
-    def chunk(delta: dict[str, Any], finish: str | None = None) -> dict[str, Any]:
-        return head | {"choices": [{"index": 0, "delta": delta, "finish_reason": finish}]}
-
-    content = choice["message"]["content"]
-    yield chunk({"role": "assistant", "content": None if content is None else ""})
-    for piece in _pieces(content or ""):
-        yield chunk({"content": piece})
     for index, call in enumerate(choice["message"].get("tool_calls", [])):
         opening = call | {"index": index, "function": call["function"] | {"arguments": ""}}
-        yield chunk({"tool_calls": [opening]})
+        yield chunk(head, {"tool_calls": [opening]})
         for piece in _pieces(call["function"]["arguments"]):
-            yield chunk({"tool_calls": [{"index": index, "function": {"arguments": piece}}]})
-    yield chunk({}, choice["finish_reason"])
+            yield chunk(head, {"tool_calls": [{"index": index, "function": {"arguments": piece}}]})
+    yield chunk(head, {}, choice["finish_reason"])
     if with_usage:
-        yield head | {"choices": [], "usage": whole["usage"]}
+        yield chunk(head, {}) | {"choices": [], "usage": whole["usage"]}
     yield "[DONE]"
 
 

@@ -7,50 +7,106 @@ from typing import Any
 from starlette.responses import Response
 
 from labkit.editions import say
-from labkit.models.chat import Answer, ModelError, parse_chat
-from labkit.models.completions import chunks, completion
+from labkit.models import budget, completions, keys
+from labkit.models.chat import Answer, Chat, Emit, ModelError, RealModel, Trouble, parse_chat
 from labkit.models.faults import MODEL_FAULTS
+from labkit.models.quirks import without_thoughts
 from labkit.server.replies import Reply, event_stream
 from labkit.server.scene import Scene
 from labkit.server.trace import Call
-
-MAX_CALLS = 60
 
 # Fitted to gpt-4.1-mini: about 1.1 s to split a request, and 3.5 s to split and answer one task.
 PACE_SECONDS = 0.9
 PACE_PER_TOKEN = 0.007
 
 
-async def complete(scene: Scene, body: Any, agent: Call | None = None) -> Reply:
+async def complete(scene: Scene, body: Any, agent: Call | None = None, emit: Emit | None = None) -> Reply:
     """Answer one request. The scene's model fault strikes the student's calls, never an agent's."""
+    body = keys.hide(body)
     with scene.trace.record("model", "model", body, agent) as call:
         try:
-            if sum(earlier.kind == "model" for earlier in scene.trace.calls) > MAX_CALLS:
-                raise ModelError(400, say("models.runaway", scene.lang, limit=MAX_CALLS), "labkit_limit")
             chat = parse_chat(body)
+            reserved = _admit(scene, chat)
             call.fault = None if agent else scene.setting.faults.get("model")
-            answer: Answer = await scene.model.answer(chat, scene)
+            answer = await _answer(scene, chat, call, agent, emit)
+            scene.tally.tokens += sum(completions.usage_of(chat, answer)) - reserved
             if call.fault:
                 answer = MODEL_FAULTS[call.fault](chat, answer)
         except ModelError as problem:
+            if isinstance(problem, Trouble):
+                scene.trouble = scene.trouble or str(problem)
             call.note = None if problem.code == "labkit_fault" else str(problem)
             error = {"message": str(problem), "type": problem.code, "code": problem.code}
             # The client's own retries would only repeat the failure, after seconds of back-off.
             return Reply(problem.status, {"error": error}, headers={"x-should-retry": "false"}).noted(call)
-        whole = completion(chat, answer, scene.model_name)
+        whole = completions.completion(chat, answer, scene.model_name)
         call.tokens, call.note = whole["usage"]["total_tokens"], answer.note
         if scene.paced:
             await asyncio.sleep(PACE_SECONDS + PACE_PER_TOKEN * whole["usage"]["completion_tokens"])
         return Reply(200, whole).noted(call)
 
 
+def _admit(scene: Scene, chat: Chat) -> int:
+    if scene.trouble:
+        # Code that tries again would wait out the same failure each time.
+        raise Trouble(503, scene.trouble, "labkit_trouble")
+    limit = scene.model.limit if isinstance(scene.model, RealModel) else budget.OFFLINE
+    tokens = completions.prompt_tokens(chat)
+    if refused := scene.tally.admit(limit, tokens, scene.lang):
+        raise ModelError(400, refused, "labkit_limit")
+    return tokens
+
+
+async def _answer(scene: Scene, chat: Chat, call: Call, agent: Call | None, emit: Emit | None) -> Answer:
+    model = scene.model
+    if not isinstance(model, RealModel):
+        return await model.answer(chat, scene)
+    if call.fault and call.fault.startswith("http-"):
+        return Answer()  # the fault would throw away an answer that had been paid for
+    if agent is None:
+        return await model.answer(chat, scene, None if call.fault else emit)
+    try:
+        return without_thoughts(await model.answer(chat, scene))
+    except Trouble:
+        raise
+    except ModelError as problem:
+        text = say("live.agent_refused", scene.lang, model=model.name, agent=agent.name, cause=problem)
+        raise Trouble(502, text, "labkit_agent_refused") from None
+
+
 async def serve(scene: Scene, body: Any) -> Reply | Response:
-    reply = await complete(scene, body)
-    if reply.status != 200 or not body.get("stream"):
-        return reply
+    if not isinstance(body, dict) or not body.get("stream"):
+        return await complete(scene, body)
+    pieces: asyncio.Queue[dict[str, str] | None] = asyncio.Queue()
+    work = asyncio.create_task(complete(scene, body, emit=pieces.put_nowait))
+    work.add_done_callback(lambda _: pieces.put_nowait(None))
+    try:
+        first = await pieces.get()
+    except asyncio.CancelledError:
+        work.cancel()
+        raise
+    # Until the first piece, a failure can still have its own status.
+    if first is None and work.result().status != 200:
+        return work.result()
 
     async def events() -> AsyncIterator[Any]:
-        for chunk in chunks(reply.body, bool((body.get("stream_options") or {}).get("include_usage"))):
+        head, piece = completions.heading(scene.model_name), first
+        try:
+            if first:
+                yield completions.chunk(head, {"role": "assistant", "content": ""})
+            while piece:
+                yield completions.chunk(head, piece)
+                piece = await pieces.get()
+        finally:
+            work.cancel()  # nobody should pay for the rest of an answer that nobody reads
+        reply = work.result()
+        if reply.status != 200:
+            yield reply.body
+            return
+        for chunk in () if first else completions.text_chunks(head, reply.body):
             yield chunk
+        with_usage = bool((body.get("stream_options") or {}).get("include_usage"))
+        for closing in completions.closing_chunks(head, reply.body, with_usage):
+            yield closing
 
     return event_stream(events())

@@ -17,19 +17,40 @@ class Guard:
         self.token = token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        refused = self._refusal(Headers(scope=scope))
+        refused = self._refusal(scope["method"], Headers(scope=scope))
         await (refused.response() if refused else self.app)(scope, receive, send)
 
-    def _refusal(self, headers: Headers) -> Reply | None:
+    def _refusal(self, method: str, headers: Headers) -> Reply | None:
         host = headers.get("host", "")
         if not _is_loopback(host):
             return refusal(403, say("server.foreign_host"))
-        if headers.get("origin", f"http://{host}") != f"http://{host}":
+        if _is_from_another_page(method, headers, f"http://{host}"):
             return refusal(403, say("server.foreign_origin"))
+        if _may_be_a_form(method, headers):
+            return refusal(403, say("live.foreign_form"))
         given = headers.get("authorization", "").removeprefix("Bearer ")
         if self.token and not secrets.compare_digest(given.encode(), self.token.encode()):
             return refusal(401, say("server.no_token"))
         return None
+
+
+def _is_from_another_page(method: str, headers: Headers, own: str) -> bool:
+    if headers.get("origin", own) != own:
+        return True
+    # A link may open one of the kit's pages. No GET route calls a model.
+    if method == "GET" and headers.get("sec-fetch-dest") == "document":
+        return False
+    if site := headers.get("sec-fetch-site"):
+        return site not in ("same-origin", "none")
+    return method != "GET" and not headers.get("referer", f"{own}/").startswith(f"{own}/")
+
+
+def _may_be_a_form(method: str, headers: Headers) -> bool:
+    """An old browser posts a form without saying from where; it cannot label one as JSON. curl is let be."""
+    if method in ("GET", "HEAD") or "origin" in headers or "sec-fetch-site" in headers:
+        return False
+    is_json = headers.get("content-type", "").lower().startswith("application/json")
+    return headers.get("user-agent", "").startswith("Mozilla/") and not is_json
 
 
 def _is_loopback(host: str) -> bool:

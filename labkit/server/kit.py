@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from typing import Self
 
 from labkit.editions import Lang, say
+from labkit.models.budget import Tally
 from labkit.models.chat import Model
 from labkit.models.offline import OfflineModel
 from labkit.server.agents import HOLD_SECONDS
@@ -20,6 +21,8 @@ from labkit.worlds import DEFAULT_WORLD, Worlds
 
 OFFLINE_TIMEOUT = 5.0
 PATIENT_TIMEOUT = 120.0
+# As many model calls as a working answer to the longest case may make.
+PLAUSIBLE_CALLS = 12
 OUTSIDE = Setting(timeout=PATIENT_TIMEOUT)
 
 
@@ -44,6 +47,8 @@ class Kit:
         self.worlds = Worlds(lang, world)
         self.setting = public or OUTSIDE
         self.on_served: Callable[[str, Scene], None] = lambda name, scene: None
+        self.cell: Tally | None = None  # while a notebook's cell runs, its own calls count as one request
+        self.trouble: str | None = None  # the latest failure of the model's service
         self._scenes: dict[str, Scene] = {}
         self._turn = threading.Lock()
         self.app = build_app(self)
@@ -85,10 +90,15 @@ class Kit:
         scene = Scene(self.lang, self.model, worlds, setting, timeout + HOLD_SECONDS * bool(setting.together))
         if listed:
             self._scenes[scene.id] = scene
+        elif self.cell:
+            scene.tally = self.cell
         try:
             yield scene
         finally:
             self._scenes.pop(scene.id, None)
+            if not scene.trouble and _waited_out(scene):
+                scene.trouble = say("live.slow", scene.lang, model=scene.model_name, seconds=scene.timeout)
+            self.trouble = scene.trouble or self.trouble
             for task in scene.tasks.copy():
                 with suppress(RuntimeError):
                     self.listener.loop.call_soon_threadsafe(task.cancel)
@@ -101,3 +111,11 @@ class Kit:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _waited_out(scene: Scene) -> bool:
+    """Whether a real model's slowness used up the request's time. A loop of quick calls does not count."""
+    if scene.model.stand_in or not (scene.outcome and scene.outcome.timed_out):
+        return False
+    waits = [call.seconds or 0 for call in scene.trace.snapshot() if call.kind == "model"]
+    return sum(sorted(waits)[-PLAUSIBLE_CALLS:]) > scene.timeout * 0.8

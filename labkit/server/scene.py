@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from labkit.editions import Lang
+from labkit.models.budget import Tally
 from labkit.server.trace import Trace
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ class Scene:
     struck: Counter[str] = field(default_factory=Counter)  # how often each fault has struck
     gathered: asyncio.Event = field(default_factory=asyncio.Event)
     tasks: set[asyncio.Task[Any]] = field(default_factory=set)
+    tally: Tally = field(default_factory=Tally)  # the model calls and tokens that count towards its limit
 
     @property
     def script(self) -> Mapping[str, Any] | None:

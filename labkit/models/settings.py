@@ -1,0 +1,104 @@
+"""The settings, from the environment or a .env file. Nothing is ever put into `os.environ`."""
+
+import io
+import math
+import os
+import re
+from collections.abc import Mapping
+from difflib import get_close_matches
+from pathlib import Path
+
+from dotenv.parser import parse_stream
+
+from labkit import files
+from labkit.editions import say
+from labkit.errors import error
+from labkit.models import keys
+
+NAMES = (
+    "LABKIT_MODEL",
+    "LABKIT_RECORD",
+    "LABKIT_REPLAY",
+    "LABKIT_TIMEOUT",
+    "LABKIT_REQUEST_CALLS",
+    "LABKIT_REQUEST_TOKENS",
+    "LABKIT_PROCESS_CALLS",
+    "LABKIT_PROCESS_TOKENS",
+    "OPENAI_API_KEY",
+    "OPENAI_BASE_URL",
+    "TAVILY_API_KEY",
+)
+# Notepad adds .txt, and Windows then hides it.
+FILE_NAMES = (".env", ".env.txt")
+
+# A word processor's quotes, and backslashes, which would turn "C:\new" into two lines.
+_RETYPED = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\u00a0": " ", "\\": "/"})
+_SHELL_PREFIX = re.compile(r"^[ \t]*(?:set[ \t]+|\$env:)", re.IGNORECASE | re.MULTILINE)
+
+
+class Settings:
+    """The environment wins over the file. An empty value counts as not set."""
+
+    def __init__(self, file: Path | None = None) -> None:
+        self._file = file
+        self._environment = _cleaned(os.environ)
+        self._values = (_cleaned(_read(file)) if file else {}) | self._environment
+        for name, value in self._values.items():
+            if name.endswith("_KEY"):
+                keys.remember(value)
+
+    def get(self, name: str) -> str | None:
+        return self._values.get(name)
+
+    def source(self, name: str) -> str:
+        """Where a value came from: an old variable that shadows the file is hard to find otherwise."""
+        return str(self._file) if self._is_from_file(name) else say("live.environment")
+
+    def path(self, name: str) -> Path | None:
+        """A path in the file is relative to the file, so it means the same from either folder."""
+        if not (value := self.get(name)):
+            return None
+        folder = self._file.parent if self._file and self._is_from_file(name) else Path()
+        return folder / os.path.expanduser(value)  # noqa: PTH111  (pathlib raises on an unknown ~user)
+
+    def number(self, name: str, default: float, most: float = 1e12) -> float:
+        try:
+            number = float((self.get(name) or str(default)).replace(",", ""))
+        except ValueError:
+            number = math.nan
+        if not 0 < number <= most:
+            raise error("live.bad_number", name=name, source=self.source(name), most=most, default=default)
+        return number
+
+    def _is_from_file(self, name: str) -> bool:
+        return name in self._values and name not in self._environment
+
+
+def read_settings() -> Settings:
+    """With the nearest file alone, so that one file's key never goes to another file's server."""
+    here = Path.cwd()
+    places = (folder / name for folder in (here, here.parent) for name in FILE_NAMES)
+    # A folder named .env is somebody's virtual environment.
+    return Settings(next(filter(os.path.isfile, places), None))
+
+
+def _cleaned(values: Mapping[str, str]) -> dict[str, str]:
+    # cmd.exe keeps the quotes of `set NAME="value"`.
+    found = {name: values.get(name, "").strip().strip("\"'").strip() for name in NAMES}
+    return {name: value for name, value in found.items() if value}
+
+
+def _read(file: Path) -> dict[str, str]:
+    text = _SHELL_PREFIX.sub("", files.read_text(file, files.MB).translate(_RETYPED))
+    values = {}
+    for line in parse_stream(io.StringIO(text)):
+        name, typed = (line.key or "").upper(), line.original.string
+        number = line.original.line + typed[: len(typed) - len(typed.lstrip())].count("\n")
+        # Another program's lines are none of our business. Ours are never quoted back: they may hold a key.
+        if (line.error or line.value is None) and typed.strip().upper().startswith(NAMES):
+            raise error("live.bad_line", path=file, line=number)
+        if name.startswith("LABKIT_") and name not in NAMES:
+            nearest = get_close_matches(name, NAMES, n=1, cutoff=0)[0]
+            raise error("live.unknown_setting", path=file, line=number, name=nearest)
+        values[name] = line.value or ""
+    return values
