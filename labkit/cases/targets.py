@@ -12,6 +12,7 @@ from labkit.clients import loopback_options
 from labkit.editions import Lang, say
 from labkit.errors import error
 from labkit.files import MB, json_or_text, to_json
+from labkit.models import keys
 from labkit.server.guard import LOOPBACK
 from labkit.server.kit import PATIENT_TIMEOUT, Kit
 from labkit.server.scene import SCENE_HEADER, Scene, Setting, current_scene
@@ -135,7 +136,8 @@ class KitTarget(Target):
         if outcome := scene.outcome:
             exchange.crash, exchange.printed = outcome.crash, outcome.printed
             exchange.timed_out |= outcome.timed_out
-        return exchange
+        # A webhook may print a key or return one, and results are saved in notebooks and reports.
+        return Exchange.model_validate(keys.hide(exchange.model_dump())) if keys.any_known() else exchange
 
 
 def _read(response: httpx.Response, deadline: float) -> Any:
