@@ -17,6 +17,8 @@ MAX_STEPS = 6
 MAX_CASE = 20_000  # characters of JSON
 _SLOW_FAULTS = {"hang", "slow"}
 
+Sent = tuple[str, ...]  # a case's requests, each as JSON
+
 
 @dataclass
 class Vetted:
@@ -58,7 +60,7 @@ def fetch(
     return vetted
 
 
-def _objection(case: Case, data: Any, rules: OwnCases, copies: set[str]) -> str | None:
+def _objection(case: Case, data: Any, rules: OwnCases, copies: set[Sent]) -> str | None:
     steps = case.requests()
     if case.data is not None or any(step.model is not None for step in steps):
         return "cases.own_scripted"
@@ -71,13 +73,18 @@ def _objection(case: Case, data: Any, rules: OwnCases, copies: set[str]) -> str 
             r.together for r in step.expect.calls.values()
         ):
             return "cases.own_slow"
-    return "cases.own_copy" if _requests(case) in copies else None
+    sent = _requests(case)
+    # Published cases strung together as steps are still copies.
+    is_copy = sent in copies or all((request,) in copies for request in sent)
+    return "cases.own_copy" if is_copy else None
 
 
-def _requests(case: Case) -> str:
+def _requests(case: Case) -> Sent:
     """What a case sends. A copy is the same in this, whatever its name."""
 
     def ordered(value: Any) -> Any:
         return sorted(value.items()) if isinstance(value, dict) else value
 
-    return to_json([(step.path, ordered(step.body), ordered(step.faults or {})) for step in case.requests()])
+    return tuple(
+        to_json([step.path, ordered(step.body), ordered(step.faults or {})]) for step in case.requests()
+    )

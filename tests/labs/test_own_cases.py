@@ -1,0 +1,173 @@
+"""Lab 3's `own-cases`: which of a student's cases count, and what they earn on the grader's routers."""
+
+import ast
+import re
+import runpy
+from functools import cache
+
+import pytest
+
+from grader.authoring.answers import Answers
+from grader.authoring.templates import suite_from
+from grader.authoring.trials import Trials
+from grader.grading.subjects import score_own_cases
+from labkit import material
+from labkit.cases import own
+from labkit.cases.checks import published
+from labkit.cases.format import Suite
+from labkit.editions import LANGS, say
+from labkit.worlds import Worlds
+
+ANSWERS = Answers.shipped()
+SUBJECTS = ANSWERS.subjects("lab03").read_text(encoding="utf-8")
+ONLY_CORRECT = SUBJECTS + "\nFAULTY = []"
+OUTLINE = material.shipped().outline("lab03", "en")
+EXERCISE = OUTLINE.exercise("own-cases")
+
+both_editions = pytest.mark.parametrize("lang", LANGS)
+
+
+@cache
+def trials(lang):
+    return Trials.shipped("lab03", lang)
+
+
+@cache
+def suites(lang):
+    return published(material.shipped(), OUTLINE, lang)
+
+
+def answer_cases(lang):
+    words = runpy.run_path(str(ANSWERS.subjects("lab03")))["WORDS"][lang]
+    names = {"AUTO": words["auto"], "HANDOFF": words["handoff"], "NEEDS_INPUT": words["needs-input"]}
+    exec(trials(lang).solved["own-cases"], names)
+    return names["MY_CASES"]
+
+
+def ordinary(count, **keys):
+    return [
+        {"body": {"message": f"Printer {n} prints nothing.", "user": "Ada"}, **keys} for n in range(count)
+    ]
+
+
+@pytest.fixture
+def lang():
+    return "en"
+
+
+@pytest.fixture
+def vet(kit, target, lang):
+    kit.worlds, target.lang = Worlds(lang), lang
+
+    def vet(cases):
+        kit.handlers.functions["my-cases"] = cases if callable(cases) else lambda body: {"cases": cases}
+        return own.fetch(EXERCISE.own_cases, OUTLINE.world, target, suites(lang))
+
+    return vet
+
+
+@pytest.fixture
+def score(vet, target):
+    return lambda cases, subjects=SUBJECTS: score_own_cases(EXERCISE, vet(cases), subjects, target)
+
+
+@both_editions
+def test_the_correct_router_passes_every_case_of_the_lab(vet, target, lang):
+    folders = [material.shipped().cases(lang)]
+    cases = [
+        case
+        for exercise in ("missing", "isolate", "harden")
+        for case in suite_from(ANSWERS, ANSWERS.template("lab03", exercise), lang, "a seed").cases
+    ]
+    for name in (*OUTLINE.suites, "lab03-hard"):
+        faults = {"meeting-agent": "off"} if name == "lab03-down" else None
+        suite = suite_from(ANSWERS, ANSWERS.suite(name), lang, folders=folders)
+        cases += [case.model_copy(update={"faults": faults}) for case in suite.cases]
+    everything = own.Vetted(Suite(webhook="my-assistant", cases=cases))
+    assert len(cases) > 45
+    assert score_own_cases(EXERCISE, everything, ONLY_CORRECT, target).notes == []
+
+
+@both_editions
+def test_the_answer_catches_every_faulty_router(score, lang):
+    mark = score(answer_cases(lang))
+    assert (mark.passed, mark.total, mark.score, mark.notes) == (10, 10, 10, [])
+
+
+def test_a_case_earns_only_the_faults_that_it_shows(score):
+    no_user = {"body": {"message": "The VPN drops."}, "expect": {"calls": {"agents": 0}}}
+    mark = score([no_user, *ordinary(4)])
+    assert [fault.name[:13] for fault in mark.cases if fault.passed] == ["6. An IT task"]
+    assert mark.score == 1
+    assert mark.notes == [
+        say("cases.own_missed", rule=fault.name) for fault in mark.cases if not fault.passed
+    ]
+
+
+def test_cases_that_always_pass_earn_nothing(score):
+    # Good requests, bad ones and faults: without an expectation, none of them tells two routers apart.
+    cases = [case | {"expect": {}} for case in answer_cases("en") if "status" not in case["expect"]]
+    mark = score(cases)
+    assert (len(cases), mark.passed, mark.total) == (5, 0, 10)
+    assert not [note for note in mark.notes if "Dropped" in note]
+
+
+def test_cases_that_always_fail_earn_nothing(score):
+    mark = score(ordinary(5, expect={"equals": {"count": 99}}))
+    assert (mark.passed, mark.total) == (0, 10)
+    assert len(mark.notes) == 5
+    assert all("fails on the correct program (count = 1 (expected 99))" in note for note in mark.notes)
+
+
+@pytest.mark.parametrize("count", [0, 4, 21])
+def test_too_few_or_too_many_cases_earn_nothing(score, count):
+    mark = score((answer_cases("en") * 3)[:count])
+    assert (mark.passed, mark.total) == (0, 10)
+    assert mark.notes == [say("cases.own_count", count=count, fewest=5, most=20)]
+
+
+EMPTY = {"user": "Omar Haddad", "message": ""}  # a published request, with its keys in another order
+
+
+@pytest.mark.parametrize(
+    ("keys", "why"),
+    [
+        ({"expcet": {}}, 'unknown key "expcet"'),
+        ({"faults": {"it-agent": "of"}}, "off"),
+        ({"body": "requests/composite.json"}, say("cases.inline_only", "en")),
+        ({"model": {"tasks": []}}, "no `model` or `data`"),
+        ({"data": {}}, "no `model` or `data`"),
+        ({"body": {"message": "x" * own.MAX_CASE}}, "Shorten it"),
+        ({"body": None, "steps": ordinary(own.MAX_STEPS + 1)}, "Shorten it"),
+        ({"webhook": "it-agent"}, "another webhook"),
+        ({"faults": {"it-agent": "hang"}}, "make the grader wait"),
+        ({"faults": {"it-agent": "slow"}}, "make the grader wait"),
+        ({"expect": {"calls": {"agents": {"together": 2}}}}, "make the grader wait"),
+        ({"body": EMPTY, "name": "Renamed"}, "same request as a published case"),
+        ({"body": None, "steps": [{"body": EMPTY}] * 2}, "same request as a published case"),
+    ],
+)
+def test_a_case_is_dropped_with_its_reason_and_the_rest_count(vet, keys, why):
+    odd = {key: value for key, value in (ordinary(1)[0] | keys).items() if value is not None}
+    vetted = vet([odd, *ordinary(4)])
+    (note,) = vetted.notes
+    assert note.startswith("Dropped") and why in note
+    assert (len(vetted.suite.cases), vetted.refused) == (4, False)
+
+
+@both_editions
+def test_the_example_in_the_notebook_is_a_published_case(vet, lang):
+    prose = "\n".join(cell.source for cell in trials(lang).release.cells if cell.cell_type == "markdown")
+    (example,) = map(ast.literal_eval, re.findall(r"```python\n(.*?)```", prose, re.DOTALL))
+    assert vet([example] * 5).notes == [say("cases.own_copy", lang, case=example["name"])] * 5
+
+
+@pytest.mark.parametrize(
+    ("webhook", "cause"),
+    [(lambda body: 1 / 0, "ZeroDivisionError"), (lambda body: {"cases": "five"}, "five")],
+)
+def test_a_webhook_that_gives_no_list_earns_nothing(score, webhook, cause):
+    mark = score(webhook)
+    (note,) = mark.notes
+    assert "gave no list of cases" in note and cause in note
+    assert (mark.passed, mark.total) == (0, 10)
