@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+MAX_REPEAT = 1000
+
 
 class Lab:
     """Starts the embedded server, says which model answers, and holds the clients and the checks.
@@ -116,7 +118,7 @@ class Lab:
         found = self._outline.exercise(exercise)
         if self._is_being_graded:
             return Report(lang=self.lang, cases=exercise)
-        return check(self._material, self._outline, found, self._session.target, repeat)
+        return check(self._material, self._outline, found, self._session.target, _runs(repeat))
 
     def test(
         self,
@@ -140,7 +142,7 @@ class Lab:
             name=str(cases),
             webhook=webhook,
             faults=faults,
-            repeat=repeat,
+            repeat=_runs(repeat),
             paced=self._is_paced(pace),
         )
 
@@ -203,6 +205,12 @@ class Lab:
 
     def __repr__(self) -> str:
         return f"Lab({self.name!r}, lang={self.lang!r})"
+
+
+def _runs(repeat: int) -> int:
+    if not isinstance(repeat, int) or not 1 <= repeat <= MAX_REPEAT:
+        raise error("views.bad_repeat", given=repeat, most=MAX_REPEAT)
+    return repeat
 
 
 def _as_json(body: Any) -> Any:

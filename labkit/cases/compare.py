@@ -35,18 +35,19 @@ class Comparison(Shown):
         return [result for report in self.reports.values() for result in report.results]
 
 
-def check_webhooks(webhooks: object) -> None:
+def compare(webhooks: Mapping[str, str], run: Callable[[str], Report]) -> Comparison:
+    """`run` gives the report of one webhook."""
     if not (
         isinstance(webhooks, Mapping)
         and webhooks
         and all(isinstance(text, str) and text for pair in webhooks.items() for text in pair)
     ):
         raise error("views.compare_takes")
-
-
-def compare(webhooks: Mapping[str, str], run: Callable[[str], Report]) -> Comparison:
-    check_webhooks(webhooks)
-    reports = {label: run(webhook) for label, webhook in webhooks.items()}
+    reports: dict[str, Report] = {}
+    for label, webhook in webhooks.items():
+        reports[label] = run(webhook)
+        if reports[label].trouble:  # the model's service would fail the others too
+            break
     first = next(iter(reports.values()))
     notices = [f"{label}: {notice}" for label, report in reports.items() for notice in report.notices]
     return Comparison(lang=first.lang, cases=first.cases, reports=reports, notices=notices)

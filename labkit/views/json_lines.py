@@ -54,10 +54,13 @@ class _Layout:
     def _members(
         self, value: dict[str, Any] | list[Any], marks: list[Path], depth: int
     ) -> Iterator[JsonLine]:
-        named = {mark[0] for mark in marks if mark}
+        named = {mark[0] for mark in marks if mark} - {"*"}
         left_out = 0
         for at, member in enumerate(value):
             names = (member,) if isinstance(value, dict) else (str(at), str(at - len(value)))
+            if self._room <= 0 and not named:
+                left_out = len(value) - at
+                break
             if self._room <= 0 and named.isdisjoint(names):
                 left_out += 1
                 continue

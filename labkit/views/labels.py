@@ -38,7 +38,7 @@ def comparison_headings(lang: Lang) -> list[str]:
 
 
 def comparison_rows(comparison: Comparison) -> dict[str, list[str]]:
-    """A stand-in's tokens are estimated, and say so."""
+    """The cells of each row. A stand-in's tokens are estimated, and say so."""
     about = "≈" if any(result.stand_in for result in comparison.results()) else ""
     return {
         label: [
@@ -47,6 +47,8 @@ def comparison_rows(comparison: Comparison) -> dict[str, list[str]]:
             f"{about}{measures.tokens:,.0f}",
             f"{measures.pass_ratio:.0%} ({comparison[label].passed}/{comparison[label].total})",
         ]
+        if comparison[label].total
+        else ["–"] * len(measures)
         for label, measures in comparison.measures().items()
     }
 

@@ -16,7 +16,7 @@ from labkit.server import faults
 from labkit.server.scene import Setting
 from labkit.server.webhooks import MAX_BODY
 from labkit.views import plain
-from labkit.views.html import html, render
+from labkit.views.html import render
 from labkit.views.json_lines import clip
 from labkit.widgets.flight import Flight
 from labkit.widgets.panel import Panel, checkbox, dropdown, row
@@ -118,7 +118,7 @@ class Playground(Panel):
     def _fly(self, flight: Flight) -> None:
         try:
             exchange = flight.follow(self._progress)
-            self.show(html(exchange), plain(exchange))
+            self.show(render("played.html", self.lang, shown=exchange, running=False), plain(exchange))
         except Exception as problem:  # no cell is running, so nothing else would show it
             self.view.value = self.message(f"{type(problem).__name__}: {problem}", wrong=True)
         finally:
@@ -127,6 +127,6 @@ class Playground(Panel):
 
     def _progress(self, so_far: Exchange | None) -> None:
         if so_far:
-            self.view.value = render("running.html", self.lang, shown=so_far)
+            self.view.value = render("played.html", self.lang, shown=so_far, running=True)
         else:
             self.view.value = self.message(say("widgets.waiting", self.lang))

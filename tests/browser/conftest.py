@@ -21,6 +21,7 @@ import psutil
 import pytest
 
 PATIENCE_SECONDS = 120
+THEME_FILE = "@jupyterlab/apputils-extension/themes.jupyterlab-settings"
 PANEL = "jupyterapp.shell.currentWidget"
 SETTINGS = {
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -34,6 +35,7 @@ class Server:
     url: str
     token: str
     root: Path
+    settings: Path
 
 
 @pytest.fixture(scope="session")
@@ -66,7 +68,7 @@ def jupyterlab(tmp_path_factory):
             command, env=env | {"JUPYTER_TOKEN": token}, stdout=log, stderr=subprocess.STDOUT
         )
     try:
-        yield Server(_address(process, home), token, root)
+        yield Server(_address(process, home), token, root, home / "settings")
     finally:
         family = [process, *process.children(recursive=True)] if process.poll() is None else []
         for member in family:
@@ -107,9 +109,11 @@ class OpenNotebook:
             "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }", [name, args]
         )
 
-    def open(self):
-        self.command("docmanager:open", path=self.path.name, factory="Notebook")
-        self.page.wait_for_function(f"{PANEL}?.sessionContext?.session?.kernel?.status === 'idle'")
+    def open(self, kernel=True):
+        wanted = {} if kernel else {"kernelPreference": {"shouldStart": False, "shouldReuse": False}}
+        self.command("docmanager:open", path=self.path.name, factory="Notebook", **wanted)
+        started = "sessionContext?.session?.kernel?.status === 'idle'"
+        self.page.wait_for_function(f"{PANEL}?.{started if kernel else 'context?.isReady'}")
 
     def run_all(self):
         self.command("notebook:run-all-cells")
@@ -138,7 +142,7 @@ class OpenNotebook:
     def theme(self, name):
         """`name` is "Light" or "Dark"."""
         self.command("apputils:change-theme", theme=f"JupyterLab {name}")
-        self.page.wait_for_selector(f"body[data-jp-theme-name='JupyterLab {name}']")
+        self.page.wait_for_selector(f"body[data-jp-theme-name='JupyterLab {name}']", state="attached")
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")
 
     def save(self):
@@ -172,3 +176,4 @@ def open_notebook(jupyterlab, browser):
     for notebook in opened:
         notebook.close()
         notebook.page.close()
+    (jupyterlab.settings / THEME_FILE).unlink(missing_ok=True)
