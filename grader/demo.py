@@ -20,10 +20,8 @@ def sample_hand_ins(trials: Trials) -> Iterator[tuple[str, bytes]]:
     yield "all-right", trials.hand_in()
     yield "another-way", trials.hand_in(own=next(iter(trials.solutions().values())))
     yield "core-only", trials.hand_in([exercise.id for exercise in exercises if not exercise.challenge])
-    yield (
-        "one-mistake",
-        trials.hand_in(own=trials.planted([f for f in trials.faults() if f.exercise == exercises[0].id][-1])),
-    )
+    faults = [fault for fault in trials.faults() if fault.exercise == exercises[0].id]
+    yield "one-mistake", trials.hand_in(own=trials.planted(faults[len(faults) // 2]))
     yield "blank", trials.hand_in(solved=())
 
 

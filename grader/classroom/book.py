@@ -53,29 +53,35 @@ class Book:
     def roster(self) -> list[str]:
         return [student.id for student in self._gradebook.students]
 
-    def enter(self, record: Record, *, again: bool = False) -> Lateness | None:
-        """With `again`, the record was entered before, and only what others may have changed is put right."""
+    def show(self, record: Record) -> None:
+        """Write the notebook that formgrader opens."""
+        if record.marks.status == "graded":
+            folder = self._course.autograded(record.student, self._lab)
+            files.write(folder / f"{self._lab}.ipynb", autograded_notebook(self._release, record.marks))
+            if record.timestamp:
+                files.write(folder / TIMESTAMP_FILE, f"{record.timestamp} UTC")
+
+    def enter(self, record: Record, *, is_new: bool) -> Lateness | None:
+        """`is_new`: the hand-in differs from the one that any manual marks were given to."""
         student, marks = record.student, record.marks
         if marks.status != "graded":
             self.withdraw(student)
             return None
-        folder = self._course.autograded(student, self._lab)
-        if not (again and folder.is_dir()):
-            files.write(folder / f"{self._lab}.ipynb", autograded_notebook(self._release, marks))
-        if record.timestamp and not (again and (folder / TIMESTAMP_FILE).is_file()):
-            files.write(folder / TIMESTAMP_FILE, f"{record.timestamp} UTC")
         submission = self._submission(student)
         if submission is None:
             self._gradebook.update_or_create_student(student)
-            submission = self._gradebook.add_submission(self._lab, student)
+            with self._gradebook.db.no_autoflush:  # or SQLAlchemy warns of nbgrader's half-built rows
+                submission = self._gradebook.add_submission(self._lab, student)
         submission.timestamp = record.timestamp
         notebook = next(notebook for notebook in submission.notebooks if notebook.name == self._lab)
         scores = {exercise.id + CHECK_SUFFIX: exercise.score for exercise in marks.exercises}
         for grade in notebook.grades:
             grade.auto_score = scores.get(grade.name, None if grade.name in marks.work.written else 0.0)
             # A mark given to an earlier version of the hand-in stays, but wants another look.
-            if not again:
-                grade.needs_manual_grade = grade.auto_score is None or grade.manual_score is not None
+            if grade.manual_score is None:
+                grade.needs_manual_grade = grade.auto_score is None
+            elif is_new:
+                grade.needs_manual_grade = True
         for comment in notebook.comments:
             answered = comment.name in marks.work.written or comment.name in marks.work.answers
             comment.auto_comment = None if answered else "No response."

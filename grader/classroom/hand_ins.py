@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dateutil import parser
 
-from grader.course.folder import Course
+from grader.course.folder import Course, digest
 from grader.grading.marks import Status
 from labkit import files
 from labkit.editions import say
@@ -29,6 +29,10 @@ class HandIn:
     content: bytes = b""
     timestamp: datetime | None = None  # UTC, without a zone, as nbgrader keeps it
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def digest(self) -> str:
+        return digest([], self.status, self.name, self.content, str(self.timestamp))
 
 
 def find_hand_in(course: Course, lab: str, student: str) -> HandIn:

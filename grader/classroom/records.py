@@ -14,7 +14,8 @@ from labkit import files
 class Record(BaseModel):
     version: int = 1
     student: str
-    key: str  # a hash of the notebook, the cases and the kit: while it holds, the marks do
+    hand_in: str  # a hash of what was handed in
+    exam: str  # and of the cases and the kit: while both hold, the marks do
     file: str = ""
     timestamp: datetime | None = None
     marks: Marks

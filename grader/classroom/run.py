@@ -6,7 +6,7 @@ student either wholly graded or still to be graded.
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -59,7 +59,13 @@ def grade_class(course: Course, lab: str, options: Options, watcher: Watcher = W
         refresh(course, lab)
         if not course.outline(lab).exercises:
             raise LabError(f"{lab} has no exercises, so there is nothing to grade.")
-        return _Run(course, lab, options, watcher, stack).run()
+        return _Run(course, lab, options, watcher, stack).run(grading=True)
+
+
+def current_standings(course: Course, lab: str) -> Standings:
+    """The class as last graded, with the gradebook's latest roster and penalties. Grades nothing."""
+    with course.locked(), ExitStack() as stack:
+        return _Run(course, course.require(lab), Options(), Watcher(), stack).run(grading=False)
 
 
 class _Run:
@@ -71,6 +77,7 @@ class _Run:
         self._outline = course.outline(lab)
         self._exam_digest = exam_digest(course, lab)
         self._rows: dict[str, Standing] = {}
+        self._unchanged: set[str] = set()
         self._late: dict[str, Lateness | None] = {}
 
     @cached_property
@@ -79,20 +86,22 @@ class _Run:
 
         return Book(self._stack.enter_context(open_gradebook(self.course)), self.course, self.lab)
 
-    def run(self) -> Standings:
+    def run(self, grading: bool) -> Standings:
         settled = self._settled()
         students = sorted({*self.course.submitters(), *records.recorded_students(self.course, self.lab)})
-        chosen = self._chosen(students, settled)
+        chosen = self._chosen(students, settled) if grading else set()
         stale, ungraded = [], []
         for student in students:
             hand_in = self._find(student)
             record = records.load_record(self.course, self.lab, student)
-            is_current = record is not None and self._holds(record, hand_in)
+            is_same = record is not None and record.hand_in == hand_in.digest
+            if is_same:
+                self._unchanged.add(student)
             if hand_in.status == "missing":
                 self._missing(student, had_record=record is not None)
-            elif student in chosen and (self.options.force or self.options.reveal or not is_current):
+            elif student in chosen and not (record and is_same and self._holds(record)):
                 stale.append(student)
-            elif record and is_current:
+            elif record and is_same:
                 self._rows[student] = standing(student, record.marks, self._outline)
             else:
                 ungraded.append(student)
@@ -127,17 +136,10 @@ class _Run:
         with editions.speaking(self.course.lang):
             return find_hand_in(self.course, self.lab, student)
 
-    def _key(self, hand_in: HandIn) -> str:
-        return digest(
-            [], self._exam_digest, hand_in.content, hand_in.name, str(hand_in.timestamp), *hand_in.notes
-        )
-
-    def _holds(self, record: Record, hand_in: HandIn) -> bool:
-        is_too_open = self.options.isolation == "required" and record.marks.isolation not in (
-            None,
-            "namespaces",
-        )
-        return record.key == self._key(hand_in) and not is_too_open
+    def _holds(self, record: Record) -> bool:
+        options = self.options
+        is_too_open = options.isolation == "required" and record.marks.isolation not in (None, "namespaces")
+        return record.exam == self._exam_digest and not (options.force or options.reveal or is_too_open)
 
     def _missing(self, student: str, had_record: bool) -> None:
         if had_record:
@@ -156,26 +158,29 @@ class _Run:
                 self.watcher.warned(warning)
             self.watcher.started(len(students))
             # Wide enough that the workers stay busy while the gradebook is first opened.
-            for (hand_in, key), marks in workers.share_out(
-                pool, setup, exam, self._jobs(students), 2 * jobs + 14
-            ):
-                self._keep(hand_in, key, marks)
+            for hand_in, marks in workers.share_out(pool, setup, exam, self._jobs(students), 2 * jobs + 14):
+                self._keep(hand_in, marks)
 
-    def _jobs(self, students: list[str]) -> Iterator[tuple[tuple[HandIn, str], workers.Job]]:
+    def _jobs(self, students: list[str]) -> Iterator[tuple[HandIn, workers.Job]]:
         for student in students:
             hand_in = self._find(student)
-            label = replace(hand_in, content=b""), self._key(hand_in)
             if hand_in.status == "graded":
-                yield label, workers.Job(hand_in.content, hand_in.name, self.options.reveal)
+                yield hand_in, workers.Job(hand_in.content, hand_in.name, self.options.reveal)
             else:
-                self._keep(*label, Marks(status=hand_in.status, lang=self.course.lang))
+                self._keep(hand_in, Marks(status=hand_in.status, lang=self.course.lang))
 
-    def _keep(self, hand_in: HandIn, key: str, marks: Marks) -> None:
+    def _keep(self, hand_in: HandIn, marks: Marks) -> None:
         marks.notes[:0] = hand_in.notes
         record = Record(
-            student=hand_in.student, key=key, file=hand_in.name, timestamp=hand_in.timestamp, marks=marks
+            student=hand_in.student,
+            hand_in=hand_in.digest,
+            exam=self._exam_digest,
+            file=hand_in.name,
+            timestamp=hand_in.timestamp,
+            marks=marks,
         )
-        self._late[record.student] = self._book.enter(record)
+        self._book.show(record)
+        self._late[record.student] = self._book.enter(record, is_new=record.student not in self._unchanged)
         records.save_record(self.course, self.lab, record)
         self._rows[record.student] = standing(record.student, marks, self._outline)
         self.watcher.graded(record)
@@ -199,7 +204,9 @@ class _Run:
         late: dict[str, Lateness | None] = dict(before.late if before else {})
         for student in [] if before else self._rows.keys() - self._late.keys():
             if record := records.load_record(self.course, self.lab, student):
-                late[student] = self._book.enter(record, again=True)
+                if not self.course.autograded(student, self.lab).is_dir():
+                    self._book.show(record)
+                late[student] = self._book.enter(record, is_new=False)
         known = {name: one for name, one in (late | self._late).items() if one and self._rows.get(name)}
         settled = _Settled(roster=self._book.roster(), gradebook=self._gradebook_digest() or "", late=known)
         files.write(self.course.stamp(f"{self.lab}.settled"), settled.model_dump_json())

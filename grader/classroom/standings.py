@@ -36,7 +36,7 @@ class Standings(BaseModel):
     lab: str
     isolation: str  # the weakest that any hand-in was graded with
     students: list[Standing]
-    ungraded: list[str] = []  # handed in, but left out by --student
+    ungraded: list[str] = []  # handed in, or changed, since they were last graded
 
 
 def standing(student: str, marks: Marks, outline: Outline) -> Standing:

@@ -14,8 +14,6 @@ from labkit.editions import Lang
 from labkit.errors import LabError
 from labkit.material import COURSE_FILE
 
-DEMO = "live-demo"
-
 
 def create(root: Path, lang: Lang | None = None, labs: Sequence[str] | None = None) -> Course:
     """Run again on a course, it adds what is absent and changes nothing that is there."""
@@ -37,9 +35,10 @@ def create(root: Path, lang: Lang | None = None, labs: Sequence[str] | None = No
             if not course.source(lab).exists():
                 files.write(course.source(lab), to_bytes(source_notebook(shipped.source(lab), course.lang)))
             refresh(course, lab)
-        demo = source_notebook(shipped.root / "demo" / f"{DEMO}.py", course.lang)
-        del demo.metadata["labkit"]
-        _add(course.root / "instructor" / f"{DEMO}.ipynb", to_bytes(demo))
+        for path in (shipped.root / "demo").glob("*.py"):
+            notebook = source_notebook(path, course.lang)
+            del notebook.metadata["labkit"]
+            _add(course.root / "instructor" / f"{path.stem}.ipynb", to_bytes(notebook))
         (course.root / "submitted").mkdir(exist_ok=True)
     return course
 

@@ -125,4 +125,5 @@ def _explain(
 def _own_cases(sitting: Sitting, exercise: Exercise, exam: Exam, paper: Paper) -> ExerciseMark:
     assert exercise.own_cases and exam.subjects
     vetted = sitting.own_cases(exercise.own_cases, exam.outline.world, paper.published)
-    return score_own_cases(exercise, vetted, exam.subjects, sitting.target)
+    mark = score_own_cases(exercise, vetted, exam.subjects, sitting.target)
+    return mark.model_copy(update={"counts_faults": True})

@@ -18,7 +18,10 @@ class CaseMark(BaseModel):
 class ExerciseMark(BaseModel):
     id: str
     points: float
-    cases: list[CaseMark]  # for an exercise in writing cases, the planted faults
+    cases: list[CaseMark]
+    counts_faults: bool = (
+        False  # the student wrote cases, and `cases` are the planted faults that they caught
+    )
     notes: list[str] = []
     # The visible cases whose twins failed, run in a child that never saw a twin: safe to show the student.
     visible: list[Result] = []
