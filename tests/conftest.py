@@ -1,7 +1,10 @@
 """Fixtures that several areas share."""
 
+import functools
 import os
 import shutil
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -83,3 +86,42 @@ def browser():
         closing(playwright.chromium.launch(executable_path=path, args=quiet)) as opened,
     ):
         yield opened
+
+
+@pytest.fixture(scope="session")
+def run():
+    """Run `labkit ...` or `grader ...` as a user would."""
+
+    def run(package, *arguments, cwd=None, env=None):
+        command = [sys.executable, "-m", package, *map(str, arguments)]
+        environment = os.environ | (env or {})
+        return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, encoding="utf-8", timeout=600)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def trials():
+    """`trials(lab, lang)`: that lab's notebooks, solved, blank and anything between."""
+    from grader.authoring.trials import Trials
+
+    return functools.cache(Trials.shipped)
+
+
+@pytest.fixture(scope="session")
+def _new_courses(tmp_path_factory):
+    from grader.course.create import create
+
+    labs = ("lab01", "lab02", "lab03")
+    return functools.cache(lambda lang: create(tmp_path_factory.mktemp("course"), lang, labs))
+
+
+@pytest.fixture(scope="session")
+def new_course(_new_courses, tmp_path_factory):
+    """`new_course(lang)`: a course of your own with Labs 1-3, in a folder with a space and Hangul in its name."""
+    from grader.course.folder import Course
+
+    def new_course(lang="en"):
+        return Course.open(shutil.copytree(_new_courses(lang).root, tmp_path_factory.mktemp("c") / "내 course"))
+
+    return new_course
