@@ -71,6 +71,7 @@ def hosted(
     cells = opened.plan.cells(until)
     model = choose_model(None, record, replay)
     kit = Kit(opened.lang, world=opened.world, model=model, port=port, public=public, ready=False)
+    kit.worlds.beside = notebook.absolute() if public else None
     with kit, Sitting(kit, partial(Spawned, notebook.parent)) as sitting:
         for cell in cells:
             sitting.run(cell)

@@ -6,6 +6,7 @@ from typing import Any
 
 from starlette.responses import Response
 
+from labkit import worlds
 from labkit.editions import say
 from labkit.models import budget, completions, keys
 from labkit.models.chat import Answer, Chat, Emit, ModelError, RealModel, Trouble, parse_chat
@@ -30,8 +31,10 @@ async def complete(scene: Scene, body: Any, agent: Call | None = None, emit: Emi
             call.fault = None if agent else scene.setting.faults.get("model")
             answer = await _answer(scene, chat, call, agent, emit)
             scene.tally.tokens += sum(completions.usage_of(chat, answer)) - reserved
-            if call.fault:
+            if call.fault in MODEL_FAULTS:
                 answer = MODEL_FAULTS[call.fault](chat, answer)
+            elif call.fault:
+                answer = worlds.model_faults()[call.fault](chat, answer, scene)
         except ModelError as problem:
             if isinstance(problem, Trouble):
                 scene.trouble = scene.trouble or str(problem)

@@ -34,6 +34,8 @@ class Spawned:
     def __init__(self, folder: Path | None = None) -> None:
         self._scratch = tempfile.TemporaryDirectory(prefix="labkit-", ignore_cleanup_errors=True)
         environment = {name: value for name, value in os.environ.items() if not _SECRET.search(name)}
+        # A killed child cannot remove its temporary files, so they go where `kill` does.
+        environment["TMPDIR"] = self._scratch.name
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "labkit.notebook.child", self._scratch.name],
             stdin=subprocess.PIPE,

@@ -9,8 +9,10 @@ from labkit.models.faults import MODEL_FAULTS
 from labkit.server.agents import AGENT_FAULTS
 
 
-def choices() -> dict[str, tuple[str, ...]]:
-    return {"model": tuple(MODEL_FAULTS), **dict.fromkeys(worlds.agents(), AGENT_FAULTS)}
+def choices(world: str | None = None) -> dict[str, tuple[str, ...]]:
+    """With `world`, the other worlds' model faults are left out."""
+    own = worlds.every()[world].model_faults if world else worlds.model_faults()
+    return {"model": (*MODEL_FAULTS, *own), **dict.fromkeys(worlds.agents(), AGENT_FAULTS)}
 
 
 def mistake(faults: Mapping[str, str]) -> str | None:

@@ -66,7 +66,7 @@ class Kit:
     @contextmanager
     def stage(self, setting: Setting, worlds: Worlds) -> Iterator[Scene]:
         """A scene of its own for one request. One at a time, so that every call that arrives is its call."""
-        with self._turn, self._open(setting, worlds) as scene:
+        with self._turn, self.open(setting, worlds) as scene:
             yield scene
 
     @contextmanager
@@ -80,11 +80,12 @@ class Kit:
         elif scenes and (self._turn.locked() or not alone):
             yield scenes[next(reversed(scenes))]
         else:
-            with self._open(self.setting, self.worlds, listed=alone) as scene:
+            with self.open(self.setting, self.worlds, listed=alone) as scene:
                 yield scene
 
     @contextmanager
-    def _open(self, setting: Setting, worlds: Worlds, listed: bool = True) -> Iterator[Scene]:
+    def open(self, setting: Setting, worlds: Worlds, listed: bool = True) -> Iterator[Scene]:
+        """A new scene, also for work that outlives its request. Calls can join it only if it is `listed`."""
         quick = self.model.stand_in and not setting.paced
         timeout = setting.timeout or (OFFLINE_TIMEOUT if quick else PATIENT_TIMEOUT)
         scene = Scene(self.lang, self.model, worlds, setting, timeout + HOLD_SECONDS * bool(setting.together))

@@ -48,7 +48,7 @@ class Playground(Panel):
         self.body = ipywidgets.Textarea(
             description=say("widgets.body", lang), rows=6, layout={"width": "auto"}
         )
-        known = faults.choices()
+        known = faults.choices(self._world)
         self.faults = {name: self._switch(name, known[name]) for name in [*self._agents, "model"]}
         self.pace = checkbox(say("widgets.pace", lang), paced and target.kit.model.stand_in)
         self.pace.disabled = not target.kit.model.stand_in

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
@@ -24,6 +25,8 @@ DEFAULT_WORLD = "helpdesk"
 Agent = Callable[[Scene, Call, dict[str, Any]], Awaitable[Reply]]
 # One kind of call that the offline models can answer. None: this call is of another kind.
 Skill = Callable[[Chat, Scene], Answer | None]
+# A way for the model to misbehave that makes sense in one world alone.
+WorldFault = Callable[[Chat, Answer, Scene], Answer]
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class World:
     skills: Sequence[Skill]
     routes: Callable[["Kit"], Sequence[BaseRoute]]
     agents: Mapping[str, Agent] = field(default_factory=dict)
+    model_faults: Mapping[str, WorldFault] = field(default_factory=dict)
     preload: tuple[str, ...] = ()  # slow imports of its labs, which the grader makes once for a whole class
 
 
@@ -48,12 +52,18 @@ def agents() -> dict[str, Agent]:
     return {name: agent for world in every().values() for name, agent in world.agents.items()}
 
 
+@cache
+def model_faults() -> dict[str, WorldFault]:
+    return {name: fault for world in every().values() for name, fault in world.model_faults.items()}
+
+
 class Worlds:
     """The state of each world, built on first use. A case gets its own; `data` changes the main world."""
 
     def __init__(self, lang: Lang, main: str = DEFAULT_WORLD, data: Mapping[str, Any] | None = None) -> None:
         self.lang: Lang = lang
         self.main = main
+        self.beside: Path | None = None  # a served notebook, next to which a world may keep what must last
         self._data = data or {}
         self._built: dict[str, Any] = {}
 
