@@ -17,7 +17,7 @@
   exercise: split
   append: PROMPT = ""
   caught_by: One task is a list of one
-  says: «The prompt never names|tasks, type, text»
+  says: tasks, type, text, it, meeting, other
 
 - name: types not named
   exercise: split
@@ -30,7 +30,7 @@
   exercise: split
   replace: {"ask_model(PROMPT, message)": 'ask_model(PROMPT, "")'}
   caught_by: One task is a list of one
-  says: «message is not in the prompt|메시지»
+  says: «message is not in the prompt|프롬프트에 사용자»
 
 - name: sorted by type
   exercise: split

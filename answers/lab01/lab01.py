@@ -170,7 +170,7 @@ message --> [ my-split ] -+--> meeting  "회의록에서 할 일도 뽑아 주�
 def type_by_keywords(text):
     if any(word in text.lower() for word in ["«meeting|회의»", "«notes|할 일»"]):
         return "meeting"
-    if any(word in text.lower() for word in ["t-1", "vpn", "«printer|프린터»", "«password|비밀번호»"]):
+    if any(word in text.lower() for word in ["t-", "vpn", "«printer|프린터»", "«password|비밀번호»"]):
         return "it"
     return "other"
 
@@ -249,7 +249,8 @@ All three are wrong, each in its own way: a keyword that misleads, a word that i
 are one task.
 
 Trying messages by hand does not go far. A **case** is a request together with what its response must hold, and `lab.test`
-runs a file of them. Keep this score: it is the one to beat. Click a failed case to see what came back.
+runs a file of them. Keep this score: it is the one to beat. Click a failed case to see what came back. In its problems,
+`tasks.0.type` means the first task's type, and `tasks.*.type` the list of every task's.
 """
 
 # %% [markdown] tags=["ko"]
@@ -258,6 +259,7 @@ runs a file of them. Keep this score: it is the one to beat. Click a failed case
 
 메시지를 하나씩 손으로 넣어 보는 데에는 한계가 있습니다. 요청과 그 응답이 갖춰야 할 조건을 묶은 것을 **케이스**라고 하고,
 `lab.test`는 케이스 파일을 한꺼번에 실행합니다. 이 점수를 기억해 두세요. 실패한 케이스를 누르면 어떤 응답이 왔는지 볼 수 있습니다.
+결과에 나오는 `tasks.0.type`은 첫 번째 업무의 유형이고, `tasks.*.type`은 모든 업무의 유형을 모은 리스트입니다.
 """
 
 # %% tags=["demo"]
@@ -543,7 +545,7 @@ split(message):
 ```
 </details>
 
-<details><summary>코딩 도우미에게 보낼 프롬프트 예시</summary>
+<details><summary>코딩 어시스턴트에게 보낼 프롬프트 예시</summary>
 
 > AGENTS.md와 lab01.ipynb의 `split` 계약을 읽어 줘. `# exercise: split`으로 시작하는 셀을 `ask_model`을 써서 채우려고 해.
 > 코드를 쓰기 전에, 모델의 답이 어떻게 깨질 수 있고 그때마다 계약이 무엇을 요구하는지 먼저 정리해 줘. 검사가 실패하면 요약을
@@ -566,7 +568,7 @@ def read_tasks(answer):
     """«The model's answer (text, or None) as a list of tasks: rules 4 to 6.|모델의 답(글 또는 None)을 업무 리스트로 바꿉니다: 규칙 4~6.»"""
     tasks = []
     ### BEGIN SOLUTION
-    text = answer or ""
+    text = (answer or "").split("</think>")[-1]  # «not required: some models think aloud first|필수는 아닙니다: 생각부터 적는 모델 대비»
     try:
         for task in json.loads(text[text.find("{") : text.rfind("}") + 1])["tasks"]:
             kind = task["type"] if task["type"] in TYPES else "other"
@@ -607,12 +609,12 @@ lab.check("split")
 
 # %% [markdown] tags=["en"]
 """
-Did it beat the keywords? Run section 2's cases again, and compare. The two scores stay equal until `split` uses the model.
+Did it beat the keywords? Run section 2's cases again; `charts.ladder` draws the two scores side by side. They stay equal until `split` uses the model.
 """
 
 # %% [markdown] tags=["ko"]
 """
-키워드 방식보다 나아졌을까요? 2절의 케이스를 다시 실행해서 비교해 봅시다. `split`이 모델을 쓰기 전까지는 두 점수가 같습니다.
+키워드 방식보다 나아졌을까요? 2절의 케이스를 다시 실행하고 `charts.ladder`로 두 점수를 나란히 그려 봅시다. `split`이 모델을 쓰기 전까지는 두 점수가 같습니다.
 """
 
 # %% tags=["demo"]
@@ -742,7 +744,7 @@ Let the second dict give a *list* of field names for each type, an empty one for
 `missing`입니다. 키가 없는 경우와 `""`인 경우가 한 번에 걸러집니다. `return` 앞에서 `task["agent"]`와 `task["missing"]`을 채우세요.
 </details>
 
-<details><summary>코딩 도우미에게 보낼 프롬프트 예시</summary>
+<details><summary>코딩 어시스턴트에게 보낼 프롬프트 예시</summary>
 
 > lab01.ipynb의 `assign` 계약을 읽어 줘. `# exercise: assign`으로 시작하는 셀을 규칙만으로 채우려고 해. 프롬프트를 바꾸거나
 > 모델을 부르지는 마. 에이전트가 하나 더 생기면 어느 줄을 고쳐야 하는지도 알려 줘.
@@ -874,14 +876,14 @@ lab.playground("my-split", composite)
 
 # %% [markdown] tags=["en", "explore"]
 """
-**Two more faults.** Some models chat before and after the JSON, and some think aloud first. Each line should end in 1 task.
-Does your code read these answers, give up safely with 0, or crash? What would it take to read both?
+**Two more faults.** Some models chat before and after the JSON, and some think aloud first. The right count is 1.
+Once your `split` uses the model, does it read these answers, give up safely with 0, or crash? What would it take to read both?
 """
 
 # %% [markdown] tags=["ko", "explore"]
 """
 **장애 두 가지 더.** JSON 앞뒤에 인사말을 붙이는 모델도 있고, 답하기 전에 생각을 늘어놓는 모델도 있습니다. 제대로 읽었다면 업무는 1개입니다.
-여러분의 코드는 읽어 내나요, 0개로 안전하게 포기하나요, 아니면 오류가 나나요? 둘 다 읽으려면 무엇을 바꿔야 할까요?
+모델을 쓰도록 고친 `split`은 이 답을 읽어 내나요, 0개로 안전하게 포기하나요, 아니면 오류가 나나요? 둘 다 읽으려면 무엇을 바꿔야 할까요?
 """
 
 # %% tags=["demo", "explore"]

@@ -13,7 +13,7 @@ cases:
   - name: {en: Each type has its agent, ko: 유형마다 정해진 담당}
     hint:
       en: "Rules 1, 3 and 4: add agent from the table and an empty missing, and keep type and text. It needs a working split."
-      ko: "규칙 1, 3, 4: 표에 따라 agent를, 그리고 빈 missing을 더하고 type과 text는 그대로 두세요. split이 먼저 동작해야 합니다."
+      ko: "규칙 1, 3, 4: 표에 맞는 agent와 빈 missing을 더하고, type과 text는 그대로 두세요. split이 먼저 동작해야 합니다."
     let: {asked: "{{ [errand, ticket, meeting] }}"}
     body: {notes: "{{ meeting.notes }}"}
     expect:
