@@ -58,8 +58,9 @@ class Lab:
         self.pace = False  # give offline calls a real model's latency; never in a check
         self.lang: Lang = lang
         self._material = material.find(name, lang, Path.cwd())
-        self._outline = self._material.outline(name, lang)
-        self._session = session.start(lang, self._outline.world, lambda: choose_model(model, record, replay))
+        self._session = session.attached() or session.start(
+            lang, self._outline.world, lambda: choose_model(model, record, replay)
+        )
         self.url: str = self._session.url
         self.token: str = self._session.token
         self.model: str = self._session.model
@@ -68,6 +69,11 @@ class Lab:
         self.llm.chat.completions  # noqa: B018  (imported on first use, which would count towards a case's time)
         if self._session.kit:
             views.announce(name, lang, self._session.kit.model)
+
+    @cached_property
+    def _outline(self) -> material.Outline:
+        # Never read while being graded: the course folder, which may hold this lab, is then out of reach.
+        return self._material.outline(self.name, self.lang)
 
     @cached_property
     def async_http(self) -> httpx.AsyncClient:
@@ -115,9 +121,9 @@ class Lab:
 
     def check(self, exercise: str, *, repeat: int = 1) -> Report:
         """Run an exercise's cases against your webhooks."""
-        found = self._outline.exercise(exercise)
         if self._is_being_graded:
             return Report(lang=self.lang, cases=exercise)
+        found = self._outline.exercise(exercise)
         return check(self._material, self._outline, found, self._session.target, _runs(repeat))
 
     def test(

@@ -34,6 +34,10 @@ def attach(url: str, token: str, model: str, lang: Lang) -> None:
     _session = Session(url, token, model, Target(url, lang, token), None)
 
 
+def attached() -> Session | None:
+    return _session if _session and _session.kit is None else None
+
+
 def start(lang: Lang, world: str, choose: Callable[[], Model]) -> Session:
     """Grading never calls `choose`: it always runs offline."""
     global _session
