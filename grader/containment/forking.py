@@ -1,68 +1,132 @@
 """The worker's side of the warm template: ask it for a child, and have it end one."""
 
+import json
 import os
+import site
 import socket
 import subprocess
 import sys
 import tempfile
+import threading
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import Any
 
-from labkit.errors import error
+from grader.containment.view import GRADER
+from labkit.errors import LabError
 from labkit.notebook.channel import Channel
-from labkit.notebook.spawn import Child
+from labkit.notebook.process import START_SECONDS
+from labkit.notebook.spawn import SETTINGS
 from labkit.server.kit import Kit
 
 
-class _Forked:
-    def __init__(self, control: socket.socket) -> None:
-        self._control = control
-        self._socket, theirs = socket.socketpair()
-        self._folder = tempfile.TemporaryDirectory(prefix="labkit-", ignore_cleanup_errors=True)
-        with theirs:
-            socket.send_fds(control, [b"fork " + os.fsencode(self._folder.name)], [theirs.fileno()])
-        self._pid = control.recv(64)
-        if not self._pid:
-            raise error("notebook.no_child")
-        self.channel = Channel(self._socket.makefile("rb"), self._socket.makefile("wb"))
+class Template:
+    """Uses the first of `ways` that works here. It goes on warming up after it has said which."""
 
-    def kill(self) -> None:
-        self._control.send(b"kill " + self._pid)
-        self._control.recv(64)
-        self._socket.shutdown(socket.SHUT_RDWR)
-        self.channel.close()
-        self._socket.close()
-        self._folder.cleanup()
-
-
-class ForkingLauncher:
-    isolation = "process"
-    warning: str | None = "Submissions run in plain processes, with your files and network."
-
-    def __init__(self) -> None:
+    def __init__(self, ways: Sequence[str], hide: Sequence[Path], preload: Sequence[str]) -> None:
         self._home = tempfile.TemporaryDirectory(prefix="labkit-", ignore_cleanup_errors=True)
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        # A child can read all that the template ever held, so it gets nothing of this environment.
-        environment = {
-            "HOME": self._home.name,
-            "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
-            "MPLBACKEND": "agg",
-            "PYTHONHASHSEED": "0",
-            "PYTHONUTF8": "1",
-        }
+        self._control.settimeout(START_SECONDS)
+        self._lock = threading.Lock()
+        self._is_used = False
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "grader.containment.template", str(theirs.fileno())],
                 stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
                 cwd=self._home.name,
-                env=environment,
+                env=_environment(self._home.name),
                 start_new_session=True,
             )
+        try:
+            found = self.ask(
+                ways=list(ways), hide=[str(path.resolve()) for path in hide], preload=list(preload)
+            )
+        except BaseException:
+            self.close()
+            raise
+        self.way: str | None = found["way"]
+        self.obstacles: list[str] = found["obstacles"]
+        self.landlock: int = found["landlock"]
 
-    def launch(self, kit: Kit) -> Child:
-        return _Forked(self._control)
+    def ask(self, link: socket.socket | None = None, **order: Any) -> Any:
+        with self._lock:
+            self._is_used |= link is not None
+            try:
+                socket.send_fds(self._control, [json.dumps(order).encode()], [link.fileno()] if link else [])
+                answer = json.loads(self._control.recv(2**16) or '{"problem": "it was ended"}')
+            except BaseException as problem:
+                # An answer may still come, and would be taken for the next order's.
+                self._control.close()
+                if not isinstance(problem, OSError):
+                    raise
+                answer = {"problem": problem}
+        if "problem" in answer:
+            raise _failed(answer["problem"])
+        return answer
 
     def close(self) -> None:
+        with suppress(OSError):
+            self._control.shutdown(socket.SHUT_RDWR)
         self._control.close()
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(10 if self._is_used else 0)
+        self._process.kill()
         self._process.wait()
         self._home.cleanup()
+
+
+class Forked:
+    def __init__(self, template: Template, kit: Kit) -> None:
+        ours, theirs = socket.socketpair()
+        with ExitStack() as undo:
+            undo.enter_context(ours)
+            with theirs:
+                pid = template.ask(theirs, port=kit.listener.port)["pid"]
+            undo.callback(_end, template, pid)
+            # This much is said before any of the notebook runs, so it can be believed.
+            said, doors, _, _ = socket.recv_fds(ours, 2000, 1, socket.MSG_CMSG_CLOEXEC)
+            if said != b"\n":
+                raise _failed(said.decode(errors="replace") or "its child died")
+            for door in doors:
+                undo.enter_context(kit.listener.admitting(socket.socket(fileno=door)))
+            self.channel = Channel(ours.makefile("rb"), ours.makefile("wb"))
+            undo.callback(self.channel.close)
+            undo.callback(ours.shutdown, socket.SHUT_RDWR)
+            self._undo = undo.pop_all()
+
+    def kill(self) -> None:
+        self._undo.close()
+
+
+def _end(template: Template, pid: int) -> None:
+    with suppress(LabError):  # a template that has gone took its children with it
+        template.ask(pid=pid)
+
+
+def _failed(cause: object) -> LabError:
+    return LabError(
+        f"The process that starts submissions failed ({cause}). Run the command again; "
+        "if it fails again, `labkit doctor` checks the installation."
+    )
+
+
+def _environment(home: str) -> dict[str, str]:
+    """A child can read all that the template ever held, so it gets only what Python needs to start."""
+    environment = SETTINGS | {
+        "HOME": home,
+        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
+        # Each thread and each arena reserves memory, and the limit counts what is reserved.
+        "MALLOC_ARENA_MAX": "1",
+        "OMP_NUM_THREADS": "1",
+        "OPENBLAS_NUM_THREADS": "1",
+    }
+    if "LD_LIBRARY_PATH" in os.environ:
+        environment["LD_LIBRARY_PATH"] = os.environ["LD_LIBRARY_PATH"]
+    if site.ENABLE_USER_SITE:
+        environment["PYTHONUSERBASE"] = site.getuserbase()
+    if not GRADER.parent.name.endswith("-packages"):
+        environment["PYTHONPATH"] = str(GRADER.parent)
+    return environment

@@ -1,70 +1,208 @@
-"""The warm template: it imports what notebooks need once, then forks a child for each submission."""
+"""The warm template: it imports what notebooks need once, then forks a child for each submission.
 
-import gc
+It is told no key, no answer and no case. It ends, with every child, when the worker's end of the socket closes.
+"""
+
+import importlib.util
+import json
 import os
 import random
+import select
+import shutil
 import signal
 import socket
 import sys
+import threading
+from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
+from typing import Any, NoReturn
 
-from labkit import clients
-from labkit.notebook import child
-from labkit.notebook.channel import Channel
-from labkit.notebook.shell import Shell, make_shell
-from labkit.server.kit import Kit
+import psutil
 
+from grader.containment import landlock, limits
+from grader.containment.accounts import Account
+from grader.containment.view import View, survey
+from grader.containment.walls import Namespaces, OtherUser, SameUser
 
-def _warm_up(shell: Shell) -> None:
-    """The first request of a process builds much that every later one reuses."""
-    shell.run(0, "pass")
-    with Kit() as kit, clients.llm(kit.url, kit.token) as llm, clients.http(kit.url, kit.token) as http:
-        llm.chat.completions.create(model="practice", messages=[{"role": "user", "content": "warm up"}])
-        http.get("/health")
-    gc.collect()
-    gc.freeze()
+_WALLS = {"namespaces": Namespaces, "user": OtherUser, "process": SameUser}
+_THREAD_STACK = 4 * 2**20  # half the usual, since every stack counts as memory in full
+
+Serve = Callable[[socket.socket], None]
 
 
-def _become_child(shell: Shell, folder: bytes, connection: int) -> None:
-    os.setsid()
-    os.chdir(folder)
-    random.seed()
-    child.silence()
-    link = socket.socket(fileno=connection)
-    child.serve(Channel(link.makefile("rb"), link.makefile("wb")), shell)
-
-
-def _end(pid: int) -> None:
-    for kill in (os.killpg, os.kill):
-        with suppress(OSError):
-            kill(pid, signal.SIGKILL)
+def _obstacle(way: str, view: View, home: Path) -> str:
+    """Why this way fails here, or "". It is tried for real, in processes that are thrown away."""
+    heard, said = os.pipe()
+    if not (pid := os.fork()):
+        try:
+            walls = _WALLS[way](view, home)
+            walls.enter()
+            if not (child := walls.fork()):
+                walls.confine(1)
+                _read_libraries()
+                os._exit(0)
+            if os.waitpid(child, 0)[1]:
+                raise OSError("the trial child was killed")
+        except Exception as problem:
+            os.write(said, f"{getattr(problem, 'strerror', None) or problem}\n".encode(errors="replace"))
+        finally:
+            os._exit(0)
+    os.close(said)
+    with os.fdopen(heard, encoding="utf-8") as lines:
+        obstacle = lines.read().partition("\n")[0]
     os.waitpid(pid, 0)
+    return obstacle
+
+
+def _read_libraries() -> None:
+    for name in ("sqlite3", "openai", "labkit"):
+        found = importlib.util.find_spec(name)
+        try:
+            Path((found and found.origin) or "").read_bytes()
+        except OSError:
+            raise OSError(
+                f"a submission could not read {name}; let all users read Python's folders"
+            ) from None
+
+
+def _warmed(preload: list[str]) -> Serve:
+    # Imported only now: the worker waits to hear which way works, but not for this.
+    from grader.containment.warmth import warm_up
+    from labkit.notebook import child
+    from labkit.notebook.channel import Channel
+
+    shell = warm_up(preload)
+
+    def serve(link: socket.socket) -> None:
+        random.seed()
+        if "numpy.random" in sys.modules:
+            sys.modules["numpy.random"].seed()
+        threading.stack_size(_THREAD_STACK)
+        child.silence()
+        child.serve(Channel(link.makefile("rb"), link.makefile("wb")), shell)
+
+    return serve
+
+
+class _Nursery:
+    def __init__(self, control: socket.socket, walls: SameUser, serve: Serve) -> None:
+        self._control = control
+        self._walls = walls
+        self._serve = serve
+        self._children: set[int] = set()
+
+    def run(self) -> None:
+        orders = select.poll()
+        orders.register(self._control, select.POLLIN)
+        try:
+            while True:
+                if not orders.poll(limits.WATCH_SECONDS * 1000 if self._children else None):
+                    self._watch()
+                    continue
+                data, links, _, _ = socket.recv_fds(self._control, 256, 1)
+                if not data:
+                    return
+                order = json.loads(data)
+                if links:
+                    with socket.socket(fileno=links[0]) as link:
+                        _tell(self._control, pid=self._start(link, order["port"]))
+                else:
+                    self._end(order["pid"])
+                    _tell(self._control)
+        finally:
+            for pid in list(self._children):
+                self._end(pid)
+
+    def _start(self, link: socket.socket, port: int) -> int:
+        if not (pid := self._walls.fork()):
+            self._become_child(link, port)
+        self._children.add(pid)
+        return pid
+
+    def _become_child(self, link: socket.socket, port: int) -> NoReturn:
+        try:
+            self._control.close()
+            with suppress(OSError):
+                # If the machine runs out of memory, the kernel takes a submission and not the grader.
+                Path("/proc/self/oom_score_adj").write_bytes(b"1000")
+            try:
+                door = self._walls.confine(port)
+            except OSError as problem:
+                link.send(str(problem).encode(errors="replace"))
+                raise
+            socket.send_fds(link, [b"\n"], [door.fileno()] if door else [])
+            if door:
+                door.close()
+            self._serve(link)
+        finally:
+            os._exit(1)
+
+    def _watch(self) -> None:
+        for pid in self._children:
+            if limits.is_exceeded(pid):
+                os.kill(pid, signal.SIGKILL)
+        self._end_strays()
+
+    def _end(self, pid: int) -> None:
+        os.kill(pid, signal.SIGKILL)
+        os.waitpid(pid, 0)
+        self._children.remove(pid)
+        self._end_strays()
+        self._walls.clear(pid)
+
+    def _end_strays(self) -> None:
+        """Without a pid namespace, what a dead child had started falls to the template."""
+        while strays := [one for one in psutil.Process().children() if one.pid not in self._children]:
+            for stray in strays:
+                with suppress(OSError):
+                    os.killpg(os.getpgid(stray.pid), signal.SIGKILL)
+                os.kill(stray.pid, signal.SIGKILL)
+            for stray in strays:
+                os.waitpid(stray.pid, 0)
+
+
+def _tell(control: socket.socket, **message: Any) -> None:
+    control.send(json.dumps(message).encode("ascii"))
+
+
+def _run(control: socket.socket, home: Path) -> None:
+    wishes = json.loads(control.recv(2**20) or "null")
+    if not wishes:
+        return
+    view = survey(map(Path, wishes["hide"]))
+    obstacles = []
+    for way in wishes["ways"]:
+        if way == "user" and not Account.can_be_had():
+            continue
+        if not (obstacle := _obstacle(way, view, home)):
+            break
+        obstacles.append(obstacle)
+    else:
+        _tell(control, way=None, obstacles=obstacles, landlock=0)
+        return
+    _tell(control, way=way, obstacles=obstacles, landlock=landlock.version())
+    walls = _WALLS[way](view, home)
+    serve = _warmed(wishes["preload"])
+    walls.enter()
+    _Nursery(control, walls, serve).run()
 
 
 def main() -> None:
-    control = socket.socket(fileno=int(sys.argv[1]))
-    shell = make_shell(os.environ["HOME"])
-    _warm_up(shell)
-    children: set[int] = set()
-    with suppress(ConnectionError):
-        while (order := socket.recv_fds(control, 8192, 1))[0]:
-            verb, _, argument = order[0].partition(b" ")
-            if verb == b"kill":
-                children.remove(pid := int(argument))
-                _end(pid)
-            elif pid := os.fork():
-                children.add(pid)
-                os.close(order[1][0])
-            else:
-                try:
-                    control.close()
-                    _become_child(shell, argument, order[1][0])
-                finally:
-                    os._exit(1)
-            control.send(b"%d" % pid)
-    for pid in children:
-        _end(pid)
-    os._exit(0)
+    control, home, first = socket.socket(fileno=int(sys.argv[1])), Path.cwd(), os.getpid()
+    os.umask(0o022)
+    try:
+        _run(control, home)
+    except Exception as problem:
+        with suppress(OSError):
+            _tell(control, problem=f"{type(problem).__name__}: {problem}"[:2000])
+            # Closing with an order unread would discard what was just said.
+            while control.recv(256):
+                _tell(control, problem="it has stopped")
+    finally:
+        if os.getpid() == first:
+            shutil.rmtree(home, ignore_errors=True)
+        os._exit(0)
 
 
 if __name__ == "__main__":

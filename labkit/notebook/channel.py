@@ -7,8 +7,11 @@ from contextlib import suppress
 from typing import IO, Any
 
 from labkit.files import MB, tidy
+from labkit.server.allowance import Allowance
 
 MAX_LINE = 32 * MB
+MAX_EVENTS = 10_000
+_PER_MESSAGE = 1000
 
 
 class Channel:
@@ -24,10 +27,12 @@ class Channel:
             self._writer.write(line)
             self._writer.flush()
 
-    def __iter__(self) -> Iterator[dict[str, Any]]:
-        """The messages, until the other side goes or sends something else."""
+    def messages(self, allowance: Allowance | None = None) -> Iterator[dict[str, Any]]:
+        """Until the other side goes, sends something else, or sends too much."""
         with suppress(OSError, ValueError, RecursionError), self._reader:
             while line := self._reader.readline(MAX_LINE):
+                if allowance and not allowance.covers(line, _PER_MESSAGE):
+                    return
                 message = tidy(json.loads(line))
                 if not isinstance(message, dict):
                     return

@@ -2,27 +2,30 @@
 
 import _thread
 import asyncio
+import itertools
 import os
 import queue
 import signal
 import sys
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any
 
 from labkit import editions, session
-from labkit.notebook.channel import Channel
+from labkit.notebook.channel import MAX_EVENTS, Channel
 from labkit.notebook.shell import Shell, make_shell
+from labkit.notebook.spawn import end_descendants
 from labkit.server.webhooks import Invocation
 
 
-def serve(channel: Channel, shell: Shell) -> None:
+def serve(channel: Channel, shell: Shell, on_parting: Callable[[], None] = lambda: None) -> None:
     """Cells run in the main thread, as in a kernel. Ends the process when the other side goes."""
     cells: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
     signal.signal(signal.SIGINT, signal.default_int_handler)
     sys.path.insert(0, "")
-    threading.Thread(target=_listen, args=(channel, cells), daemon=True).start()
+    threading.Thread(target=_listen, args=(channel, cells, on_parting), daemon=True).start()
     while True:
         with suppress(KeyboardInterrupt):
             order = cells.get()
@@ -30,11 +33,13 @@ def serve(channel: Channel, shell: Shell) -> None:
             channel.send(id=order["id"], crash=crash and crash.model_dump(), names=session.webhooks.names())
 
 
-def _listen(channel: Channel, cells: "queue.SimpleQueue[dict[str, Any]]") -> None:
+def _listen(
+    channel: Channel, cells: "queue.SimpleQueue[dict[str, Any]]", on_parting: Callable[[], None]
+) -> None:
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, daemon=True).start()
     calls: dict[int, Future[None]] = {}
-    for order in channel:
+    for order in channel.messages():
         match order["op"]:
             case "attach":
                 editions.speak(order["lang"])
@@ -49,12 +54,16 @@ def _listen(channel: Channel, cells: "queue.SimpleQueue[dict[str, Any]]") -> Non
                 calls[order["id"]] = asyncio.run_coroutine_threadsafe(_call(channel, order), loop)
             case "cancel" if order["id"] in calls:
                 calls[order["id"]].cancel()
+    on_parting()
     os._exit(0)
 
 
 async def _call(channel: Channel, order: dict[str, Any]) -> None:
+    count = itertools.count()
+
     def emit(event: Any) -> None:
-        channel.send(id=order["id"], event=event)
+        if next(count) < MAX_EVENTS:
+            channel.send(id=order["id"], event=event)
 
     outcome = await session.webhooks.handle(
         Invocation(**order["invocation"]), emit if order["stream"] else None
@@ -85,7 +94,7 @@ def main() -> None:
     shell = make_shell(sys.argv[1])
     channel = Channel(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
     silence()
-    serve(channel, shell)
+    serve(channel, shell, lambda: end_descendants(os.getpid()))
 
 
 if __name__ == "__main__":

@@ -2,27 +2,34 @@
 
 import asyncio
 import itertools
+import queue
 import threading
 from collections.abc import Collection
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from dataclasses import asdict
-from typing import Any
+from typing import Any, Self
 
 from pydantic import BaseModel, ValidationError
 
 from labkit.editions import say
 from labkit.errors import error
+from labkit.files import MB
+from labkit.notebook.channel import MAX_EVENTS
 from labkit.notebook.read import Cell
 from labkit.notebook.spawn import Child, Launch
-from labkit.server.crashes import Crash
+from labkit.server.allowance import Allowance
+from labkit.server.crashes import MAX_LINES, MAX_TEXT, Crash
 from labkit.server.jobs import Emit
 from labkit.server.kit import Kit
+from labkit.server.printed import MAX_PRINTED
 from labkit.server.webhooks import Invocation, Outcome, crashed, timed_out
 
 START_SECONDS = 120.0
 GRACE_SECONDS = 0.5
-MAX_EVENTS = 10_000
+ALLOWANCE = 64 * MB  # for all that a child says in answer to one order
+MAX_REPLAYS = 8
+MAX_NAMES = 200
 
 
 class _Said(BaseModel):
@@ -31,6 +38,18 @@ class _Said(BaseModel):
     crash: Crash | None = None
     outcome: Outcome | None = None
     event: Any = None
+
+    def trimmed(self) -> Self:
+        """Cut to the sizes that an honest child keeps to, since these texts go into notes and pages."""
+        self.names = [name[:MAX_TEXT] for name in self.names[:MAX_NAMES]]
+        if self.outcome:
+            self.outcome.printed = self.outcome.printed[: 2 * MAX_PRINTED]
+        for crash in filter(None, (self.crash, self.outcome and self.outcome.crash)):
+            crash.error, crash.lines = crash.error[:MAX_TEXT], crash.lines[-MAX_LINES:]
+            for line in crash.lines:
+                line.where, line.function = line.where[:MAX_TEXT], line.function[:MAX_TEXT]
+                line.source = line.source[:MAX_TEXT]
+        return self
 
 
 class _Link:
@@ -41,29 +60,44 @@ class _Link:
         self.alive = True
         self._numbers = itertools.count()
         self._waiting: dict[int, tuple[Future[_Said | None], Emit | None]] = {}
-        threading.Thread(target=self._listen, daemon=True).start()
+        self._allowance = Allowance(ALLOWANCE)
+        self._outbox: queue.SimpleQueue[dict[str, Any] | None] = queue.SimpleQueue()
+        # A thread of its own writes, because a child that has stopped reading would block a large write.
+        for work in (self._listen, self._write):
+            threading.Thread(target=work, daemon=True).start()
 
     def order(self, op: str, emit: Emit | None = None, **details: Any) -> tuple[int, Future[_Said | None]]:
         number, answer = next(self._numbers), Future[_Said | None]()
+        # Not for an order within another: the child can cause those itself, by calling its own webhooks.
+        if all(waiting.done() for waiting, _ in list(self._waiting.values())):
+            self._allowance.renew()
         self._waiting[number] = (answer, emit)
-        # From a thread of its own: a child that has stopped reading would block a large write.
-        send = self.child.channel.send
-        threading.Thread(target=send, kwargs={"op": op, "id": number, **details}, daemon=True).start()
+        self.tell(op, id=number, **details)
         if not self.alive:
             self._settle(number, None)
         return number, answer
 
+    def tell(self, op: str, **details: Any) -> None:
+        self._outbox.put({"op": op, **details})
+
+    def _write(self) -> None:
+        while message := self._outbox.get():
+            self.child.channel.send(**message)
+
     def _listen(self) -> None:
-        with suppress(ValidationError):
-            for message in self.child.channel:
-                said = _Said.model_validate(message)
-                if "event" not in message:
-                    self._settle(said.id, said)
-                elif emit := self._waiting.get(said.id, (None, None))[1]:
-                    emit(said.event)
-        self.alive = False
-        for number in list(self._waiting):
-            self._settle(number, None)
+        try:
+            with suppress(ValidationError):
+                for message in self.child.channel.messages(self._allowance):
+                    said = _Said.model_validate(message)
+                    if "event" not in message:
+                        self._settle(said.id, said.trimmed())
+                    elif emit := self._waiting.get(said.id, (None, None))[1]:
+                        emit(said.event)
+        finally:
+            self.alive = False
+            self._outbox.put(None)
+            for number in list(self._waiting):
+                self._settle(number, None)
 
     def _settle(self, number: int, said: _Said | None) -> None:
         with suppress(KeyError, InvalidStateError):
@@ -81,6 +115,7 @@ class NotebookProcess:
         self._history: list[tuple[Cell, float]] = []
         self._lock = threading.RLock()
         self._recovering = False
+        self._is_closed = False
 
     def names(self) -> Collection[str]:
         return self._names
@@ -89,13 +124,16 @@ class NotebookProcess:
         with self._lock:
             self._recovering = True
             try:
-                while not (self._link and self._link.alive):
+                replays = itertools.count()
+                while not (self._is_closed or (self._link and self._link.alive)):
+                    if next(replays) == MAX_REPLAYS:
+                        self._history = []
                     self._restart()
             finally:
                 self._recovering = False
 
     def _restart(self) -> None:
-        self.close()
+        self._end_child()
         link = self._link = _Link(self._launch())
         kit = self._kit
         _, ready = link.order("attach", url=kit.url, token=kit.token, model=kit.model.name, lang=kit.lang)
@@ -120,7 +158,7 @@ class NotebookProcess:
         is_late = not answer.done()
         if is_late:
             # An interrupt keeps what the cell defined before it hung.
-            link.order("interrupt")
+            link.tell("interrupt")
             said = _within(answer, GRACE_SECONDS)
         if said is None:
             link.alive = False
@@ -138,7 +176,8 @@ class NotebookProcess:
         if not (self._link and self._link.alive) and not self._recovering:
             await asyncio.to_thread(self.recover)
         link = self._link
-        assert link
+        if link is None:
+            return crashed(Crash(error=say("notebook.webhook_died")))
         number, answer = link.order(
             "call", _capped(emit), invocation=asdict(invocation), stream=emit is not None
         )
@@ -150,7 +189,7 @@ class NotebookProcess:
                 id=number, outcome=timed_out(Crash(error=say("server.stuck", seconds=invocation.timeout)))
             )
         except asyncio.CancelledError:
-            link.order("cancel", id=number)
+            link.tell("cancel", id=number)
             raise
         outcome = (
             said.outcome if said and said.outcome else crashed(Crash(error=say("notebook.webhook_died")))
@@ -162,10 +201,16 @@ class NotebookProcess:
 
     def forget(self) -> None:
         """Start the notebook anew, in a child that has seen nothing."""
-        self.close()
-        self._history, self._names = [], []
+        with self._lock:
+            self._end_child()
+            self._history, self._names = [], []
 
     def close(self) -> None:
+        """For good: a request that is still on its way starts no new child."""
+        self._is_closed = True
+        self.forget()
+
+    def _end_child(self) -> None:
         if self._link:
             self._link.alive = False
             self._link.child.kill()

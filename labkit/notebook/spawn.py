@@ -15,6 +15,7 @@ import psutil
 
 from labkit.notebook.channel import Channel
 
+SETTINGS = {"MPLBACKEND": "agg", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
 _SECRET = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL|^OPENAI_|^LABKIT_|^NBGRADER_", re.IGNORECASE)
 
 
@@ -26,6 +27,13 @@ class Child(Protocol):
 
 
 Launch = Callable[[], Child]
+
+
+def end_descendants(pid: int) -> None:
+    with suppress(psutil.Error):
+        for process in psutil.Process(pid).children(recursive=True):
+            with suppress(psutil.Error):
+                process.kill()
 
 
 class Spawned:
@@ -41,21 +49,23 @@ class Spawned:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=folder or self._scratch.name,
-            env=environment | {"MPLBACKEND": "agg", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"},
+            env=environment | SETTINGS,
             start_new_session=True,
         )
         assert self._process.stdout and self._process.stdin
         self.channel = Channel(self._process.stdout, self._process.stdin)
+        self.pid = self._process.pid
 
-    def kill(self) -> None:
-        with suppress(psutil.Error):
-            for process in psutil.Process(self._process.pid).children(recursive=True):
-                with suppress(psutil.Error):
-                    process.kill()
+    def stop(self) -> None:
+        """End the processes, and leave the rest to `kill`."""
+        end_descendants(self.pid)
         if hasattr(os, "killpg"):
             with suppress(OSError):
-                os.killpg(self._process.pid, signal.SIGKILL)
+                os.killpg(self.pid, signal.SIGKILL)
         self._process.kill()
+
+    def kill(self) -> None:
+        self.stop()
         self._process.wait()
         self.channel.close()
         self._scratch.cleanup()

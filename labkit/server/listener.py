@@ -6,11 +6,19 @@ import logging
 import os
 import socket
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 
 import uvicorn
 from starlette.types import ASGIApp
 
 from labkit.errors import error
+from labkit.files import MB
+from labkit.server.allowance import Allowance
+from labkit.server.door import Connection, Door
+
+GUEST_ALLOWANCE = 24 * MB
 
 
 def bind(port: int = 0) -> socket.socket:
@@ -33,8 +41,11 @@ class Listener:
         self.port: int = sock.getsockname()[1]
         # The faults cut connections on purpose, which uvicorn would log as errors.
         logging.getLogger("uvicorn.error").disabled = True
+        # It lasts for one case: only the runner comes in by the listener's own socket.
+        self._allowance = Allowance(GUEST_ALLOWANCE)
         config = uvicorn.Config(
             app,
+            http=partial(Connection, Door(on_knock=self._allowance.renew)),  # type: ignore[arg-type]
             log_config=None,
             access_log=False,
             lifespan="off",
@@ -55,6 +66,36 @@ class Listener:
     def _serve(self, sock: socket.socket) -> None:
         with asyncio.Runner(loop_factory=lambda: self.loop) as runner:
             runner.run(self._server.serve([sock]))
+
+    @contextmanager
+    def admitting(self, sock: socket.socket) -> Iterator[None]:
+        """Also serve a socket that listens in a contained child's network. It is closed afterwards."""
+        self._allowance.renew()
+        door = Door(self._allowance)
+        settings = {"config": self._server.config, "server_state": self._server.server_state, "app_state": {}}
+        arriving: set[asyncio.Task[object]] = set()
+
+        def accept() -> None:
+            with suppress(OSError):
+                guest, _ = sock.accept()
+                guest.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                greeting = self.loop.connect_accepted_socket(partial(Connection, door, **settings), guest)
+                arriving.add(task := self.loop.create_task(greeting))
+                task.add_done_callback(arriving.discard)
+
+        async def shut() -> None:
+            self.loop.remove_reader(sock)
+            await asyncio.gather(*arriving, return_exceptions=True)
+            door.shut()
+
+        with sock:
+            sock.setblocking(False)
+            self.loop.call_soon_threadsafe(self.loop.add_reader, sock, accept, context=contextvars.Context())
+            try:
+                yield
+            finally:
+                if self._thread.is_alive():
+                    asyncio.run_coroutine_threadsafe(shut(), self.loop).result()
 
     def close(self) -> None:
         self._server.should_exit = self._server.force_exit = True
