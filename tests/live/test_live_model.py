@@ -162,6 +162,13 @@ def test_a_server_without_json_mode_still_serves_the_meeting_agent(go_live, prov
     assert target.send("meeting-agent", NOTES, Setting()).response["count"] == 1
 
 
+def test_a_server_without_stream_options_still_streams(go_live, provider, ask):
+    refusal = JSONResponse({"detail": "Extra inputs are not permitted: stream_options"}, 422)
+    go_live()
+    provider.respond = lambda body: refusal if "stream_options" in body else [{"content": "a"}]
+    assert [chunk.choices[0].delta.content for chunk in ask(stream=True)] == ["", "a", None]
+
+
 def test_a_passing_rate_limit_is_waited_out(go_live, provider, ask):
     go_live()
     replies = iter([JSONResponse({}, 429, {"retry-after": "0"}), JSONResponse({}, 503), "Hello"])
