@@ -1,0 +1,103 @@
+"""Lab 6: have the kit serve your LangGraph graph, and talk to it from a notebook."""
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from labkit import session
+from labkit.cases.report import Exchange
+from labkit.errors import LabError, error
+from labkit.lab import Lab, _as_json
+from labkit.server.faults import mistake
+from labkit.server.scene import Setting
+from labkit.worlds.research.bodies import HOST
+from labkit.worlds.research.threads import GRAPH_ID
+from labkit.worlds.research.turn import Turn
+
+if TYPE_CHECKING:
+    import ipywidgets
+
+__all__ = ["Thread", "Turn", "graph", "restart"]
+
+F = TypeVar("F", bound=Callable[..., Any])
+Faults = Mapping[str, str] | None
+
+
+def graph(lab: Lab) -> Callable[[F], F]:
+    """Serve what the decorated `build(checkpointer)` compiles, as the assistant "agent"."""
+    from labkit.worlds.research.host import Host
+
+    _require(lab)
+
+    def register(build: F) -> F:
+        host = session.webhooks.functions.get(HOST)
+        if isinstance(host, Host):
+            host.build = build  # the threads so far stay
+        else:
+            lab.webhook(HOST)(Host(build))
+        return build
+
+    return register
+
+
+def restart(lab: Lab) -> Exchange:
+    """Act out a restart of the server: drop the graph, and call `build` again on the same checkpoint file."""
+    return _send(_require(lab), f"/assistants/{GRAPH_ID}/restart", {})
+
+
+class Thread:
+    """One conversation with your graph. `faults` and `pace` are as in `lab.call`."""
+
+    def __init__(self, lab: Lab) -> None:
+        self._lab = _require(lab)
+        made = _send(lab, "/threads", {})
+        if made.status != 200:
+            raise LabError(made.failure or made.response["error"])
+        self.id: str = made.response["thread_id"]
+
+    def send(self, message: str, *, faults: Faults = None, pace: bool | None = None) -> Turn:
+        """Start a run with a message from the user."""
+        return self._run({"input": {"messages": [{"type": "human", "content": message}]}}, faults, pace)
+
+    def resume(self, answer: Any, *, faults: Faults = None, pace: bool | None = None) -> Turn:
+        """Go on from an interrupt, which returns `answer`."""
+        return self._run({"command": {"resume": answer}}, faults, pace)
+
+    def retry(self, *, faults: Faults = None, pace: bool | None = None) -> Turn:
+        """Go on from the last checkpoint, after a run that failed."""
+        return self._run({}, faults, pace)
+
+    def state(self) -> Turn:
+        """Where the thread stands. Runs nothing."""
+        read = _send(self._lab, f"/threads/{self.id}/state", None)
+        return Turn.of(read, read)
+
+    def review(self) -> "ipywidgets.Widget | None":
+        """Controls to tick sections, add remarks, resume and send messages. The cell never waits for them."""
+        if self._lab._is_being_graded:
+            return None
+        from labkit.widgets.review import Review
+
+        return Review(self)
+
+    def _run(self, body: dict[str, Any], faults: Faults, pace: bool | None) -> Turn:
+        path = f"/threads/{self.id}/runs/wait"
+        ran = _send(self._lab, path, {"assistant_id": GRAPH_ID, **body}, faults, pace)
+        return Turn.of(ran, self.state())
+
+    def __repr__(self) -> str:
+        return f"Thread({self.id!r})"
+
+
+def _send(lab: Lab, path: str, body: Any, faults: Faults = None, pace: bool | None = None) -> Exchange:
+    if wrong := mistake(faults or {}):
+        raise LabError(wrong)
+    setting = Setting(faults or {}, paced=lab._is_paced(pace))
+    if body is None:
+        return lab._session.target.send(GRAPH_ID, None, setting, path=path, method="GET")
+    return lab._session.target.send(GRAPH_ID, _as_json(body), setting, path=path)
+
+
+def _require(lab: Lab) -> Lab:
+    if not isinstance(lab, Lab):
+        raise error("research.not_a_lab")
+    return lab

@@ -1,0 +1,113 @@
+"""What the threads and runs routes take, and what they ask of the process that holds the graph."""
+
+from typing import Annotated, Any, Literal, Self, TypeVar
+from uuid import UUID
+
+from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field, StrictBool, model_validator
+
+from labkit.editions import say
+from labkit.errors import LabError
+from labkit.files import to_json
+from labkit.formats import Strict, validate
+from labkit.server.replies import Refused
+
+HOST = "research-graph"  # the name under which a notebook offers its graph to the kit
+FILE_SUFFIX = ".threads.sqlite"
+MAX_INPUT = 100_000  # characters; every checkpoint repeats them
+
+M = TypeVar("M", bound=BaseModel)
+
+
+def _said(text: str) -> str:
+    if not text.strip():
+        raise ValueError(say("research.empty_message"))
+    return text
+
+
+class Message(BaseModel):
+    type: Literal["human", "user", "ai", "assistant", "system"] = Field(
+        validation_alias=AliasChoices("type", "role")
+    )
+    content: Annotated[str, AfterValidator(_said)]
+    id: str | None = None
+
+
+class Input(BaseModel):
+    """Any other key goes to the graph as it is."""
+
+    model_config = ConfigDict(extra="allow")
+    messages: list[Message] = Field(min_length=1)
+
+
+class Tick(BaseModel):
+    approved: StrictBool = False
+
+
+class Review(BaseModel):
+    """The answer to a proposal."""
+
+    approved: StrictBool
+    remarks: str = ""
+    sections: dict[str, Tick] = {}
+
+
+class Command(Strict):
+    resume: Any
+
+
+class NewThread(Strict):
+    thread_id: UUID | None = None
+    metadata: dict[str, Any] | None = None
+    if_exists: Literal["raise", "do_nothing"] = "raise"
+
+
+class NewRun(Strict):
+    """An option that would change what the graph does, such as `interrupt_before`, is refused, not ignored."""
+
+    assistant_id: str
+    input: Input | None = Field(None, description="With no `command` either, a failed run goes on.")
+    command: Command | None = None
+    metadata: dict[str, Any] | None = None
+    config: dict[str, Any] | None = Field(None, max_length=0)
+    multitask_strategy: Literal["reject", "enqueue", "interrupt", "rollback"] = Field(
+        "reject", description="A busy thread always rejects."
+    )
+    on_disconnect: Literal["continue"] = "continue"
+    if_not_exists: Literal["reject"] = "reject"
+    # Without effect: nothing is streamed, and every step is saved before the next.
+    stream_mode: str | list[str] | None = None
+    stream_subgraphs: bool = False
+    stream_resumable: bool = False
+    durability: str | None = None
+
+    @model_validator(mode="after")
+    def _one_thing(self) -> Self:
+        if self.command and (self.input or self.command.resume is None):
+            raise ValueError(say("research.input_or_resume"))
+        return self
+
+
+class Page(BaseModel):
+    limit: int = Field(10, ge=1, le=1000)
+    offset: int = Field(0, ge=0)
+    status: str | None = None
+
+
+class Order(Strict):
+    op: Literal["run", "state", "restart"]
+    world: str = Field(pattern=r"^[0-9a-f]{16}$")
+    is_case: bool
+    # A name alone: the file lies in the notebook's folder. None: a temporary one.
+    file: str | None = Field(None, pattern=r"^[^/\\]+\.threads\.sqlite$")
+    thread_id: str = ""
+    input: dict[str, Any] | None = None
+    resume: Any = None
+
+
+def parsed(model: type[M], value: Any, where: str = "body") -> M:
+    if len(to_json(value)) > MAX_INPUT:
+        raise Refused(413, say("research.too_long", limit=MAX_INPUT))
+    try:
+        return validate(model, value, where)
+    except LabError as problem:
+        raise Refused(422, str(problem)) from None

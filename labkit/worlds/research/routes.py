@@ -1,0 +1,186 @@
+"""The part of LangGraph's server API that the course uses."""
+
+import re
+import sqlite3
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from pydantic import BaseModel
+from pydantic.json_schema import models_json_schema
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from labkit.editions import say
+from labkit.server.endpoints import read_body
+from labkit.server.replies import DROPPED, Refused, Reply, refusal
+from labkit.server.scene import SCENE_HEADER, Scene
+from labkit.worlds.research.bodies import NewRun, NewThread, Page, parsed
+from labkit.worlds.research.runs import Runner, file_of
+from labkit.worlds.research.threads import ASSISTANT_ID, GRAPH_ID, Run, Thread, new_id, now
+
+if TYPE_CHECKING:
+    from labkit.server.kit import Kit
+
+_STARTED = now()
+
+
+@dataclass
+class Asked:
+    scene: Scene
+    request: Request
+    body: Any
+    runner: Runner
+
+    def thread(self) -> Thread:
+        thread_id = self.request.path_params["thread_id"]
+        if thread := self.runner.threads.thread(thread_id):
+            return thread
+        raise Refused(404, say("research.no_thread", self.scene.lang, id=thread_id[:80]))
+
+    def check_assistant(self, name: str) -> None:
+        if name not in (GRAPH_ID, ASSISTANT_ID):
+            raise Refused(404, say("research.no_assistant", self.scene.lang, id=name[:80]))
+
+    async def start(self) -> Run:
+        thread, asked = self.thread(), parsed(NewRun, self.body)
+        self.check_assistant(asked.assistant_id)
+        return await self.runner.start(thread, asked)
+
+
+async def create_thread(asked: Asked) -> Any:
+    """Create a thread."""
+    new = parsed(NewThread, {} if asked.body is None else asked.body)
+    thread_id = str(new.thread_id or new_id())
+    thread = asked.runner.threads.thread(thread_id)
+    if thread and new.if_exists == "raise":
+        raise Refused(409, say("research.thread_exists", asked.scene.lang, id=thread_id))
+    if thread is None:
+        thread = Thread(thread_id=thread_id, metadata=new.metadata or {})
+        asked.runner.threads.save(thread)
+    return thread.model_dump() | {"values": None, "interrupts": {}}
+
+
+async def get_thread(asked: Asked) -> Any:
+    """A thread's status and values."""
+    state = (await asked.runner.state(asked.thread())).model_dump()
+    thread = asked.thread()
+    return thread.model_dump() | {
+        "status": "busy" if asked.runner.is_busy(thread) else thread.status,
+        "values": state["values"] or None,
+        "interrupts": {task["id"]: task["interrupts"] for task in state["tasks"] if task["interrupts"]},
+    }
+
+
+async def get_state(asked: Asked) -> Any:
+    """The latest checkpoint: values, next and interrupts."""
+    return (await asked.runner.state(asked.thread())).model_dump()
+
+
+async def create_run(asked: Asked) -> Any:
+    """Start a run in the background."""
+    return (await asked.start()).model_dump()
+
+
+async def wait_for_run(asked: Asked) -> Any:
+    """Start a run, and give the thread's values when it ends."""
+    run = await asked.start()
+    return await asked.runner.join(asked.thread(), run.run_id)
+
+
+async def list_runs(asked: Asked) -> Any:
+    """A thread's runs, the newest first. Takes limit, offset and status."""
+    runs = asked.runner.threads.runs(asked.thread().thread_id)
+    page = parsed(Page, dict(asked.request.query_params), "query")
+    return [run.model_dump() for run in runs if page.status in (None, run.status)][page.offset :][
+        : page.limit
+    ]
+
+
+async def get_run(asked: Asked) -> Any:
+    """One run."""
+    return asked.runner.run(asked.thread(), asked.request.path_params["run_id"]).model_dump()
+
+
+async def join_run(asked: Asked) -> Any:
+    """Wait for a run to end, and give the thread's values."""
+    return await asked.runner.join(asked.thread(), asked.request.path_params["run_id"])
+
+
+async def get_assistant(asked: Asked) -> Any:
+    """The one assistant."""
+    asked.check_assistant(asked.request.path_params["assistant_id"])
+    names = {"assistant_id": ASSISTANT_ID, "graph_id": GRAPH_ID, "name": GRAPH_ID, "description": None}
+    dates = {"created_at": _STARTED, "updated_at": _STARTED, "version": 1}
+    return names | dates | {"config": {}, "context": {}, "metadata": {"created_by": "system"}}
+
+
+async def restart(asked: Asked) -> Any:
+    """The kit's own addition: drop the graph and build it again on the same checkpoint file."""
+    asked.check_assistant(asked.request.path_params["assistant_id"])
+    await asked.runner.restart()
+    return {"restarted": True}
+
+
+async def openapi(asked: Asked) -> Any:
+    """This document."""
+    ref = "#/components/schemas/{model}"
+    paths: dict[str, dict[str, Any]] = {}
+    for method, path, serve, body in API:
+        operation = paths.setdefault(path, {})[method.lower()] = {
+            "operationId": serve.__name__,
+            "summary": serve.__doc__,
+            "parameters": [
+                {"name": name, "in": "path", "required": True, "schema": {"type": "string"}}
+                for name in re.findall(r"\{(\w+)\}", path)
+            ],
+            "responses": {"200": {"description": "JSON"}, "4XX": {"description": '{"error": "the cause"}'}},
+        }
+        if body:
+            schema = {"$ref": ref.format(model=body.__name__)}
+            operation["requestBody"] = {"content": {"application/json": {"schema": schema}}}
+    _, schemas = models_json_schema([(NewThread, "validation"), (NewRun, "validation")], ref_template=ref)
+    info = {"title": "labkit threads and runs", "version": "1"}
+    return {"openapi": "3.1.0", "info": info, "paths": paths, "components": {"schemas": schemas["$defs"]}}
+
+
+Serve = Callable[[Asked], Awaitable[Any]]
+
+API: list[tuple[str, str, Serve, type[BaseModel] | None]] = [
+    ("POST", "/threads", create_thread, NewThread),
+    ("GET", "/threads/{thread_id}", get_thread, None),
+    ("GET", "/threads/{thread_id}/state", get_state, None),
+    ("POST", "/threads/{thread_id}/runs", create_run, NewRun),
+    ("GET", "/threads/{thread_id}/runs", list_runs, None),
+    ("POST", "/threads/{thread_id}/runs/wait", wait_for_run, NewRun),
+    ("GET", "/threads/{thread_id}/runs/{run_id}", get_run, None),
+    ("GET", "/threads/{thread_id}/runs/{run_id}/join", join_run, None),
+    ("GET", "/assistants/{assistant_id}", get_assistant, None),
+    ("POST", "/assistants/{assistant_id}/restart", restart, None),
+    ("GET", "/openapi.json", openapi, None),
+]
+
+
+def routes(kit: "Kit") -> list[Route]:
+    return [Route(path, _endpoint(kit, serve), methods=[method]) for method, path, serve, _ in API]
+
+
+def _endpoint(kit: "Kit", serve: Serve) -> Callable[[Request], Awaitable[Response]]:
+    """Unlike a webhook's: a caller that hangs up stops nothing, and one that polls never joins a run's scene."""
+
+    async def route(request: Request) -> Response:
+        tag = request.headers.get(SCENE_HEADER)
+        try:
+            body = await read_body(request)
+            with kit.join(tag) if tag else kit.open(kit.setting, kit.worlds, listed=False) as scene:
+                reply = Reply(200, await serve(Asked(scene, request, body, Runner(kit, scene))))
+        except ClientDisconnect:
+            reply = Reply(DROPPED, None)
+        except Refused as refused:
+            reply = refused.reply
+        except sqlite3.Error as problem:
+            reply = refusal(500, say("research.bad_file", kit.lang, path=file_of(scene), cause=problem))
+        return reply.response()
+
+    return route

@@ -1,0 +1,174 @@
+"""Start a run on a thread, and see it through whether or not its caller waits."""
+
+import asyncio
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from labkit.editions import say
+from labkit.server.endpoints import invoke
+from labkit.server.replies import Refused
+from labkit.server.scene import Scene
+from labkit.server.webhooks import Outcome
+from labkit.worlds.research.bodies import FILE_SUFFIX, HOST, NewRun, Order, Review, parsed
+from labkit.worlds.research.situation import situation_of
+from labkit.worlds.research.state import research_of
+from labkit.worlds.research.threads import GRAPH_ID, Run, Thread, Threads
+
+if TYPE_CHECKING:
+    from labkit.server.kit import Kit
+
+
+class Pause(BaseModel):
+    id: str
+    value: Any
+
+
+class Snapshot(BaseModel):
+    model_config = ConfigDict(extra="allow")
+    values: dict[str, Any]
+    next: list[str]
+    interrupts: list[Pause]
+
+
+def file_of(scene: Scene) -> Path | None:
+    notebook = scene.worlds.beside
+    return notebook.with_name(notebook.stem + FILE_SUFFIX) if notebook else None
+
+
+class Runner:
+    """The threads and the graph of one request's world."""
+
+    def __init__(self, kit: "Kit", scene: Scene) -> None:
+        self._kit = kit
+        self._scene = scene
+        self._research = research_of(scene)
+
+    @property
+    def threads(self) -> Threads:
+        return self._research.threads(file_of(self._scene))
+
+    def is_busy(self, thread: Thread) -> bool:
+        return thread.thread_id in self._research.busy
+
+    async def _order(self, scene: Scene, **details: Any) -> Outcome:
+        if not self._kit.ready:
+            raise Refused(503, say("research.starting", scene.lang))
+        if HOST not in self._kit.handlers.names():
+            raise Refused(404, say("research.no_graph", scene.lang))
+        file = file_of(scene)
+        is_case = scene.worlds is not self._kit.worlds
+        order = Order(world=self._research.id, is_case=is_case, file=file.name if file else None, **details)
+        return await invoke(self._kit, scene, HOST, order.model_dump())
+
+    async def state(self, thread: Thread) -> Snapshot:
+        outcome = await self._order(self._scene, op="state", thread_id=thread.thread_id)
+        if snapshot := _snapshot(outcome):
+            return snapshot
+        raise self._broken(outcome)
+
+    async def restart(self) -> None:
+        if self._research.busy:
+            raise Refused(409, say("research.busy", self._scene.lang))
+        outcome = await self._order(self._scene, op="restart")
+        if outcome.status != 200:
+            raise self._broken(outcome)
+
+    def _broken(self, outcome: Outcome) -> Refused:
+        return Refused(500, say("research.not_built", self._scene.lang, cause=_cause(outcome)))
+
+    async def start(self, thread: Thread, asked: NewRun) -> Run:
+        if self.is_busy(thread):
+            raise Refused(409, say("research.busy", self._scene.lang))
+        # Claimed before the first await, so that of two racing resumes only one gets in.
+        self._research.busy.add(thread.thread_id)
+        try:
+            before = await self.state(thread)
+            review = self._admit(asked, before)
+            run = Run(thread_id=thread.thread_id, metadata=asked.metadata or {})
+            self.threads.save(run)
+        except BaseException:
+            self._research.busy.discard(thread.thread_id)
+            raise
+        request = situation_of(before.values, asked.input, review).model_dump()
+        work = self._see_through(thread, run.model_copy(), asked, request)
+        self._research.running[run.run_id] = asyncio.create_task(work)
+        return run
+
+    def _admit(self, asked: NewRun, before: Snapshot) -> Review | None:
+        """Refuse what would leave the thread stuck: LangGraph saves a resume value before any node reads it."""
+        if asked.command is None:
+            if asked.input is None and not before.next:
+                raise Refused(422, say("research.input_or_resume", self._scene.lang))
+            return None
+        if not before.interrupts:
+            raise Refused(409, say("research.not_waiting", self._scene.lang))
+        pause, answer = before.interrupts[0], asked.command.resume
+        if not (isinstance(pause.value, dict) and {"sections", "approved"} <= pause.value.keys()):
+            return None
+        by_id = isinstance(answer, dict) and answer.keys() == {pause.id}
+        return parsed(Review, answer[pause.id] if by_id else answer, "command.resume")
+
+    async def _see_through(self, thread: Thread, run: Run, asked: NewRun, request: dict[str, Any]) -> None:
+        caller = self._scene
+        try:
+            # A scene of its own, since the caller's may end first; one trace, for a caller that waits.
+            with self._kit.open(caller.setting, caller.worlds) as scene:
+                scene.trace, scene.request = caller.trace, request
+                run.status = "running"
+                self.threads.save(run)
+                outcome = await self._order(
+                    scene,
+                    op="run",
+                    thread_id=thread.thread_id,
+                    input=asked.input.model_dump(exclude_none=True) if asked.input else None,
+                    resume=asked.command.resume if asked.command else None,
+                )
+            caller.outcome, caller.trouble = outcome, scene.trouble
+            if after := _snapshot(outcome):
+                run.status, thread.status = "success", "interrupted" if after.interrupts else "idle"
+            else:
+                kind, _, message = _cause(outcome).partition(": ")
+                run.error = {"error": kind, "message": message}
+                run.status, thread.status = "timeout" if outcome.timed_out else "error", "error"
+            self._kit.on_served(GRAPH_ID, scene)
+        finally:
+            self._research.busy.discard(thread.thread_id)
+            del self._research.running[run.run_id]
+            if run.status == "running":
+                run.status = "interrupted"
+            self.threads.save(run)
+            self.threads.save(thread)
+
+    def run(self, thread: Thread, run_id: str) -> Run:
+        for run in self.threads.runs(thread.thread_id):
+            if run.run_id == run_id:
+                return run
+        raise Refused(404, say("research.no_run", self._scene.lang, id=run_id[:80]))
+
+    async def join(self, thread: Thread, run_id: str) -> dict[str, Any]:
+        """The thread's values once the run has ended."""
+        self.run(thread, run_id)
+        if task := self._research.running.get(run_id):
+            await asyncio.wait([task])
+        if failure := self.run(thread, run_id).error:
+            return {"__error__": failure}
+        # Reading the state must not replace what the run printed.
+        outcome, after = self._scene.outcome, await self.state(thread)
+        self._scene.outcome = outcome
+        pauses = {"__interrupt__": [pause.model_dump() for pause in after.interrupts]}
+        return after.values | (pauses if after.interrupts else {})
+
+
+def _snapshot(outcome: Outcome) -> Snapshot | None:
+    try:
+        return Snapshot.model_validate(outcome.body) if outcome.status == 200 else None
+    except ValidationError:
+        return None
+
+
+def _cause(outcome: Outcome) -> str:
+    if outcome.crash is None:
+        return "TypeError: the state is not an object"
+    return f"TimeoutError: {outcome.crash.error}" if outcome.timed_out else outcome.crash.error

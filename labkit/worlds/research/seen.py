@@ -1,0 +1,137 @@
+"""What a stand-in finds in a prompt: sources, sections, the user's words, and the instructions around them."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from labkit.editions import Lang
+from labkit.files import nfc, to_json
+from labkit.formats import Strict
+from labkit.models.chat import Chat
+from labkit.models.prompts import data_in, holds
+from labkit.server.scene import Scene
+from labkit.worlds.research.corpus import Document
+from labkit.worlds.research.situation import Section, Situation, section_in, situation_in
+from labkit.worlds.research.state import research_of
+
+MAX_PROMPT = 200_000
+_OPENING = 30  # characters by which a source is known, since a prompt may cut it short
+
+
+class Reading(Strict):
+    """How the scripted model reads the user. Sections go by their titles."""
+
+    outline: list[str] | None = None  # what the request asks for
+    add: list[str] | None = None  # what the remarks ask for
+    drop: list[str] | None = None
+    change: str | None = None  # the section that a later message is about
+    note: str = ""  # and what it should add there
+
+
+@dataclass(frozen=True)
+class Source:
+    document: Document
+    sentences: list[str]  # those that are in the prompt
+    cited_as: str  # its id, or its title, if the prompt has one
+
+
+def sentences_of(text: str) -> list[str]:
+    return re.split(r"(?<=[.!?])\s+", text.strip())
+
+
+def _spellings(text: str) -> list[str]:
+    return list(dict.fromkeys([text, to_json(text)[1:-1], json.dumps(text)[1:-1], repr(text)[1:-1]]))
+
+
+class Seen:
+    def __init__(self, chat: Chat, scene: Scene) -> None:
+        self.chat = chat
+        self.script = None if scene.script is None else Reading.model_validate(scene.script)
+        self.edition: Lang = scene.lang
+        self._text = self._rest = nfc(chat.text[:MAX_PROMPT])
+        run = situation_in(scene)
+        self.in_run = run is not None
+        self.run = run or _guessed(chat)
+        self.message = self.run.message if holds(chat, self.run.message) else ""
+        self.remarks = self.run.remarks if holds(chat, self.run.remarks) else ""
+        known = self.run.written or self.run.proposed
+        # Each find is blanked, long texts first, so that a title inside one does not count as a mention.
+        self._contents = {one.title for one in known if self._take(one.content)}
+        self.sources = self._sources(research_of(scene).documents)
+        described = {one.title for one in known if self._take(one.description)}
+        for words in (self.run.message, self.run.remarks):
+            if words not in (one.title for one in known):
+                self._take(words)
+        self._mentions = {
+            one.title: self._take(one.title) for one in sorted(known, key=lambda one: -len(one.title))
+        }
+        self.sections = [
+            one if one.title in self._contents else one.model_copy(update={"content": ""})
+            for one in known
+            if self._mentions[one.title] or one.title in described | self._contents
+        ]
+        self.told = f"{self._rest}\n{to_json(chat.shape)}" if chat.shape else self._rest
+        self.lang: Lang = self.sources[0].document.lang if self.sources else scene.lang
+
+    def _take(self, text: str) -> list[int]:
+        """Where `text` is in the prompt."""
+        places = []
+        for spelling in _spellings(text) if text.strip() else []:
+            places += [found.start() for found in re.finditer(re.escape(spelling), self._rest)]
+            self._rest = self._rest.replace(spelling, " " * len(spelling))
+        return sorted(places)
+
+    def _has(self, text: str) -> bool:
+        return any(spelling in self._text for spelling in _spellings(text))
+
+    def _sources(self, documents: list[Document]) -> list[Source]:
+        """In the prompt's order."""
+        found = []
+        for document in documents:
+            if places := self._take(document.text) or self._take(document.text[:_OPENING]):
+                sentences = [one for one in sentences_of(document.text) if self._has(one)]
+                title = document.title if self._take(document.title) else ""
+                cited_as = document.id if self._has(document.id) else title
+                found.append((places[0], Source(document, sentences, cited_as)))
+        return [source for _, source in sorted(found, key=lambda pair: pair[0])]
+
+    def singled_out(self) -> Section:
+        """The section that the prompt names most often, or else last."""
+        return max(self.sections, key=lambda one: (len(at := self._mentions[one.title]), at[-1:]))
+
+
+def _guessed(chat: Chat) -> Situation:
+    """Outside a run, the prompt is all there is: the sections in its JSON, and its plain words."""
+    data = [value for message in chat.messages for value in _data(message.text[:MAX_PROMPT])]
+    sections = [
+        section
+        for key, item in _walk(data)
+        if (section := section_in(item, key))
+        and (section.description or section.content)
+        and re.search(r"\d", section.id)  # else it is the prompt's example
+    ]
+    texts = {key: item for key, item in _walk(data) if isinstance(item, str)}
+    last = next((message.text for message in reversed(chat.messages) if message.role == "user"), "")
+    return Situation(
+        message=texts.get("message") or texts.get("request") or last.strip().partition("\n")[0][:500],
+        remarks=texts.get("remarks", ""),
+        proposed=[section for section in sections if not section.content],
+        written=[section for section in sections if section.content],
+    )
+
+
+def _data(text: str) -> list[Any]:
+    whole = data_in(text)
+    if not isinstance(whole, str):
+        return [whole]
+    return [data_in(found[0]) for found in re.finditer(r"[\[{].*", text)]
+
+
+def _walk(value: Any) -> Iterator[tuple[str, Any]]:
+    pairs = value.items() if isinstance(value, dict) else (("", item) for item in value)
+    for key, item in pairs:
+        yield str(key), item
+        if isinstance(item, dict | list):
+            yield from _walk(item)

@@ -1,0 +1,30 @@
+"""One research world: its documents, its threads, and the runs under way."""
+
+import asyncio
+import secrets
+from pathlib import Path
+
+from labkit.editions import Lang
+from labkit.server.scene import Scene
+from labkit.worlds.research.corpus import Data, sample
+from labkit.worlds.research.threads import Threads
+
+
+class Research:
+    def __init__(self, lang: Lang, data: Data) -> None:
+        self.id = secrets.token_hex(8)  # names its checkpoint file in the student's process
+        self.documents = [*data.documents, *sample()]
+        self.has_own_documents = bool(data.documents)
+        self.busy: set[str] = set()  # threads
+        self.running: dict[str, asyncio.Task[None]] = {}  # by run
+        self._threads: Threads | None = None
+
+    def threads(self, file: Path | None) -> Threads:
+        if self._threads is None:
+            self._threads = Threads(file)
+        return self._threads
+
+
+def research_of(scene: Scene) -> Research:
+    research: Research = scene.worlds.state("research")
+    return research
