@@ -241,12 +241,14 @@ def try_agent(task, body):
 """
 **The webhook.** The line `@lab.webhook("my-assistant")` is a decorator: it tells the server to call the function below it for each request.
 The function gets the request's JSON as `body`, and returns the response's JSON, or `JSON, status`.
+Inside a dictionary, `**task` copies in all the keys of `task`.
 """
 
 # %% [markdown] tags=["ko"]
 """
 **웹훅.** `@lab.webhook("my-assistant")` 줄은 데코레이터입니다. 요청이 올 때마다 바로 아래 함수를 부르라고 서버에 등록합니다.
 함수는 요청의 JSON을 `body`로 받고, 응답 JSON이나 `JSON, 상태 코드`를 돌려줍니다.
+딕셔너리 안의 `**task`는 `task`의 키와 값을 모두 복사해 넣습니다.
 """
 
 # %%
@@ -264,10 +266,10 @@ def handle(task, body):
 def assistant(body):
     if is_empty(body.get("message")):
         return {"error": "message is required"}, 400
-    results = [
-        {"index": index, **task, "agent": AGENTS.get(task["type"], HANDOFF), **handle(task, body)}
-        for index, task in enumerate(find_tasks(body["message"]), 1)
-    ]
+    results = []
+    for index, task in enumerate(find_tasks(body["message"]), 1):
+        agent = AGENTS.get(task["type"], HANDOFF)
+        results.append({"index": index, **task, "agent": agent, **handle(task, body)})
     reply = "\n".join(f"{result['index']}. {result['answer']}" for result in results)
     return {"count": len(results), "results": results, "reply": reply}
 
@@ -404,7 +406,7 @@ The type is `task["type"]`. `body["notes"]` raises `KeyError` when the key is ab
 유형은 `task["type"]`입니다. 키가 없을 때 `body["notes"]`는 `KeyError`를 일으키지만 `body.get("notes")`는 `None`을 주고, 이 값은 `is_empty`로 확인할 수 있습니다.
 </details>
 
-<details><summary>코딩 도우미에게 줄 프롬프트</summary>
+<details><summary>코딩 어시스턴트에게 줄 프롬프트</summary>
 
 > lab03.ipynb에서 회의록 없이 회의 업무를 요청하면 500이 나와. 에이전트의 400이 어떻게 우리 쪽 500이 되는지부터 설명해 줘.
 > 그다음 `# exercise: missing` 셀의 `needs_input`을 바로 위 규칙 네 개에 맞게 채워 줘. 다른 셀은 건드리지 마.
@@ -475,8 +477,8 @@ Being switched off is only one way to fail. Here are the others, each with the e
 # %% tags=["demo"]
 for fault in ["off", "http-500", "flaky", "drop", "not-json", "no-fields"]:
     broken = lab.call("my-assistant", WITH_NOTES, faults={"meeting-agent": fault})
-    cause = broken.crash.error.splitlines()[0][:75] if broken.crash else ""
-    print(f"{fault:10} {broken.status}  {cause}")
+    cause = broken.crash.error.split(":")[0] if broken.crash else ""
+    print(f"{fault:10} «our status|우리 쪽 상태 코드»: {broken.status}  {cause}")
 
 # %% [markdown] tags=["en"]
 """
@@ -587,7 +589,7 @@ See how `handle` answers an `other` task. `outcome` adds the empty `actions` for
 `handle`이 `other` 업무에 어떻게 답하는지 보세요. 빈 `actions`는 `outcome`이 붙여 줍니다.
 </details>
 
-<details><summary>코딩 도우미에게 줄 프롬프트</summary>
+<details><summary>코딩 어시스턴트에게 줄 프롬프트</summary>
 
 > lab03.ipynb에서 에이전트 하나에 장애가 나면 요청 전체가 500이 돼. `call_agent`에서 예외가 날 수 있는 줄과 그 예외의 종류를 먼저 정리해 줘.
 > 그다음 `# exercise: isolate` 셀의 `try_agent`만 바로 위 규칙 다섯 개에 맞게 고쳐 줘. 필요한 예외만 잡아.
@@ -681,7 +683,7 @@ That is the core of the lab. If you skip the challenges, go on to **Test report 
 ## Be the tester
 
 Passing every case shows only that the router handles what somebody thought of. It still breaks two of the rules in the next exercise,
-and none of the three suites notices. Try to catch it out: the playground sends any request, with any fault.
+and none of the three suites notices. Try to catch it out: change the request below, or add a fault, and run the cell again.
 """
 
 # %% [markdown] tags=["ko"]
@@ -691,11 +693,12 @@ and none of the three suites notices. Try to catch it out: the playground sends 
 ## 이번에는 내가 테스터
 
 케이스를 모두 통과했다는 것은 누군가 미리 생각해 둔 상황을 처리한다는 뜻일 뿐입니다. 이 라우터는 다음 문제의 규칙 가운데 두 개를 아직 어기고 있는데,
-세 케이스 모음 어느 것도 알아채지 못합니다. 직접 허점을 찾아보세요. 플레이그라운드에서는 어떤 요청이든 원하는 장애와 함께 보낼 수 있습니다.
+세 케이스 모음 어느 것도 알아채지 못합니다. 직접 허점을 찾아보세요. 아래 요청을 바꾸거나 장애를 넣고 셀을 다시 실행하면 됩니다.
 """
 
 # %% tags=["demo"]
-lab.playground("my-assistant", WITH_NOTES)
+attempt = {"message": "«My account is locked.|계정이 잠겼어요.»", "user": "«Omar Haddad|이준호»"}
+lab.call("my-assistant", attempt, faults={})
 
 # %% [markdown] tags=["en", "contract"]
 """
@@ -873,7 +876,7 @@ Read the "Requires" column at the top of the lab again: Exercise 1 dealt with on
 실습 첫머리 표의 "필수 입력" 열을 다시 읽어 보세요. 문제 1에서는 에이전트 하나만 다뤘습니다. 또, 스페이스 바만 눌러서 보낸 필드를 `is_empty`는 어떻게 판단할까요?
 </details>
 
-<details><summary>코딩 도우미에게 줄 프롬프트</summary>
+<details><summary>코딩 어시스턴트에게 줄 프롬프트</summary>
 
 > lab03.ipynb에서 `own-cases`의 규칙 아홉 개를 읽어 줘. 규칙마다 있을 법한 버그를 하나씩 말해 주면, 그걸 드러낼 요청은 내가 고를게.
 > 그다음 그 요청들을 `MY_CASES`의 케이스로 적어 줘. 기대값은 지금 내 라우터의 응답이 아니라 반드시 규칙에서 가져와.
@@ -1054,7 +1057,7 @@ r"""
 `split`은 건진 것이 없으면 `[]`를 돌려주고, 모델에 장애가 나면 `openai.APIError` 계열의 예외를 일으킵니다. 두 경우를 똑같이 마무리하면 되고, `other` 업무는 `handle`이 이미 처리할 줄 압니다.
 </details>
 
-<details><summary>코딩 도우미에게 줄 프롬프트</summary>
+<details><summary>코딩 어시스턴트에게 줄 프롬프트</summary>
 
 > lab03.ipynb에서 `harden`의 규칙마다 지금 어느 함수가 그 판단을 하는지, 왜 틀리는지 알려 줘. 그다음 `# exercise: harden` 셀에서 그 함수들만 다시 정의해 줘.
 > 끝나면 lab03, lab03-down(meeting-agent를 끄고), lab02를 돌려서 나빠진 것이 없는지 알려 줘.
@@ -1100,8 +1103,26 @@ One more regression test, now with your own cases too. Those that failed in Exer
 """
 
 # %% tags=["demo"]
-for final in [lab.test("lab02"), lab.test("lab03"), lab.test("lab03-down", faults=MEETING_OFF), lab.check("own-cases")]:
+for final in [
+    lab.test("lab02"),
+    lab.test("lab03"),
+    lab.test("lab03-down", faults=MEETING_OFF),
+    lab.check("own-cases"),
+]:
     print(f"{final.cases:16} {final.passed}/{final.total}")
+
+# %% [markdown] tags=["en"]
+"""
+Can you still break it? The playground sends any request, with any faults, and shows the calls.
+"""
+
+# %% [markdown] tags=["ko"]
+"""
+아직도 고장 낼 수 있을까요? 플레이그라운드에서는 어떤 요청이든 원하는 장애와 함께 보내고 호출을 살펴볼 수 있습니다.
+"""
+
+# %% tags=["demo"]
+lab.playground("my-assistant", WITH_NOTES)
 
 # %% [markdown] tags=["en"]
 """
@@ -1181,7 +1202,8 @@ In a router, code decides what a failure means. A **supervisor** offers the agen
 TOOL_TYPES = {"Ask_IT_agent": "it", "Ask_meeting_agent": "meeting"}
 TOOL_INPUT = {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]}
 TOOLS = [{"type": "function", "function": {"name": name, "parameters": TOOL_INPUT}} for name in TOOL_TYPES]
-SUPERVISOR_PROMPT = "«Use the tools to answer; they already have the user and the notes. Hand off to a person what they cannot do.|도구를 써서 답하세요. 사용자와 회의록은 도구가 이미 알고 있습니다. 도구로 안 되는 일은 담당자에게 넘기세요.»"
+BRIEFING = """«Use the tools to answer; they already have the user and the notes.|도구를 써서 답하세요. 사용자와 회의록은 도구가 이미 알고 있습니다.»
+«Hand off to a person what they cannot do.|도구로 안 되는 일은 담당자에게 넘기세요.»"""
 
 
 def run_tool(call, body):
@@ -1194,9 +1216,10 @@ def run_tool(call, body):
 # %% tags=["explore"]
 @lab.webhook("my-supervisor")
 def supervisor(body):
-    messages = [{"role": "system", "content": SUPERVISOR_PROMPT}, {"role": "user", "content": body["message"]}]
+    messages = [{"role": "system", "content": BRIEFING}, {"role": "user", "content": body["message"]}]
     for _ in range(6):
-        said = lab.llm.chat.completions.create(model=lab.model, messages=messages, tools=TOOLS).choices[0].message
+        completion = lab.llm.chat.completions.create(model=lab.model, messages=messages, tools=TOOLS)
+        said = completion.choices[0].message
         if not said.tool_calls:
             return {"reply": said.content}
         messages.append(said)
@@ -1211,14 +1234,14 @@ lab.call("my-supervisor", WITH_NOTES, faults=MEETING_OFF)
 # %% [markdown] tags=["en", "explore"]
 """
 - The reply says that something was passed to a person. Which field could the helpdesk's software read to make that happen? Compare the router's `route`.
-- Delete the prompt's last sentence and run both cells again. What is the employee told now?
+- Delete the last sentence of `BRIEFING` and run both cells again. What is the employee told now?
 - The practice model always reports a tool's error. A real model may also try again, leave it out, or make an answer up. With a real model, run this five times. What could a case safely expect?
 """
 
 # %% [markdown] tags=["ko", "explore"]
 """
 - 답에는 담당자에게 넘겼다고 쓰여 있습니다. 헬프데스크 시스템이 실제로 넘기려면 어느 필드를 읽어야 할까요? 라우터의 `route`와 비교해 보세요.
-- 프롬프트의 마지막 문장을 지우고 두 셀을 다시 실행해 보세요. 이제 직원은 어떤 안내를 받습니까?
+- `BRIEFING`의 마지막 문장을 지우고 두 셀을 다시 실행해 보세요. 이제 직원은 어떤 안내를 받습니까?
 - 연습용 모델은 도구의 오류를 항상 그대로 전합니다. 실제 모델은 다시 시도하거나, 빼먹거나, 답을 지어낼 수도 있습니다. 실제 모델이 있다면 다섯 번 실행해 보세요. 케이스가 안심하고 기대할 수 있는 것은 무엇일까요?
 """
 

@@ -49,7 +49,8 @@ class Router:
         return {"count": len(results), "results": results, "reply": self.reply(results)}, 200
 
     def is_blank(self, value):
-        return not (isinstance(value, str) and value.strip())
+        # Invisible characters, such as a zero-width space, are nothing to read either.
+        return not (isinstance(value, str) and any(map(str.isprintable, "".join(value.split()))))
 
     def refuse(self):
         return {"error": "message is required"}, 400
