@@ -7,7 +7,7 @@ from typing import Any
 from labkit.editions import say
 from labkit.files import json_or_text
 from labkit.models.chat import Answer, Called, Chat, Function, calling
-from labkit.models.prompts import data_in, hear, instructions
+from labkit.models.prompts import data_in, hear
 from labkit.models.shapes import fit, prose, text_fields
 from labkit.server.scene import Scene
 from labkit.worlds.helpdesk.reading import Task, tasks_in
@@ -49,12 +49,18 @@ def supervise(chat: Chat, scene: Scene) -> Answer | None:
         batch = batch[:1] if chat.parallel_tool_calls is False else batch
         return Answer(calls=tuple(_call(task, tool) for task, tool in batch), note=lacks or note)
 
-    hands_off = bool(_HANDS_OFF.search(instructions(chat, heard.text)))
+    hands_off = _told_to_hand_off(chat, heard.text)
     lines = [_report(data_in(result), scene, hands_off) for result in results[: len(delegated)]]
     if len(delegated) < len(tasks):
         lines.append(say("helpdesk.passed_on" if hands_off else "helpdesk.own_advice", scene.lang))
         note = note if hands_off else say("helpdesk.no_handoff_rule", scene.lang)
     return prose(chat, "\n".join(lines), lacks or note)
+
+
+def _told_to_hand_off(chat: Chat, message: str) -> bool:
+    """Only the prompt counts: an agent's result may speak of a person too."""
+    prompt = "\n".join(turn.text for turn in chat.messages if turn.role != "tool")
+    return bool(_HANDS_OFF.search(prompt.replace(message, " ")))
 
 
 def _call(task: Task, tool: Function) -> Called:
