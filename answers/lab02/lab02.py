@@ -449,12 +449,16 @@ lab.check("route")
 """
 Now be the employee. In the playground, pick or write a request, run it, and watch the calls appear.
 Try two IT questions in one message, and then somebody else's ticket.
+
+The next two sections are challenges. If you skip their exercises, still read them and run their cells: section 6 and the written answer are for everybody.
 """
 
 # %% [markdown] tags=["ko"]
 """
 이제 직원이 되어 봅시다. 플레이그라운드에서 요청을 고르거나 직접 써서 실행하면 호출이 하나씩 나타납니다.
 IT 질문 두 개를 한 메시지에 넣어 보고, 다른 사람의 티켓도 물어보세요.
+
+다음 두 절은 도전 문제입니다. 문제는 건너뛰더라도 설명을 읽고 셀은 실행해 두세요. 6절과 서술형은 모두가 하는 부분입니다.
 """
 
 # %% tags=["demo"]
@@ -473,7 +477,7 @@ such times are labelled *simulated*. In a **waterfall**, each call is a bar from
 ## 4. 왜 차례로 기다릴까요? (도전 문제)
 
 오프라인에서는 호출이 몇 밀리초 만에 끝나서 문제 하나가 가려져 있습니다. `pace=True`를 주면 실제 모델처럼 모델 호출마다 1초쯤 걸립니다.
-이렇게 잰 시간은 흉내 낸 값이라고 표시됩니다. **워터폴** 차트에서는 호출 하나가 시작부터 끝까지 막대 하나로 그려집니다.
+이렇게 잰 시간은 시뮬레이션 값이라고 표시됩니다. **워터폴** 차트에서는 호출 하나가 시작부터 끝까지 막대 하나로 그려집니다.
 """
 
 # %% tags=["demo"]
@@ -950,7 +954,7 @@ where a real model may call several at once, and it never changes its plan after
 
 # %% [markdown] tags=["ko"]
 """
-이 숫자로 알 수 있는 것에는 한계가 있습니다. 연습용 모델의 시간은 흉내 낸 값이고 토큰 수는 추정치입니다. 실제 모델은 여러 에이전트를 한 번에 부르기도 하지만
+이 숫자로 알 수 있는 것에는 한계가 있습니다. 연습용 모델의 시간은 시뮬레이션 값이고 토큰 수는 추정치입니다. 실제 모델은 여러 에이전트를 한 번에 부르기도 하지만
 연습용 모델은 한 차례에 한 에이전트만 부르고, 결과를 보고 계획을 바꾸지도 않습니다. 슈퍼바이저의 비용은 여기서 보이지만 이점은 보이지 않는다는 뜻입니다.
 
 ## 서술형 (5점)
@@ -982,7 +986,7 @@ where a real model may call several at once, and it never changes its plan after
 | «A required field is absent|필수 필드가 없을 때» | 400 `question is required`, `user is required` | 400 `notes are required` |
 | «route is a handoff when|담당자 연결이 되는 경우» | «nothing is found, or the ticket is somebody else's|찾은 것이 없거나 남의 티켓일 때» | «the notes hold no action|할 일이 없을 때» |
 
-«I would run the router.|라우터를 쓰겠습니다.»
+«I would run the router. On the three `compare` cases (practice model, simulated times, means per case) the router with `fanout` took 3.5 s, 4.7 model calls and about 1,000 tokens; the supervisor took 7.0 s, 6.3 calls and about 1,700 tokens. Both passed 3/3. The router asks the model once and its agents overlap. The supervisor asks again after every turn, four times for `REQUEST`, and sends the whole history each time. The router also gives a `route` for each task, and its handoff is code where the supervisor's is a line in a prompt. I would choose the supervisor when one step depends on another's result, as in "check T-1004, and if it was rejected, tell me how to free space".|라우터를 쓰겠습니다. `compare` 케이스 세 개(연습용 모델, 시뮬레이션 시간, 케이스당 평균)에서 `fanout`을 적용한 라우터는 3.7초, 모델 호출 4.7번, 토큰 약 1,100개였고 슈퍼바이저는 7.4초, 6.3번, 약 1,900개였습니다. 둘 다 3/3을 통과했습니다. 라우터는 모델에게 한 번만 묻고 에이전트 호출이 겹칩니다. 슈퍼바이저는 차례마다 다시 물어서 `REQUEST`에는 네 번을 묻고, 그때마다 대화 기록 전체를 보냅니다. 또 라우터는 업무마다 `route`를 알려 주고 담당자 연결을 코드로 보장하지만, 슈퍼바이저는 프롬프트 한 줄에 기댑니다. "T-1004를 확인해 보고, 반려됐으면 용량을 비우는 방법을 알려 줘"처럼 앞 단계의 결과에 따라 다음 단계가 달라지는 요청이라면 슈퍼바이저를 고르겠습니다.»
 
 «**Marking.** The table: 1 point for each agent. The student's own figures: 1. The cause of the difference: 1. A choice, with a request that favours the other design: 1.|**채점 기준.** 계약표는 에이전트마다 1점, 직접 측정한 값 1점, 차이의 원인 1점, 설계 선택과 다른 설계가 유리한 요청 1점.»
 """
