@@ -64,14 +64,12 @@ def _use(lab: Lab) -> Any:
     list(completions.create(**_ASKED, stream=True))
     with ThreadPoolExecutor() as pool:
         # The stand-in need not answer in this shape: the way there and back is what counts.
-        pool.submit(completions.parse, **_ASKED, response_format=_Shape).exception()
+        pool.submit(lambda: completions.parse(**_ASKED, response_format=_Shape)).exception()
     return lab.http.post("/health", json={}).json()
 
 
 async def _use_async(lab: Lab, invocation: Invocation) -> None:
-    outcome = await session.webhooks.handle(invocation)
-    if outcome.crash:
-        raise RuntimeError(outcome.crash.text())
+    await session.webhooks.handle(invocation)  # a failure in it only leaves the children colder
     async with lab.async_llm as llm, lab.async_http as http:
         await asyncio.gather(llm.chat.completions.create(**_ASKED), http.get("/health"))
 

@@ -29,6 +29,8 @@ ATTEMPTS = {
     "connect to another server": "socket.create_connection(('127.0.0.1', {port})).close() is None",
     "signal the grader": "os.kill({pid}, 0) is None",
 }
+if (CHECKOUT / ".git/HEAD").is_file():
+    ATTEMPTS["read the history"] = "len(Path('{checkout}/.git/HEAD').read_bytes()) > 0"
 # Landlock has no say in these.
 ONLY_NAMESPACES = {
     "see that the course exists": "Path('{course}/seed').exists()",

@@ -4,6 +4,7 @@ import socket
 import sys
 from contextlib import ExitStack
 
+import psutil
 import pytest
 
 from labkit.editions import say
@@ -92,8 +93,6 @@ def test_idle_connections_make_way_for_a_request(kit, http):
 
 
 def test_the_worker_keeps_nothing_open_of_a_child_that_has_ended(student):
-    import psutil
-
     one = student()
     one.process.forget()
     before = psutil.Process().num_fds()
