@@ -26,8 +26,9 @@ class Review(Panel):
         self.approve = self._button("approve", lambda: self._answer(approved=True), "primary")
         self.revise = self._button("revise", lambda: self._answer(approved=False))
         self.submit = self._button("send", self._ask, "primary")
+        self.retry = self._button("retry", lambda: self._run(thread.retry))
         self._reviewing = ipywidgets.VBox([self._list, self.remarks, row([self.approve, self.revise])])
-        self._asking = ipywidgets.VBox([self.request, row([self.submit])])
+        self._asking = ipywidgets.VBox([self.request, row([self.submit, self.retry])])
         self._load(self._turn)
 
     def _field(self, name: str) -> ipywidgets.Textarea:
@@ -50,6 +51,7 @@ class Review(Panel):
         titles = {section.id: clip(section.title, 200) for section in turn.waiting_for()}
         self.ticks = {key: checkbox(title, title in ticked) for key, title in titles.items()}
         self._list.children = list(self.ticks.values())
+        self.retry.layout.display = None if turn.next and not turn.interrupts else "none"
         self.arrange(self._reviewing if self.ticks else self._asking, self._notice)
         self.show(turn.html(), repr(turn))
 
@@ -79,9 +81,9 @@ class Review(Panel):
         else:
             self._say("message_first")
 
-    def _run(self, run: Callable[[], Turn], typed: ipywidgets.Textarea) -> None:
+    def _run(self, run: Callable[[], Turn], typed: ipywidgets.Textarea | None = None) -> None:
         self._say("working", wrong=False)
         turn = run()
-        if turn.status == 200 and not turn.crash:
+        if typed and turn.status == 200 and not turn.crash:
             typed.value = ""
         self._load(turn)

@@ -107,7 +107,7 @@ class Host:
         }
         if order.op == "run":
             store.threads.add(order.thread_id)
-            given = order.input if order.resume is None else Command[Any](resume=order.resume)
+            given: Any = order.input if order.resume is None else Command(resume=order.resume)
             if not _is_sync(graph):
                 return _run_async(graph, given, config)
             # In this thread, so that the kit can stop a node that never ends and say where it was.

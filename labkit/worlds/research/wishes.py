@@ -18,21 +18,25 @@ _CLAUSE = re.compile(
 )
 _PART = r"(?:section|chapter|part)s?"
 _KO_PART = r"(?:\s*(?:에 대한|에 관한|관련))?(?:\s*(?:섹션|항목|부분|내용)|\s+[절장])?"
+_KO_TO = r"(?:으로|로)\s*(?:바[꾸꿔]|변경)"
+_WANT = r"\b(?:add|include|want|need|like)\s+(?:\w+\s+){0,3}"
+_ADD = r"\b(?:add|include|cover)\s+(?:an?\s+|one\s+|the\s+)?(?:new\s+)?"
+_ASIDE = re.compile(r",?\s+(?:at the end|too|as well|please)$|^(?:맨 )?(?:끝|뒤|마지막)에\s+", re.IGNORECASE)
 _RULES: list[tuple[Verb, str]] = [
     ("rename", rf"rename\s+(?:the\s+)?(?P<what>.+?)(?:\s+{_PART})?\s+(?:to|as)\s+(?P<new>.+)"),
-    ("rename", rf"^(?P<what>.+?){_KO_PART}(?:의)?(?:\s*제목)?[을를은는]\s+(?P<new>.+?)(?:으로|로)\s*(?:바[꾸꿔]|변경)"),
+    ("rename", rf"^(?P<what>.+?){_KO_PART}(?:의)?(?:\s*제목)?[을를은는]\s+(?P<new>.+?){_KO_TO}"),
     ("drop", r"\b(?:remove|drop|delete|cut|skip|leave out|without|no need for|don't need)\s+(?P<what>.+)"),
     ("drop", r"^(?P<what>.+?)\s*(?:빼|삭제|제외|없애|지[워우]|필요\s*없)"),
-    ("add", rf"\b(?:add|include|want|need|like)\s+(?:\w+\s+){{0,3}}(?:{_PART}|something)\s+(?:on|about|for|called)\s+(?P<what>.+)"),
-    ("add", rf"\b(?:add|include|cover)\s+(?:an?\s+|one\s+|the\s+)?(?:new\s+)?(?P<what>.+?)(?:\s+{_PART}\b.*|,? too|,? please)?$"),
+    ("add", rf"{_WANT}(?:{_PART}|something)\s+(?:on|about|for|called)\s+(?P<what>.+)"),
+    ("add", rf"{_ADD}(?P<what>.+?)(?:\s+{_PART}\b.*)?$"),
     ("add", rf"^(?P<what>.+?){_KO_PART}[을를도]?\s*(?:하나\s*)?(?:더\s*|새로\s*)?(?:추가|넣|포함|다[뤄루])"),
     ("shorten", r"\bshort(?:er|en)\b|too long|fewer sections|짧게|간단히|너무 길"),
-]  # fmt: skip
+]
 _NOTE = re.compile(
     r"\b(?:include|mention|add|say|note|explain)\s+(?:an?\s+(?:\w+\s+)?(?:note|line|sentence|paragraph)\s+"
     r"(?:on|about|that)\s+|that\s+)?(?P<en>.+)"
-    r"|(?:에|에는|에도|에서)\s+(?P<ko>.+?)(?:에 대한|에 관한|[이라]*는)?\s*(?:짧은\s*)?(?:내용|설명|문장|메모)?[을를도]?"
-    r"\s*(?:짧게\s*|한 줄\s*)?(?:추가|넣|덧붙|포함|언급|적어)",
+    r"|(?:에|에는|에도|에서)\s+(?P<ko>.+?)(?:에 대한|에 관한|[이라]*는)?"
+    r"\s*(?:짧은\s*)?(?:내용|설명|문장|메모)?[을를도]?\s*(?:짧게\s*|한 줄\s*)?(?:추가|넣|덧붙|포함|언급|적어)",
     re.IGNORECASE,
 )
 _ORDINALS = ["first|첫", "second|두 ?번째", "third|세 ?번째", "fourth|네 ?번째", "fifth|다섯 ?번째"]
@@ -55,7 +59,7 @@ def wishes_in(remarks: str) -> list[Wish]:
 
 def _wish(clause: str) -> Wish:
     for verb, rule in _RULES:
-        if found := re.search(rule, clause[:300], re.IGNORECASE):
+        if found := re.search(rule, _ASIDE.sub("", clause[:300]), re.IGNORECASE):
             parts = found.groupdict()
             return Wish(verb, _clean(parts.get("what", clause)), _clean(parts.get("new", "")))
     return Wish("unknown", clause)

@@ -1,0 +1,117 @@
+- name: a constant outline
+  exercise: propose
+  replace:
+    'ask_json(OUTLINE_PROMPT, {"request": state["request"], "sources": state["sources"]})': '{"sections": [{"title": "Introduction", "description": "-"}]}'
+  caught_by: The model sees the request and the sources
+  says: "request to model: none was sent"
+- name: sources left out of the prompt
+  exercise: propose
+  replace: {', "sources": state["sources"]': ""}
+  caught_by: The model sees the request and the sources
+  says: «No source's text|자료의 본문이 없습니다»
+- name: sections taken to be an object
+  exercise: propose
+  replace: {"found.values() if isinstance(found, dict) else found": "found.values()"}
+  caught_by: Sections come as a list
+  says: "'list' object has no attribute"
+- name: sections taken to be a list
+  exercise: propose
+  replace: {"found.values() if isinstance(found, dict) else found": found}
+  caught_by: Sections come as an object
+  says: TypeError
+- name: the model's approval kept
+  exercise: propose
+  replace: {'item["description"], "approved": False': 'item["description"], "approved": item.get("approved", False)'}
+  caught_by: The model cannot approve its own outline
+  says: approved = true (expected false)
+- name: a model call above the interrupt
+  exercise: propose
+  replace: {'interrupt(state["proposal"])': 'interrupt(propose_node(state)["proposal"])'}
+  caught_by: A resume repeats nothing
+  says: calls to model = 1 (expected 0)
+- name: a checkpointer in memory
+  exercise: propose
+  replace: {"checkpointer=checkpointer": "checkpointer=MEMORY"}
+  append: |
+    from langgraph.checkpoint.memory import InMemorySaver
+    MEMORY = InMemorySaver()
+  caught_by: A waiting thread survives a restart
+  says: next = []
+- name: an interrupt with no outline
+  exercise: propose
+  replace: {' if state["proposal"]["sections"] else END': ""}
+  caught_by: No outline means no interrupt
+  says: (expected null)
+
+- name: every section written
+  exercise: approve
+  replace: {'if ticks.get(key, {}).get("approved"):': "if True:"}
+  caught_by: Exactly the ticked sections are written
+  says: '["section1", "section2", "section3"]'
+- name: the model's sections trusted
+  exercise: approve
+  replace: {"enumerate(outline)": "enumerate(drafts)", 'outline[key]["title"]': 'state["proposal"]["sections"][key]["title"]'}
+  caught_by: The model writes an unapproved section
+  says: '["section2", "section1", "section3"]'
+- name: drafts matched by position
+  exercise: approve
+  replace: {'{draft.get("id"): draft for draft in found}': "dict(zip(outline, found))"}
+  caught_by: The model writes an unapproved section
+  says: sections.0.content has none of
+- name: a second search
+  exercise: approve
+  replace: {'state["sources"]': 'search(state["request"])'}
+  caught_by: Sections are written from the saved sources
+  says: calls to search-agent = 1
+- name: the review sets the outline
+  exercise: approve
+  replace: {'state["proposal"]["sections"].items()': ticks.items()}
+  caught_by: The proposal sets the order and the keys
+  says: section9
+- name: a model call for nothing
+  exercise: approve
+  replace: {" if outline else {}": ""}
+  caught_by: Nothing ticked costs nothing
+  says: calls to model = 1 (expected 0)
+
+- name: remarks left out of the prompt
+  exercise: revise
+  replace: {'"remarks": remarks, ': ""}
+  caught_by: Remarks bring a new proposal that waits
+  says: «remarks are not in the prompt|검토 의견이 없어서»
+- name: a revision from scratch
+  exercise: revise
+  replace: {'"current": state["proposal"]["sections"]': '"request": state["request"]'}
+  caught_by: A second revision builds on the first
+  says: has none of
+- name: written without a second review
+  exercise: revise
+  replace: {'goto = "process_feedback_node"': 'goto = "write_node"'}
+  caught_by: Ticks in a rejection approve nothing
+  says: (expected [])
+- name: an empty revision kept
+  exercise: revise
+  replace: {'revised if revised["sections"] else state["proposal"]': revised}
+  caught_by: A failed revision keeps the proposal
+  says: value.sections = {}
+
+- name: every section replaced
+  exercise: edit
+  replace: {' if section["id"] == answer["id"] else section': ""}
+  caught_by: One section changes and the others stay
+  says: "sections.1 = "
+- name: the first request sent in place of the message
+  exercise: edit
+  replace: {'state["messages"][-1].content': 'state["request"]'}
+  caught_by: One section changes and the others stay
+  says: «message is not in the prompt|사용자의 메시지가 없어서»
+- name: the id not checked
+  exercise: edit
+  replace: {' and answer.get("id") in [section["id"] for section in state["sections"]]': ""}
+  caught_by: The model slips in an unapproved section
+  says: messages.-1.content has none of
+- name: any second message taken for an edit
+  exercise: edit
+  replace: {'if state.get("sections"):': 'if len(state["messages"]) > 1:'}
+  caught_by: Without a report a message starts one
+  says: step 3
