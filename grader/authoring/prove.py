@@ -74,10 +74,11 @@ class Proof:
             yield Finding(f'the solution "{name}" scores 100%', _short_of_full(marks))
 
     def fault(self, fault: Fault) -> Finding:
+        says = in_edition(fault.says, self._trials.lang)
         before = self._exercises[: self._exercises.index(fault.exercise)]
         marks = self._grade(self._trials.hand_in(solved=before, own=self._trials.planted(fault)))
         exercise = marks.exercises[len(before)]
-        claim = f'the fault "{fault.name}" in {fault.exercise} loses marks, with "{fault.says}"'
+        claim = f'the fault "{fault.name}" in {fault.exercise} loses marks, with "{says}"'
         said = "\n".join(exercise.notes)
         if fault.caught_by:
             template = self._trials.answers.template(self._trials.lab, fault.exercise)
@@ -86,7 +87,7 @@ class Proof:
                 return Finding(claim, [f'there is no case "{fault.caught_by}"'])
             twin = exercise.twins[names.index(fault.caught_by)]
             said = "" if twin.passed else result_text(twin)
-        if exercise.passed < exercise.total and in_edition(fault.says, self._trials.lang) in said:
+        if exercise.passed < exercise.total and says in said:
             return Finding(claim, [])
         return Finding(
             claim, [f"{exercise.passed}/{exercise.total} passed; {said or 'not caught'}", *marks.notes]

@@ -85,7 +85,7 @@ class Book:
         for comment in notebook.comments:
             answered = comment.name in marks.work.written or comment.name in marks.work.answers
             comment.auto_comment = None if answered else "No response."
-        lateness = self._assign_penalty(student, submission, notebook)
+        lateness = self._assign_penalty(record, submission, notebook)
         self._gradebook.db.commit()
         return lateness
 
@@ -103,18 +103,19 @@ class Book:
         except MissingEntry:
             return None
 
-    def _assign_penalty(self, student: str, submission: Any, notebook: Any) -> Lateness | None:
+    def _assign_penalty(self, record: Record, submission: Any, notebook: Any) -> Lateness | None:
         # nbgrader stores the penalty, so it is worked out anew after an extension or a manual mark.
         seconds = submission.total_seconds_late
         notebook.late_submission_penalty = None
-        if not seconds:
+        # An extension outranks the platform's own mark.
+        if not seconds and not (record.marked_late and submission.extension is None):
             return None
         score = sum(
             (grade.auto_score or 0 if grade.manual_score is None else grade.manual_score)
             + (grade.extra_credit or 0)
             for grade in notebook.grades
         )
-        penalty = self._penalties.plugin_inst.late_submission_penalty(student, score, seconds)
+        penalty = self._penalties.plugin_inst.late_submission_penalty(record.student, score, seconds or 1)
         if penalty is not None:
             notebook.late_submission_penalty = min(max(penalty, 0), score)
-        return Lateness(seconds=seconds, penalty=notebook.late_submission_penalty or 0)
+        return Lateness(seconds=seconds or None, penalty=notebook.late_submission_penalty or 0)

@@ -1,6 +1,7 @@
 """Find the notebook in a student's folder, whatever it is called and wherever it was put. Nothing is modified."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,13 +13,14 @@ from grader.grading.marks import Status
 from labkit import files
 from labkit.editions import say
 from labkit.errors import LabError
+from labkit.material import Outline
 from labkit.notebook.plan import make_plan
-from labkit.notebook.read import MAX_NOTEBOOK, load_notebook
+from labkit.notebook.read import MAX_NOTEBOOK, Cell, load_notebook
 
 TIMESTAMP_FILE = "timestamp.txt"
+LATE_FILE = "late.txt"  # the learning platform marked it late, but did not say by how much
 MAX_CANDIDATES = 20
-
-_IGNORED = (".", "__MACOSX", "__pycache__")
+IGNORED = (".", "__MACOSX", "__pycache__")
 
 
 @dataclass(frozen=True)
@@ -28,71 +30,79 @@ class HandIn:
     name: str = ""
     content: bytes = b""
     timestamp: datetime | None = None  # UTC, without a zone, as nbgrader keeps it
+    marked_late: bool = False
     notes: list[str] = field(default_factory=list)
 
     @property
     def digest(self) -> str:
-        return digest([], self.status, self.name, self.content, str(self.timestamp))
+        return digest([], self.status, self.name, self.content, f"{self.timestamp} {self.marked_late}")
 
 
-def find_hand_in(course: Course, lab: str, student: str) -> HandIn:
-    folder = course.submitted(student, lab)
-    present = _files_in(folder)
-    if not present:
-        return HandIn(student, "missing")
-    names = {path: files.tidy(path.relative_to(folder).as_posix()) for path in present}
+def looks_like_a_notebook(name: str) -> bool:
     # A browser or a mail program may add an extension of its own.
-    notebooks = [path for path in present if ".ipynb" in path.name.lower() or path.suffix.lower() == ".json"]
-    # A link could point at the answers, or at another student's work.
-    notebooks = [path for path in notebooks if path.is_file() and not path.is_symlink()]
-    if not notebooks:
+    return ".ipynb" in name.lower() and not name.lower().endswith((".zip", ".pdf", ".html"))
+
+
+@dataclass(frozen=True)
+class Finder:
+    outline: Outline
+    pristine: Sequence[Cell]
+
+    @classmethod
+    def of(cls, course: Course, lab: str) -> "Finder":
+        return cls(course.outline(lab), load_notebook(course.material.notebook(lab, course.lang)).cells)
+
+    def find(self, folder: Path, student: str) -> HandIn:
+        lab = self.outline.lab
+        names = {path: files.tidy(path.relative_to(folder).as_posix()) for path in _files_in(folder)}
+        if not names:
+            return HandIn(student, "missing")
+        # A link could point at the answers, or at another student's work.
+        regular = [path for path in names if path.is_file() and not path.is_symlink()]
+        notebooks = [path for path in regular if looks_like_a_notebook(path.name)]
+        notebooks = notebooks or [path for path in regular if path.suffix.lower() in (".json", ".txt", "")]
+        if not notebooks:
+            found = ", ".join(names.values())[:300]
+            return HandIn(student, "unreadable", notes=[say("repairs.no_notebook", found=found)])
+        notebooks.sort(key=lambda path: (path == folder / f"{lab}.ipynb", path.stat().st_mtime), reverse=True)
+        chosen = notebooks[0] if len(notebooks) == 1 else max(notebooks[:MAX_CANDIDATES], key=self.effort)
+        notes = []
+        if len(notebooks) > 1:
+            notes.append(say("repairs.chosen", count=len(notebooks), name=names[chosen]))
+        elif names[chosen] != f"{lab}.ipynb":
+            notes.append(say("repairs.renamed", name=names[chosen], lab=lab))
+        try:
+            content, timestamp = files.read_bytes(chosen, MAX_NOTEBOOK), _timestamp(folder / TIMESTAMP_FILE)
+        except LabError as problem:
+            cause = str(problem).replace(f"{folder}{os.sep}", "")
+            return HandIn(student, "unreadable", names[chosen], notes=[cause])
         return HandIn(
-            student, "unreadable", notes=[say("repairs.no_notebook", found=", ".join(names.values())[:300])]
+            student, "graded", names[chosen], content, timestamp, (folder / LATE_FILE).exists(), notes
         )
-    chosen = notebooks[0] if len(notebooks) == 1 else _best(course, lab, folder, notebooks)
-    notes = []
-    if len(notebooks) > 1:
-        notes.append(say("repairs.chosen", count=len(notebooks), name=names[chosen]))
-    elif names[chosen] != f"{lab}.ipynb":
-        notes.append(say("repairs.renamed", name=names[chosen], lab=lab))
-    try:
-        content = files.read_bytes(chosen, MAX_NOTEBOOK)
-        return HandIn(student, "graded", names[chosen], content, _timestamp(folder / TIMESTAMP_FILE), notes)
-    except LabError as problem:
-        return HandIn(
-            student, "unreadable", names[chosen], notes=[str(problem).replace(f"{folder}{os.sep}", "")]
+
+    def effort(self, path: Path) -> float:
+        """How many exercises this notebook attempts; -1 for another lab's."""
+        try:
+            notebook = load_notebook(path)
+        except LabError:
+            return 0.5  # above a blank notebook: a damaged answer must be looked at, not replaced by a zero
+        if notebook.lab not in (self.outline.lab, None):
+            return -1
+        untouched = {cell.source.strip() for cell in self.pristine}
+        plan = make_plan(notebook.cells, [exercise.id for exercise in self.outline.exercises], self.pristine)
+        if notebook.lab is None and not plan.answers:
+            return -1
+        return sum(
+            any(cell.source.strip() not in untouched for cell in cells) for cells in plan.answers.values()
         )
 
 
 def _files_in(folder: Path) -> list[Path]:
     found = []
     for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith(_IGNORED)]
-        found += [Path(parent, name) for name in names if not name.startswith(".") and name != TIMESTAMP_FILE]
-    return sorted(found)
-
-
-def _best(course: Course, lab: str, folder: Path, notebooks: list[Path]) -> Path:
-    """This lab's notebook with the most exercises attempted; among equals, the rightly named, then the newest."""
-    pristine = load_notebook(course.material.notebook(lab, course.lang)).cells
-    exercises = [exercise.id for exercise in course.outline(lab).exercises]
-    untouched = {cell.source.strip() for cell in pristine}
-
-    def by_name(path: Path) -> tuple[bool, bool, float]:
-        return path == folder / f"{lab}.ipynb", ".ipynb" in path.name.lower(), path.stat().st_mtime
-
-    def attempted(path: Path) -> int:
-        try:
-            notebook = load_notebook(path)
-        except LabError:
-            # Above a blank notebook: a damaged answer must be looked at, not replaced by a zero.
-            return 1 if ".ipynb" in path.name.lower() else -2
-        if notebook.lab not in (lab, None):
-            return -1
-        answers = make_plan(notebook.cells, exercises, pristine).answers.values()
-        return 2 * sum(any(cell.source.strip() not in untouched for cell in cells) for cells in answers)
-
-    return max(sorted(notebooks, key=by_name, reverse=True)[:MAX_CANDIDATES], key=attempted)
+        folders[:] = [name for name in folders if not name.startswith(IGNORED)]
+        found += [Path(parent, name) for name in names if not name.startswith(IGNORED)]
+    return sorted(path for path in found if path.name not in (TIMESTAMP_FILE, LATE_FILE))
 
 
 def _timestamp(path: Path) -> datetime | None:

@@ -18,6 +18,7 @@ class Record(BaseModel):
     exam: str  # and of the cases and the kit: while both hold, the marks do
     file: str = ""
     timestamp: datetime | None = None
+    marked_late: bool = False
     marks: Marks
 
 

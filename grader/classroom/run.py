@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from pydantic import BaseModel, ValidationError
 
 from grader.classroom import records, workers
-from grader.classroom.hand_ins import HandIn, find_hand_in
+from grader.classroom.hand_ins import Finder, HandIn
 from grader.classroom.records import Record
 from grader.classroom.standings import Lateness, Standing, Standings, standing
 from grader.containment.launcher import Isolation
@@ -75,6 +75,7 @@ class _Run:
         self.course, self.lab, self.options, self.watcher = course, lab, options, watcher
         self._stack = stack
         self._outline = course.outline(lab)
+        self._finder = Finder.of(course, lab)
         self._exam_digest = exam_digest(course, lab)
         self._rows: dict[str, Standing] = {}
         self._unchanged: set[str] = set()
@@ -108,8 +109,11 @@ class _Run:
         if stale:
             self._grade(stale)
         settled = self._settle(settled)
-        for student in {*settled.roster} - {*self._rows, *ungraded}:
-            self._missing(student, had_record=False)
+        # macOS may have saved a student's folder with its Hangul decomposed.
+        present = {files.nfc(student) for student in (*self._rows, *ungraded)}
+        for student in settled.roster:
+            if files.nfc(student) not in present:
+                self._missing(student, had_record=False)
         rows = [
             row.model_copy(update={"late": settled.late.get(name)})
             for name, row in sorted(self._rows.items())
@@ -134,7 +138,7 @@ class _Run:
 
     def _find(self, student: str) -> HandIn:
         with editions.speaking(self.course.lang):
-            return find_hand_in(self.course, self.lab, student)
+            return self._finder.find(self.course.submitted(student, self.lab), student)
 
     def _holds(self, record: Record) -> bool:
         options = self.options
@@ -177,6 +181,7 @@ class _Run:
             exam=self._exam_digest,
             file=hand_in.name,
             timestamp=hand_in.timestamp,
+            marked_late=hand_in.marked_late,
             marks=marks,
         )
         self._book.show(record)

@@ -1,5 +1,7 @@
 """The class's results in brief: what `grader grade` prints, and writes with --json."""
 
+from datetime import timedelta
+
 from pydantic import BaseModel
 
 from grader.grading.marks import Marks, Status
@@ -7,8 +9,12 @@ from labkit.material import Outline
 
 
 class Lateness(BaseModel):
-    seconds: float
+    seconds: float | None  # None: the learning platform marked it late, but did not say by how much
     penalty: float
+
+    @property
+    def delay(self) -> timedelta | None:
+        return None if self.seconds is None else timedelta(seconds=round(self.seconds))
 
 
 class Ratio(BaseModel):

@@ -43,6 +43,8 @@ def prove(
     from grader.grading.grade import Grader
 
     editions = list(_of_course(Course.open(folder), lab) if folder else _of_kit(lab, lang))
+    if not editions[0][1].outline.exercises:
+        raise LabError(f"{lab} has no exercises, so there is nothing to prove.")
     verdicts = []
     preload = worlds.every()[editions[0][1].outline.world].preload
     with open_launcher(preload=preload) as launcher, Grader(launcher) as grader:

@@ -2,7 +2,6 @@
 
 import textwrap
 from collections import Counter
-from datetime import timedelta
 
 from rich import box
 from rich.table import Table
@@ -40,9 +39,8 @@ def show_standings(standings: Standings, rows: list[Standing], outline: Outline)
     for row in rows:
         notes = list(row.notes)
         if row.late:
-            notes.append(
-                f"late by {timedelta(seconds=round(row.late.seconds))}, penalty {points(row.late.penalty)}"
-            )
+            late = f"late by {row.late.delay}" if row.late.delay else "marked late by the platform"
+            notes.append(f"{late}, penalty {points(row.late.penalty)}")
         for note in notes:
             first, _, rest = note.partition("\n")
             show("\n".join(filter(None, [f"{row.id}: {first}", textwrap.indent(rest, "    ")])))

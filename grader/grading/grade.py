@@ -91,7 +91,7 @@ def _score(sitting: Sitting, plan: Plan, exam: Exam, paper: Paper, reveal: bool)
             continue
         results = sitting.check(paper.twins[name], name).results
         cases = [
-            CaseMark(name=case.name, passed=result.passed)
+            CaseMark(name=case.name, passed=result.passed, seconds=round(result.seconds, 4))
             for case, result in zip(paper.visible[name].cases, results, strict=True)
         ]
         marks[name] = ExerciseMark(

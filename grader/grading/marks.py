@@ -13,6 +13,7 @@ Status = Literal["graded", "unreadable", "missing"]
 class CaseMark(BaseModel):
     name: str
     passed: bool
+    seconds: float = 0  # the twin's, offline; for the instructor, never shown to the student
 
 
 class ExerciseMark(BaseModel):

@@ -1,7 +1,6 @@
 """One page for each student. It is made from the record, which holds nothing of a hidden twin."""
 
 from collections.abc import Iterator
-from datetime import timedelta
 from pathlib import Path
 
 from grader.classroom.records import load_record
@@ -14,26 +13,12 @@ from labkit.views.html import environment
 TEMPLATES = Path(__file__).with_name("templates")
 
 
-def _page(lab: str, marks: Marks, total: Total, student: str) -> str:
-    late = total.standing.late
-    return (
-        environment(marks.lang, TEMPLATES)
-        .get_template("feedback.html")
-        .render(
-            lab=lab,
-            student=student,
-            marks=marks,
-            total=total,
-            late=late and timedelta(seconds=round(late.seconds)),
-        )
-    )
-
-
 def write_feedback(course: Course, lab: str, totals: list[Total]) -> Iterator[Path]:
     for total in totals:
         student = total.standing.id
         record = load_record(course, lab, student)
         marks = record.marks if record else Marks(status="missing", lang=course.lang)
         path = course.root / "feedback" / student / lab / f"{lab}.html"
-        files.write(path, _page(lab, marks, total, files.tidy(student)))
+        page = environment(marks.lang, TEMPLATES).get_template("feedback.html")
+        files.write(path, page.render(lab=lab, student=files.tidy(student), marks=marks, total=total))
         yield path

@@ -114,11 +114,19 @@ def _stale(opened: Opened, standings: list[Standing]) -> list[str]:
             before=before,
             now=row.report.passed,
             total=row.report.total,
+            cause=_cause(row.report),
         )
         for row in standings
         if isinstance(before := shown.get(row.exercise.id, {}).get("passed"), int)
         and before > row.report.passed
     ]
+
+
+def _cause(report: Report) -> str:
+    failure = next(report.failures(), None)
+    if failure is None:
+        return "-"
+    return failure.crash.error if failure.crash else failure.problems[0]
 
 
 def _unwritten(opened: Opened, outline: Outline) -> list[str]:

@@ -1,0 +1,105 @@
+"""Every lab, in both editions. `grader prove` makes the same claims for an instructor's own."""
+
+import functools
+
+import pytest
+
+from grader.authoring.answers import Answers, read_yaml
+from grader.authoring.build import shipped_files
+from grader.authoring.prove import Proof
+from grader.authoring.templates import suite_from
+from grader.grading.exam import set_exam
+from labkit import material
+from labkit.editions import LANGS
+
+ANSWERS = Answers.shipped()
+SHIPPED = material.shipped()
+GRADED = [lab for lab in SHIPPED.labs("en") if SHIPPED.outline(lab, "en").exercises]
+EDITIONS = [(lab, lang) for lab in GRADED for lang in LANGS]
+
+
+@pytest.fixture(scope="session")
+def proof(trials, grader):
+    @functools.cache
+    def proof(lab, lang):
+        return Proof(
+            trials(lab, lang), set_exam(ANSWERS, lab, lang, "a secret for tests", {lang: SHIPPED}), grader
+        )
+
+    return proof
+
+
+def assert_hold(*findings):
+    assert findings
+    assert {finding.claim: finding.flaws for finding in findings if finding.flaws} == {}
+
+
+@pytest.mark.parametrize(("lab", "lang"), EDITIONS)
+def test_the_answers_score_100_and_an_untouched_notebook_0(proof, lab, lang):
+    assert_hold(proof(lab, lang).answers(), proof(lab, lang).untouched(), proof(lab, lang).release())
+
+
+def in_turn(items):
+    """The editions share their code, so they take these in turn."""
+    return [(*item, LANGS[at % len(LANGS)]) for at, item in enumerate(items)]
+
+
+@pytest.mark.parametrize(("lab", "lang"), in_turn((lab,) for lab in GRADED))
+def test_no_exercise_is_earned_by_those_before_it(proof, lab, lang):
+    assert_hold(*proof(lab, lang).stages())
+
+
+@pytest.mark.parametrize(("lab", "lang"), EDITIONS)
+def test_solutions_written_differently_score_100(proof, lab, lang):
+    assert_hold(*proof(lab, lang).solutions())
+
+
+FAULTS = [
+    (lab, fault["name"], at)
+    for lab in GRADED
+    for at, fault in enumerate(read_yaml(ANSWERS.root / lab / "faults.yaml"))
+]
+
+
+@pytest.mark.parametrize(("lab", "name", "at", "lang"), in_turn(FAULTS))
+def test_a_planted_fault_loses_marks_on_a_case_that_points_to_it(proof, trials, lab, name, at, lang):
+    assert_hold(proof(lab, lang).fault(trials(lab, lang).faults()[at]))
+
+
+@pytest.mark.parametrize("lab", GRADED)
+def test_the_editions_have_the_same_exercises_points_and_cases(trials, lab):
+    english, korean = trials(lab, "en"), trials(lab, "ko")
+    assert english.outline == korean.outline
+    assert [cell.cell_type for cell in english.release.cells] == [
+        cell.cell_type for cell in korean.release.cells
+    ]
+    for exercise in english.outline.exercises:
+        assert any(fault.exercise == exercise.id for fault in english.faults())
+        assert sum(exercise.id in solution for solution in english.solutions().values()) >= 2
+        if not exercise.own_cases:
+            en, ko = (suite_from(ANSWERS, ANSWERS.template(lab, exercise.id), lang).cases for lang in LANGS)
+            assert len({case.name for case in en}) == len({case.name for case in ko}) == len(en) == len(ko)
+            assert all(
+                one.hint and other.hint and one.hint != other.hint for one, other in zip(en, ko, strict=True)
+            )
+
+
+@pytest.mark.parametrize("lab", GRADED)
+def test_a_twin_differs_from_its_visible_case_and_follows_its_seed(lab):
+    for exercise in SHIPPED.outline(lab, "en").exercises:
+        if not exercise.own_cases:
+            template = ANSWERS.template(lab, exercise.id)
+            visible, twin, again, other = (
+                suite_from(ANSWERS, template, "en", seed) for seed in ("public", "a", "a", "b")
+            )
+            assert twin == again != other
+            assert all(one != two for one, two in zip(visible.cases, twin.cases, strict=True))
+
+
+def test_the_generated_files_are_current():
+    """After a change in answers/, run: python -m grader.authoring.build"""
+    found = (path for folder in ("notebooks", "cases") for path in (SHIPPED.root / folder).rglob("*.*"))
+    committed = {path.relative_to(SHIPPED.root).as_posix(): path for path in found if path.is_file()}
+    generated = dict(shipped_files())
+    assert committed.keys() == generated.keys()
+    assert [name for name, path in committed.items() if path.read_bytes() != generated[name]] == []
