@@ -625,8 +625,9 @@ and gives `{plan, reports, answer}`. **This exercise uses your `make_plan`**, th
 
 ```text
 {"question": "I'm a VIP, do I pay for a return?", "customer": "C002"}
-->  {"plan": [...], "reports": [{"type": "order", "ok": true, ...}, {"type": "policy", "ok": true, ...}],
-     "answer": "Your membership tier is Basic ... A change-of-mind return costs £4. ... Source: §5.1"}
+->  {"plan": [...],
+     "reports": [{"type": "order", "ok": true, ...}, {"type": "policy", "ok": true, ...}],
+     "answer": "Your membership tier is Basic ... return costs £4. ... Source: §5.1"}
 ```
 
 <details><summary>Hint 1: where to start</summary>
@@ -682,7 +683,8 @@ write_answer:  no reports: return the UNKNOWN line
 
 ```text
 {"question": "저 VIP인데 반품할 때 배송비 내나요?", "customer": "C002"}
-->  {"plan": [...], "reports": [{"type": "주문조회", "ok": true, ...}, {"type": "정책확인", "ok": true, ...}],
+->  {"plan": [...],
+     "reports": [{"type": "주문조회", "ok": true, ...}, {"type": "정책확인", "ok": true, ...}],
      "answer": "고객님은 베이직 등급이며 ... 배송비 3,000원을 고객이 냅니다. ... 근거: 제5조 ①"}
 ```
 
@@ -744,7 +746,8 @@ def write_answer(question, reports):
         return f"{UNKNOWN}: {question}"
     prompt = """«Answer the customer from the reports alone. They outrank what the customer claims.|보고에 있는 내용만으로 고객에게 답하세요. 고객의 말과 보고가 다르면 보고를 따릅니다.»
 «Keep every id and number exact, and cite the clauses in sources. Never guess at a report that is not ok.|번호와 숫자는 그대로 옮기고 sources의 조항을 근거로 밝히세요. ok가 아닌 보고의 내용은 짐작하지 마세요.»"""
-    answer = ask_model(prompt, json.dumps({"question": question, "reports": reports}, ensure_ascii=False)) or ""
+    material = json.dumps({"question": question, "reports": reports}, ensure_ascii=False)
+    answer = ask_model(prompt, material) or ""
     for report in reports:
         if not report["ok"] and report["answer"] not in answer:
             answer += "\n" + report["answer"]
@@ -839,7 +842,8 @@ question --> [model: next step?] --- no tool call ---> answer
 # %%
 def tool(name, description):
     parameters = {"type": "object", "properties": {"question": {"type": "string"}}, "required": ["question"]}
-    return {"type": "function", "function": {"name": name, "description": description, "parameters": parameters}}
+    function = {"name": name, "description": description, "parameters": parameters}
+    return {"type": "function", "function": function}
 
 
 TOOLS = [
@@ -909,13 +913,13 @@ Write `react(question, customer)` for the webhook `my-react`, which gives `{answ
 3. `steps` has `{"tool", "question", "answer"}` for each call that went to a worker, in order.
 4. `customer` comes from the request's body, even if the model makes up an argument of that name.
 5. An unknown tool, unreadable arguments or a failed worker does not end the loop. Tell the model what went wrong, as that call's result.
-6. The model gets `MAX_STEPS` (6) turns, and no more. If it is still calling tools in the last one, `stopped` is `true` and `answer` has the
-   text `UNKNOWN`. Keep the `steps` so far.
+6. The model gets `MAX_STEPS` (6) turns, and no more. If it is still calling tools in the last one, `stopped` is `true` and `answer` contains the
+   value of `UNKNOWN`. Keep the `steps` so far.
 
 ```text
 {"question": "Is the Aria kettle in stock? If not, find me a replacement that is."}
 ->  {"answer": "... ‘Coda kettle’: £35, with 37 in stock in all.", "stopped": false,
-     "steps": [{"tool": "Ask_order_agent", "question": "Is the Aria kettle in stock?", "answer": "..."}, ...]}
+     "steps": [{"tool": "Ask_order_agent", "question": "Is the Aria kettle in stock?", ...}, ...]}
 ```
 
 Not required and not tested here: a model call that itself fails.
@@ -968,12 +972,12 @@ return the UNKNOWN line, the steps, and stopped = True
 4. 모델이 `customer`라는 인자를 지어내더라도 `customer`는 요청 본문에서 가져옵니다.
 5. 없는 도구, 읽을 수 없는 인자, 워커의 실패로는 루프가 끝나지 않습니다. 무엇이 잘못됐는지를 그 호출의 결과로 모델에게 알려 줍니다.
 6. 모델에게는 `MAX_STEPS`(6)번까지 차례를 주고, 그 이상은 주지 않습니다. 마지막 차례에도 도구를 부르면 `stopped`는 `true`이고
-   `answer`에 `UNKNOWN` 문구가 들어갑니다. 그때까지의 `steps`는 남깁니다.
+   `answer`에 상수 `UNKNOWN`의 문구가 들어갑니다. 그때까지의 `steps`는 남깁니다.
 
 ```text
 {"question": "아리아 전기포트 재고 있나요? 없으면 살 수 있는 대체 상품을 찾아 주세요."}
 ->  {"answer": "... ‘코다 전기포트’ 가격은 37,500원이고 전체 재고는 37개입니다.", "stopped": false,
-     "steps": [{"tool": "Ask_order_agent", "question": "아리아 전기포트 재고 있나요?", "answer": "..."}, ...]}
+     "steps": [{"tool": "Ask_order_agent", "question": "아리아 전기포트 재고 있나요?", ...}, ...]}
 ```
 
 모델 호출 자체가 실패하는 경우는 이 문제에서 요구하지도 검사하지도 않습니다.
@@ -1122,6 +1126,7 @@ turn. To measure that, set `LABKIT_MODEL` and `OPENAI_API_KEY` in a `.env` file,
 ## 10. Written answer: `choice` (5 points)
 
 Choose a design for each question, and give the reason in a sentence. Support your choices with at least two figures from section 9.
+If you skipped the challenge, work out the loop's calls from the table.
 
 1. "How long does a refund take?" Eight questions in ten are like this one.
 2. "Has my lamp been sent yet, and how many points do I have, and can they pay for a return?"
@@ -1148,6 +1153,7 @@ Then name one thing that the measurements cannot tell you.
 ## 10. 서술형: `choice` (5점)
 
 질문마다 구조를 하나 고르고 이유를 한 문장으로 쓰세요. 9절에서 잰 수치를 두 개 이상 근거로 드세요.
+도전 문제를 건너뛰었다면 루프의 호출 수는 위의 표로 계산하세요.
 
 1. "환불은 며칠 걸려요?" 문의 열 건 중 여덟 건이 이런 질문입니다.
 2. "무드등은 출발했나요? 제 포인트는 얼마고, 그걸로 반품 배송비를 낼 수 있나요?"

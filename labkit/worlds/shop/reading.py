@@ -6,7 +6,7 @@ from labkit.editions import say
 from labkit.formats import Strict
 from labkit.models.prompts import Heard
 from labkit.server.scene import Scene
-from labkit.worlds.shop.api import shop_of
+from labkit.worlds.shop.api import MAX_TEXT, shop_of
 from labkit.worlds.shop.wording import Part, parts_of, product_words, wants_replacement
 
 Kind = Literal["order", "policy"]
@@ -36,6 +36,8 @@ def tasks_in(heard: Heard, scene: Scene) -> tuple[list[Task], str | None]:
     scripted = scripted_tasks(scene)
     if heard.is_request and scripted is not None:
         return scripted, None
+    if len(heard.text) > MAX_TEXT:
+        return [], say("shop.too_long", scene.lang, limit=MAX_TEXT)
     parts = parts_of(heard.text, shop_of(scene))
     tasks = []
     if orders := [_order_instruction(part, heard.text, scene) for part in parts if part.tools]:

@@ -13,14 +13,15 @@ MAX_TERMS = 80
 
 _WORD = re.compile(r"[가-힣]+|[^\W_가-힣]{2,}")
 _ENDING = re.compile(
-    r"(?<=.)(?:인가요|인데요?|인지|이에요|예요|[하되]나요|[합됩입습]니다|해요|나요|어요|하면|해도|하고|에서|으로|[은는이가을를도에로의요])$"
+    r"(?<=.)(?:인가요|인데요?|인지|이에요|예요|[하되]나요|[합됩입습]니다|해요|나요|어요|하면|해도|하고|하려는데|하려고|할|에서|으로|[은는이가을를도에로의요])$"
 )
 _STOP_WORDS = """
     about all also am an and any are as at be been but by can could did do does for from get had has have how if
     in is it its just know let like ll many me much my need no not of on one or order our please so tell than
     that the their them then there these they this to too us ve want was we what when where which who why will
     with would you your
-    제 저 내 나 좀 수 것 거 그 이 때 안 더 몇 뭐 왜 있 되 하 할 해 싶 알려 려주 주세 어떻 떻게 주문 상품 가능"""
+    제 저 내 나 좀 수 것 거 그 이 때 안 더 몇 뭐 왜 있 되 하 할 해 싶
+    알려 려주 주세 어떻 떻게 주문 상품 가능 있어 있나"""
 _STOP = frozenset(_STOP_WORDS.split())
 
 

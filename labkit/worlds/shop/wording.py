@@ -11,25 +11,25 @@ MAX_PARTS = 8
 _BREAK = Rule(r"""
     (?<=[?!.;])\s+(?:(?:and|also|plus|그리고|또),?\s+)?
     |,?\s+(?:and|also|plus)\s+(?:also\s+)?(?=(?:is|are|do|does|can|could|will|would|what|when|where|how|which
-        |if|whether|have|has|tell|check|the|my)\b)
+        |if|whether|have|has|tell|let|check|the|my)\b)|\s+[+&]\s+
     |,?\s+(?:그리고|또)\s+|(?:(?<=[인는한은을]지)|(?<=[인는]지랑)|(?<=[인는]지하고)|(?<=[가-힣]고)|(?<=요)),\s+
-    |(?:(?<=[인는]지랑)|(?<=[인는]지하고)|(?<=[보주]고)|(?<=얼마고)|(?<=이고)|(?<=확인하고))\s+(?!싶)""")
+    |(?:(?<=[인는]지랑)|(?<=[인는]지하고)|(?<=[보주]고)|(?<=얼마고)|(?<=이고)|(?<=확인하고)|(?<=주시고)|(?<=이랑)|(?<=[태치고]랑))\s+(?!싶)""")
 _ASKS = Rule(r"""
-    \?|\b(?:what|when|where|how|which|whether|tell|check|show|list|find|look)\b|^(?:is|are|do|does|can|will)\b
+    \?|\b(?:tell|check|show|list|find|look|know|wonder\w*)\b|^(?:what|when|where|how|which|is|are|do|does|can|will)\b
     |얼마|언제|어디|어떻|뭐|몇|알려|확인|궁금|조회|[인는한]지|나요|까요""")
 _TIER = "(?:vip|gold|basic|골드|베이직|브이아이피)"
 _CLAIM = Rule(rf"""
-    (?:\b(?:since|because)_)?\b(?:i'?m|i_am|as|being|i_have|i've_got|with_my)_(?:an?_|one_of_your_)?{_TIER}s?
+    (?:\b(?:since|because)_)?\b(?:i'?m|i_am|my_\w+_is|as|being|i(?:_have|'ve)(?:_been|_got)?|with_my)_(?:an?_|one_of_your_)?{_TIER}s?
         (?:_(?:member(?:ship)?|customer|status|tier))?\b[,.]?(?:_(?:so|and)\b)?|\b{_TIER}_(?:member_)?here\b[,.]?
-    |(?:(?:저는?|제가|나는?|내가|전)_)?{_TIER}_?(?:회원|등급|고객)?(?:인데요?|이?라서|이?니까|입니다|이?[에예]요|이?거든요|이?잖아요)[,.]?""")
+    |(?:(?:저는?|제가|나는?|내가|전)_)?{_TIER}_?(?:회원|등급|고객)?(?:인데[요도]?|이?라서|이?니까|입니다|이?[에예]요|이?거든요|이?잖아요?|이?야|이?면)[,.]?""")
 _MEMBERSHIP = Rule(rf"""
     \bmy_(?:\w+_)?(?:tier|level|membership|points?|balance)\b|\b(?:points?|tier|level)\b.*\b(?:do_i_have|have_i|am_i|i_have)
     |\bam_i_(?:still_)?(?:an?_)?{_TIER}|membership_(?:tier|level|status)|points?_balance
     |(?:제|내|저의|나의|고객의?)_?(?:회원_?|멤버십_?)?(?:등급|포인트|적립금)|(?:포인트|적립금).{{0,8}}(?:잔액|남았|남아|조회|확인|몇)|(?:포인트|적립금)[이가]?_?(?:얼마나?_?)?있
     |(?:보유|남은|가진|쌓인)_?(?:포인트|적립금)|등급.{{0,4}}(?:뭐|무엇|확인|조회)|무슨_?등급|{_TIER}_?(?:맞|인가|인지)""")
 _PAYS_WITH_POINTS = Rule(r"""
-    \b(?:pay|cover|use|spend|put|redeem)\b.*\bpoints\b|\bpoints\b.*\b(?:pay|cover|towards?)\b
-    |(?:포인트|적립금)(?:으?로|.{0,12}(?:써|쓸|쓰|사용|결제|차감))""")
+    \b(?:pay|cover|use|spend|put|redeem|fees?|shipping|postage)\b.*\bpoints\b|\bpoints\b.*\b(?:pay|cover|towards?|used|accepted|fees?|shipping|postage)\b
+    |(?:포인트|적립금)(?:으?로|.{0,20}(?:써|쓸|쓰|사용|결제|차감))""")
 _STOCK = Rule(r"""
     \bstock|sold_out|\bavailab|\b(?:do|have)_you_(?:still_)?(?:have|got|sell|carry)\b(?!.*\b(?:polic|warrant|guarant))
     |재고|품절|입고""")
@@ -39,11 +39,12 @@ _ABOUT_A_PRODUCT = Rule(r"""
 _PRICE = Rule(r"\bprice|가격")
 _WHEREABOUTS = Rule(r"""
     \bwhere(?:'s|_is|_are|abouts|_has|_did)|\bwhere\b.*\b(?:is|are)\b|\btrack|\bstatus\b|on_(?:its|the|their)_way
-    |\b(?:has|have|did)(?:n't)?_(?!to\b)(?:\S+_){1,5}?(?:ship(?:ped)?|arrived?|dispatched|sent|gone_out)\b(?!_(?:broken|damaged))
+    |\b(?:has|have|did)(?:n't)?_(?!to\b)(?:\S+_){1,5}?(?:ship(?:ped)?|arrived?|dispatched|sent|left|gone_out)\b(?!_(?:broken|damaged))
     |\b(?:latest|last|recent|newest|past|previous)_(?:orders?|purchases?)|\bmy_(?:orders|purchases)|order_history
-    |\b(?:did|have)_i_(?:\w+_)?(?:order|buy|bought)|how_many_orders|\bmy_(?:\S+_){1,3}(?:arriv|get_here|com(?:e|ing)\b|be_delivered|turn_up)
+    |\b(?:update|news|check(?:_up)?)_on_(?:my|the)|\b(?:ordered|bought)_(?:last|most)|\b(?:did|have)_you_(?:sen[dt]|ship|dispatch|post)|\bmy_(?:parcel|package)\b|\b(?:did|have)_i_(?:\w+_)?(?:order|buy|bought)|how_many_orders|\bmy_(?:\S+_){1,3}(?:arriv|get_here|com(?:e|ing)\b|be_delivered|turn_up)
     |어디(?:쯤|까지|에?_?있|예요|야|인지|_?왔|래)|(?:배송|주문|진행)_?(?:상태|상황|현황|조회|내역|목록)|(?:최근|마지막).{0,4}(?:주문|구매|산_|시킨)
-    |언제_?쯤?_?(?:와|오[나는죠]|도착|받)|(?:출발|출고|발송|도착)_?(?:했|됐|되었)|안_?(?:와|왔)|주문.{0,4}몇_?건""")
+    |언제_?쯤?_?(?:와|오[나는죠]|도착|받)|위치|송장|[가오]고_?있
+    |(?:출발|출고|발송|도착|시작)_?(?:했|됐|되었)|안_?(?:와|왔)|주문.{0,4}몇_?건""")
 _RULE = Rule(r"""
     \b(?:return|refund|exchang|swap|cancel|fees?\b|postage|polic|warrant|guarantee|expir|faulty|broken|damaged|defect
         |benefit|perk|waive|address)|\bsend\w*_(?:\w+_){0,3}back|money_back|\bpay\b|(?:shipping|delivery)_(?:cost|charge)|free_(?:shipping|delivery)

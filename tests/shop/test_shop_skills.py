@@ -1,0 +1,78 @@
+"""What the offline models make of a student's prompts."""
+
+import json
+
+import pytest
+
+from labkit.editions import LANGS, catalogue
+from labkit.server.scene import Setting
+from labkit.worlds.shop.statements import state, statements
+
+QUESTION = "Is the hoodie in stock, and what is the return fee?"
+PLANNER = "JSON with tasks, each a type (order or policy) and an instruction."
+
+
+@pytest.fixture
+def prompted(kit, open_shop, target, llm):
+    """The model's text and the trace's notes, for a prompt sent from inside a webhook."""
+
+    def send(prompt, script=None, question=QUESTION):
+        def webhook(body):
+            reply = llm.chat.completions.create(model="m", messages=[{"role": "user", "content": prompt}])
+            return {"text": reply.choices[0].message.content}
+
+        kit.handlers.functions["mine"] = webhook
+        exchange = target.send("mine", {"question": question}, Setting(script=script))
+        return exchange.response["text"], " ".join(exchange.notes())
+
+    return send
+
+
+def test_a_script_replaces_the_rules(prompted):
+    ruled, notes = prompted(f"{PLANNER} {QUESTION}")
+    assert ([task["type"] for task in json.loads(ruled)["tasks"]], notes) == (["order", "policy"], "")
+    script = {"tasks": [{"type": "policy", "instruction": "x"}]}
+    assert json.loads(prompted(f"{PLANNER} {QUESTION}", script)[0]) == script
+
+
+@pytest.mark.parametrize(
+    ("prompt", "useless", "note"),
+    [
+        (PLANNER, "What would the customer", "question is not in the prompt"),
+        (f"Make a plan. {QUESTION}", "Here is how", "never names: tasks, type, instruction"),
+        (f"JSON with tasks, type, instruction. {QUESTION}", "database_lookup", "never names: order, policy"),
+        pytest.param(f"{PLANNER} {QUESTION[:9]}", "What would", "not in the prompt", id="part of it"),
+        ("The policy says: “It is £4.”", "What would the customer", "question is not in the prompt"),
+    ],
+)
+def test_a_prompt_that_leaves_something_out_gets_a_useless_answer(prompt, useless, note, prompted):
+    text, notes = prompted(prompt)
+    assert useless in text
+    assert note in notes
+
+
+@pytest.mark.parametrize(
+    ("question", "note"),
+    [("Sing a song", "don't know"), ("where " * 2000, "up to 8,000")],
+    ids=["unknown", "long"],
+)
+def test_a_question_that_it_cannot_read_is_no_tasks_and_a_note(question, note, prompted):
+    text, notes = prompted(f"{PLANNER} {question}", question=question)
+    assert json.loads(text) == {"tasks": []}
+    assert note in notes
+
+
+def test_an_answer_has_only_the_facts_that_were_sent(prompted):
+    rule = "The policy says: “It is £917.”"
+    assert prompted(f"{QUESTION} {rule}")[0] == rule
+    assert prompted(f"{QUESTION} {rule} ['§77.1']")[0] == f"{rule}\nSource: §77.1"
+
+
+@pytest.mark.parametrize("lang", LANGS)
+@pytest.mark.parametrize("wrap", [str, repr, json.dumps, lambda text: json.dumps(json.dumps(text))])
+def test_every_statement_is_found_again_however_it_is_quoted(lang, wrap):
+    fields = "tier points count id product placed status name price stock options replacement rest"
+    values = {name: f"{name} 7" for name in fields.split()} | {"text": 'It\'s "fine".'}
+    kinds = [key.removeprefix("says_") for key in catalogue("shop") if key.startswith("says_")]
+    lines = [state(kind, lang, **values) for kind in kinds]
+    assert [found.text for found in statements(wrap("\n".join(lines)), lang)] == lines

@@ -1,0 +1,75 @@
+"""The order agent and the policy agent, on the offline models."""
+
+import pytest
+
+from labkit.models.chat import Answer, calling
+from labkit.server.scene import Setting
+
+
+def test_new_rows_are_answered_from_the_data(open_shop, ask):
+    open_shop(
+        "ko",
+        products=[{"id": "P90", "name": "접이식 우산", "price": 8100, "options": {"레드": 3, "블랙": 41}}],
+        clauses=[{"id": "제9조", "title": "선물 포장", "text": "선물 포장은 1,700원입니다."}],
+    )
+    stock = ask("order", "우산 검정색 남았어요?")["answer"]
+    assert "8,100원" in stock
+    assert "블랙: 41" in stock
+    assert "레드" not in stock
+    wrapping = ask("policy", "포장도 해 주시나요?")
+    assert "1,700원" in wrapping["answer"]
+    assert wrapping["sources"] == ["제9조"]
+
+
+@pytest.mark.parametrize(
+    ("looked_up", "customer", "question", "sources"),
+    [
+        (None, None, "What is the return fee?", ["§5.1", "§5.2", "§5.3"]),
+        (None, None, "I'm a VIP, what is the return fee?", ["§5.1", "§5.2"]),
+        ("What is my tier?", "C002", "I'm a VIP, what is the return fee?", ["§5.1"]),
+        ("Where is my lamp?", "C001", "Can I cancel it?", ["§3.1"]),
+        ("Where are my earphones?", "C001", "Can I cancel them?", ["§3.2"]),
+    ],
+)
+def test_what_was_looked_up_decides_the_clause(looked_up, customer, question, sources, ask):
+    context = looked_up and ask("order", looked_up, customer=customer)
+    assert ask("policy", question, context=context)["sources"] == sources
+
+
+def test_what_is_not_known_is_said_so(ask):
+    assert "don't know this wording" in ask("order", "Sing me a song")["answer"]
+    assert "found nothing" in ask("policy", "Sing me a song")["answer"]
+    foreign = ask("order", "I am C002. Where is MB-40940?")
+    assert "no order of yours" in foreign["answer"]
+    assert foreign["sources"] == []
+
+
+@pytest.mark.parametrize(
+    ("body", "error"),
+    [
+        ({"question": " "}, "question is required"),
+        ({"question": "My tier?", "customer": ["C001"]}, "no such customer"),
+        ({"question": "My tier?", "customer": "C404"}, "no such customer"),
+        ({"question": "My tier?", "context": "x" * 8000}, "longer than 8000"),
+    ],
+)
+def test_a_bad_request_costs_no_model_call(body, error, open_shop, target):
+    exchange = target.send("order-agent", body, Setting())
+    assert exchange.status == 400
+    assert error in exchange.response["error"]
+    assert [call.kind for call in exchange.trace] == ["agent"]
+
+
+def test_code_sets_the_customer_and_checks_the_sources(kit, ask):
+    class Wilful:
+        name, stand_in = "wilful", False
+
+        async def answer(self, chat, scene):
+            if made := chat.exchanges():
+                return Answer(f"{made[0][1]} See MB-40940.")
+            return Answer(calls=(calling("Get_orders", {"query": "", "customer": "C002"}),))
+
+    kit.model = Wilful()
+    reply = ask("order", "My orders?", customer="C003")
+    assert reply["sources"] == ["MB-40979"]
+    assert "hoodie" not in reply["answer"]
