@@ -32,7 +32,8 @@ def draw_case_times(report: Report) -> Chart:
         for at, runs in enumerate(shown):
             times = [run.seconds * scale for run in runs]
             axes.hlines(at, min(times), max(times), color=INK, linewidth=1)
-            _label(axes, max(times), at, labels.duration(medians[at]), gap=10)
+            kind = f"{say('charts.median', lang)} " if len(runs) > 1 else ""
+            _label(axes, max(times), at, kind + labels.duration(medians[at]), gap=10)
         keys: list[object] = [Patch(color=PALE_BLUE, label=say("charts.median", lang))]
         for passed, marker, colour, key in (
             (True, "o", BLUE, "run_passed"),
@@ -50,7 +51,7 @@ def draw_case_times(report: Report) -> Chart:
                 keys += axes.plot(
                     xs, ys, marker, color=colour, ms=9 if passed else 11, mec="white", label=name
                 )
-        axes.set(xlabel=unit, xlim=(0, max(axes.dataLim.x1, 0.001) * 1.16))
+        axes.set(xlabel=unit, xlim=(0, max(axes.dataLim.x1, 0.001) * 1.3))
         axes.grid(axis="x")
         axes.legend(handles=keys, ncols=3, loc="lower left", bbox_to_anchor=(0, 1), borderpad=0)
     return figure
@@ -63,7 +64,7 @@ def draw_comparison(comparison: Comparison) -> Chart:
     headings = labels.comparison_headings(lang)
     with styled():
         title = say("charts.comparison", lang, name=comparison.cases)
-        note = say("views.per_request", lang)
+        note = " · ".join(labels.comparison_notes(comparison))
         figure, panels = _rows(
             title, list(comparison.reports), comparison.results(), lang, len(headings), note
         )
@@ -75,7 +76,7 @@ def draw_comparison(comparison: Comparison) -> Chart:
             axes.barh(range(len(values)), values, 0.6, color=BLUE)
             for at, value in enumerate(values):
                 _label(axes, value, at, cells[at][column].partition(" (")[0])
-            axes.set(title=heading, xticks=[], xlim=(0, most * 1.55))
+            axes.set(title=heading, xticks=[], xlim=(0, most * 1.7))
             axes.spines["bottom"].set_visible(False)
     return figure
 

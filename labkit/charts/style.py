@@ -43,6 +43,7 @@ def styled() -> Iterator[None]:
         "font.family": [font(), "DejaVu Sans"],
         "font.size": 13,
         "figure.constrained_layout.h_pad": 0.07,
+        "figure.constrained_layout.w_pad": 0.1,
         "text.parse_math": False,
         "text.color": INK,
         "axes.labelcolor": DIM,
@@ -100,9 +101,9 @@ def chart(title: str, height: float, note: str = "") -> Chart:
     """An empty chart with its title, and under it a note such as "simulated timings". Call it in `styled`."""
     figure = Chart(figsize=(WIDTH, height), layout="constrained", facecolor="white")
     FigureCanvasAgg(figure)
-    figure.suptitle(fit(title, 92, lines=2), x=0.008, ha="left", fontsize=15)
+    figure.suptitle(fit(title, 92, lines=2), x=0.01, ha="left", fontsize=15)
     if note:
-        figure.supxlabel(fit(note, 124, lines=2), x=0.008, ha="left", fontsize=11, color=DIM)
+        figure.supxlabel(fit(note, 124, lines=2), x=0.01, ha="left", fontsize=11, color=DIM)
     return figure
 
 

@@ -37,6 +37,13 @@ def comparison_headings(lang: Lang) -> list[str]:
     return [say(f"views.{key}", lang) for key in ("time", "model_calls", "token_count", "pass_ratio")]
 
 
+def comparison_notes(comparison: Comparison) -> list[str]:
+    """How to read the figures."""
+    is_unpaced = any(result.stand_in and not result.simulated for result in comparison.results())
+    keys = ["per_request", "unpaced"] if is_unpaced else ["per_request"]
+    return [say(f"views.{key}", comparison.lang) for key in keys]
+
+
 def comparison_rows(comparison: Comparison) -> dict[str, list[str]]:
     """The cells of each row. A stand-in's tokens are estimated, and say so."""
     about = "≈" if any(result.stand_in for result in comparison.results()) else ""

@@ -13,6 +13,7 @@ from labkit.views.json_lines import clip
 from labkit.views.labels import (
     by_case,
     comparison_headings,
+    comparison_notes,
     comparison_rows,
     fault_labels,
     mark,
@@ -127,7 +128,7 @@ def _comparison_text(comparison: Comparison) -> str:
             f"{heading} {cell}" for heading, cell in zip(comparison_headings(lang), cells, strict=True)
         )
         lines.append(f"  {label}: {' · '.join(figures)}")
-    lines += [say("views.per_request", lang), *model_labels(comparison.results()), *comparison.notices]
+    lines += [*comparison_notes(comparison), *model_labels(comparison.results()), *comparison.notices]
     return safe("\n".join(lines))
 
 

@@ -118,7 +118,7 @@ def test_compare_measures_each_webhook(lab, cases):
     asks, lazy, _ = compared.measures().values()
     assert (asks.model_calls, asks.pass_ratio, lazy.model_calls, lazy.pass_ratio) == (2, 1, 0, 0)
     assert asks.tokens == sum(call.tokens or 0 for call in compared["asks"].results[0].trace) > 0
-    assert "100% (2/2)" in repr(compared)
+    assert all(text in repr(compared) for text in ("100% (2/2)", "pace=True"))
     assert "`my-ruter`" in compared.notices[-1]
 
 
