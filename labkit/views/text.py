@@ -142,9 +142,8 @@ def _submission_text(submission: "Submission") -> str:
             if row.score is None
             else f"{points(row.score)}/{worth}"
         )
-        lines.append(
-            f"{mark(row.ok)} {row.exercise.id} · Passed {row.report.passed}/{row.report.total} · {score}"
-        )
+        verdict = "○" if row.score is None else mark(row.ok)
+        lines.append(f"{verdict} {row.exercise.id} · Passed {row.report.passed}/{row.report.total} · {score}")
     lines += [f"! {warning}" for warning in submission.warnings]
     lines.append(
         say("views.submit_score", lang, score=points(submission.score), most=points(submission.max_score))
