@@ -1,0 +1,1 @@
+"""In from a learning platform, and back out: downloads, rosters and grade sheets."""
