@@ -1,5 +1,6 @@
 """One pass through a notebook: run its cells in a child, and check each exercise when it is due."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Self
@@ -20,10 +21,11 @@ from labkit.server.kit import OFFLINE_TIMEOUT, PATIENT_TIMEOUT, Kit
 
 CELL_TIMEOUT = 8.0
 # Working code takes milliseconds. Once hangs have cost this much, each further one gets only SHORT_TIMEOUT.
-PATIENCE = 8.0
+PATIENCE = 5.0
 SHORT_TIMEOUT = 1.0
 HANGS_PER_EXERCISE = 3
-HUNG_CELLS = 6
+HUNG_CELLS = 4
+ALL_CELLS = 60.0  # seconds for a notebook's cells together
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,8 @@ class Sitting:
         self.crashes: list[CellCrash] = []
         self._lost = 0.0
         self._hung_cells = 0
+        self._in_cells = 0.0
+        self._hangs_allowed = HANGS_PER_EXERCISE
 
     def _timeout(self, usual: float) -> float:
         if not self.kit.model.stand_in:
@@ -47,11 +51,14 @@ class Sitting:
         return usual if self._lost < PATIENCE else SHORT_TIMEOUT
 
     def run(self, cell: Cell) -> None:
-        if self._hung_cells >= HUNG_CELLS:
-            self.crashes.append(CellCrash(cell, Crash(error=say("notebook.cell_skipped", count=HUNG_CELLS))))
+        if self._hung_cells >= HUNG_CELLS or (self._in_cells > ALL_CELLS and self.kit.model.stand_in):
+            self.crashes.append(CellCrash(cell, Crash(error=say("notebook.cell_skipped"))))
             return
         timeout = self._timeout(CELL_TIMEOUT)
+        self.process.recover()
+        began = time.monotonic()
         crash, is_late = self.process.run(cell, timeout)
+        self._in_cells += time.monotonic() - began
         if is_late:
             self._lost += timeout
             self._hung_cells += 1
@@ -59,9 +66,9 @@ class Sitting:
             self.crashes.append(CellCrash(cell, crash))
 
     def start_over(self) -> None:
-        """Begin again in a new child. Time already lost to hangs still counts."""
+        """Begin again in a new child. Time lost to hangs still counts, and one more ends an exercise."""
         self.process.forget()
-        self.crashes, self._hung_cells = [], 0
+        self.crashes, self._hung_cells, self._in_cells, self._hangs_allowed = [], 0, 0.0, 1
 
     def follow(self, plan: Plan) -> Iterator[str]:
         """Run the plan's cells, pausing at each exercise that is due."""
@@ -76,7 +83,7 @@ class Sitting:
         report = Report(lang=self.kit.lang, cases=name, exercise=name, webhook=suite.webhook)
         for at, case in enumerate(suite.cases):
             if wanted(at):
-                gave_up = sum(result.timed_out for result in report.results) >= HANGS_PER_EXERCISE
+                gave_up = sum(result.timed_out for result in report.results) >= self._hangs_allowed
                 report.results.append(self._not_run(case, suite) if gave_up else self._run_case(case, suite))
         return report
 
@@ -90,7 +97,7 @@ class Sitting:
         return result
 
     def _not_run(self, case: Case, suite: Suite) -> Result:
-        problem = say("notebook.case_skipped", self.kit.lang, count=HANGS_PER_EXERCISE)
+        problem = say("notebook.case_skipped", self.kit.lang)
         return Result(
             lang=self.kit.lang, webhook=suite.webhook or "", case=case.name, passed=False, problems=[problem]
         )
