@@ -11,7 +11,7 @@ import pytest
 
 from grader.containment.launcher import open_launcher
 from grader.grading.grade import Grader
-from labkit import clients, editions
+from labkit import clients, editions, worlds
 from labkit.cases.targets import KitTarget
 from labkit.server.kit import Kit
 
@@ -63,7 +63,8 @@ def http(kit):
 
 @pytest.fixture(scope="session")
 def grader():
-    with open_launcher() as launcher, Grader(launcher) as grader:
+    preload = [module for world in worlds.every().values() for module in world.preload]
+    with open_launcher(preload=preload) as launcher, Grader(launcher) as grader:
         yield grader
 
 
