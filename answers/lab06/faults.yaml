@@ -37,6 +37,14 @@
     MEMORY = InMemorySaver()
   caught_by: A waiting thread survives a restart
   says: next = []
+- name: the proposal in a global variable
+  exercise: propose
+  replace:
+    'if proposal["sections"]:': "LATEST.update(proposal)\n    if proposal['sections']:"
+    'return {"review": review}': 'return {"review": review, "proposal": LATEST}'
+  append: LATEST = {}
+  caught_by: Two threads never mix
+  says: proposal.sections.section2.title
 - name: an interrupt with no outline
   exercise: propose
   replace: {' if state["proposal"]["sections"] else END': ""}

@@ -518,7 +518,9 @@ def build(checkpointer):
     builder.add_node(propose_node)
     ### BEGIN SOLUTION
     builder.add_node(process_feedback_node)
-    builder.add_conditional_edges("propose_node", lambda state: "process_feedback_node" if state["proposal"]["sections"] else END)
+    builder.add_conditional_edges(
+        "propose_node", lambda state: "process_feedback_node" if state["proposal"]["sections"] else END
+    )
     builder.add_conditional_edges("process_feedback_node", after_feedback)
     ### END SOLUTION
     return builder.compile(checkpointer=checkpointer)
@@ -573,8 +575,8 @@ do the rest. Here one section out of two is approved:
 """
 
 # %%
-WRITE_PROMPT = """«Write the approved sections of a report, in their titles' language, from the sources alone. Keep every number.|보고서에서 승인된 섹션을 제목과 같은 언어로, 자료에 있는 내용만으로 쓰세요. 숫자는 빠짐없이 옮기세요.»
-«A section's id is its key in the outline. Its footer lists the ids of the sources that it used.|섹션의 id는 개요에 있는 키입니다. footer에는 사용한 자료의 id를 적으세요.»
+WRITE_PROMPT = """«Write the approved sections of a report, in their titles' language, from the sources alone.|보고서에서 승인된 섹션을 제목과 같은 언어로, 자료에 있는 내용만으로 쓰세요.»
+«Keep every number. A section's id is its key in the outline; its footer lists the ids of the sources used.|숫자는 빠짐없이 옮기세요. 섹션의 id는 개요에 있는 키입니다. footer에는 사용한 자료의 id를 적으세요.»
 «Answer with JSON alone|JSON으로만 답하세요»: {"sections": [{"id": "...", "content": "...", "footer": "..."}]}"""
 
 # %% tags=["demo"]
@@ -586,12 +588,13 @@ ask_json(WRITE_PROMPT, {"outline": ticked, "sources": search(REQUEST)})
 
 # %% [markdown] tags=["en", "contract"]
 """
-The stand-in wrote both. It always overlooks the ticks; a real model does so only now and then, which is harder to notice. An approval
+The stand-in wrote both. It always overlooks the ticks; a real model may do so only now and then, which is harder to notice. An approval
 that depends on a model's obedience is no approval. Code must choose what goes in, **and** check what comes out.
 
 ### Exercise 2: `approve` (10 points)
 
 Write `write_node`. `state["review"]` has the proposal's form, with `approved: true` at the top and on each ticked section.
+Rely on it for the ticks alone: titles and descriptions come from the saved proposal.
 
 1. `outline` is `{key: {"title", "description"}}` for exactly the ticked sections, in the proposal's order. A section that the review leaves
    out is not ticked, and a key that is not in the proposal is ignored.
@@ -633,12 +636,13 @@ for each idx and key of the outline:       append the section, with .get(...) fo
 
 # %% [markdown] tags=["ko", "contract"]
 """
-연습용 모델은 둘 다 써 버렸습니다. 이 모델은 승인 표시를 늘 무시하지만 실제 모델은 가끔만 그러므로 알아채기가 더 어렵습니다. 모델이 말을 잘 들어야만
+연습용 모델은 둘 다 써 버렸습니다. 이 모델은 승인 표시를 늘 무시하지만 실제 모델은 가끔만 그럴 수 있어서 알아채기가 더 어렵습니다. 모델이 말을 잘 들어야만
 지켜지는 승인은 승인이 아닙니다. 무엇을 넣을지 코드가 고르고, 나온 것도 코드가 **다시** 확인해야 합니다.
 
 ### 문제 2: `approve` (10점)
 
 `write_node`를 쓰세요. `state["review"]`는 제안과 같은 모양이고, 맨 위와 고른 섹션마다 `approved: true`가 있습니다.
+여기서는 승인 표시만 읽고, 제목과 설명은 저장해 둔 제안에서 가져오세요.
 
 1. `outline`은 고른 섹션만 제안의 순서대로 담은 `{key: {"title", "description"}}`입니다. 검토 결과에 빠져 있는 섹션은 고르지 않은 것이고,
    제안에 없는 키는 무시합니다.
@@ -973,7 +977,7 @@ lab.check("edit")
 ## 9. Be the reviewer
 
 Now use what you built. Tick sections and have them written, or write remarks and ask for a revision; after that, ask for a change.
-The cell ends at once, as your graph does: each click is a new run on the same thread. Try another topic too. The stand-in can add, remove
+The cell ends at once, as your graph does: each click is a new run on the same thread. For another topic, put your own request in the cell. The stand-in can add, remove
 and rename sections, and add a note to one or shorten it; it says so when it doesn't know a wording.
 """
 
@@ -982,7 +986,7 @@ and rename sections, and add a note to one or shorten it; it says so when it doe
 ## 9. 직접 검토해 보기
 
 만든 것을 써 봅니다. 섹션을 골라 쓰게 하거나, 의견을 적어 수정을 요청하세요. 보고서가 나오면 한 섹션을 고쳐 달라고 해 보세요.
-이 셀도 그래프처럼 곧바로 끝납니다. 클릭 한 번이 같은 스레드의 새 실행 하나입니다. 다른 주제도 넣어 보세요. 연습용 모델은 섹션 추가, 삭제, 제목 변경과
+이 셀도 그래프처럼 곧바로 끝납니다. 클릭 한 번이 같은 스레드의 새 실행 하나입니다. 다른 주제를 해 보려면 셀의 요청을 바꾸세요. 연습용 모델은 섹션 추가, 삭제, 제목 변경과
 섹션에 내용을 덧붙이거나 줄이는 일을 할 수 있고, 모르는 표현은 모른다고 알려 줍니다.
 """
 
@@ -1073,8 +1077,8 @@ charts.waterfall(lab.call("my-pair", {"block": False}, pace=True))
 The blocking calls took turns, and on a server every other user's run would have stood still with them. In an `async def`, await an async client;
 with a blocking one, such as `ask_json`, write a plain `def`.
 
-**Checkpoints also help after a failure.** Here the model's service fails after the search has succeeded. `retry` goes on from the last checkpoint:
-look for the search among its calls.
+**Checkpoints also help after a failure** (this needs `propose`). Here the model's service fails after the search has succeeded. `retry` goes on from the last checkpoint:
+its calls show that the search is not repeated.
 """
 
 # %% [markdown] tags=["ko", "explore"]
@@ -1082,8 +1086,8 @@ look for the search among its calls.
 블로킹 호출은 차례로 실행되었습니다. 서버였다면 그동안 다른 사용자의 실행도 모두 멈췄을 것입니다. `async def` 안에서는 async 클라이언트를 `await`하고,
 `ask_json`처럼 블로킹하는 함수를 쓸 때는 평범한 `def`로 쓰세요.
 
-**체크포인트는 장애 뒤에도 쓸모가 있습니다.** 아래에서는 검색이 끝난 뒤 모델 서비스에 장애가 납니다. `retry`는 마지막 체크포인트에서 이어 갑니다.
-호출 목록에 검색이 있는지 찾아보세요.
+**체크포인트는 장애 뒤에도 쓸모가 있습니다**(`propose`를 먼저 풀어야 합니다). 아래에서는 검색이 끝난 뒤 모델 서비스에 장애가 납니다. `retry`는 마지막 체크포인트에서 이어 갑니다.
+호출 목록을 보면 검색을 되풀이하지 않습니다.
 """
 
 # %% tags=["demo", "explore"]

@@ -76,7 +76,12 @@ def test_remarks_change_the_outline_as_they_say(notebook, lang):
     ("lang", "add", "added", "shorten"),
     [
         ("en", "Mention tea in the Roasting section.", "Note: tea.", "Make the last section shorter."),
-        ("ko", "로스팅 섹션에 녹차에 대한 설명을 덧붙여 줘.", "참고: 녹차.", "마지막 섹션을 짧게 줄여 줘."),
+        (
+            "ko",
+            "로스팅 섹션을 고쳐서 녹차에 대한 설명을 덧붙여 줘.",
+            "참고: 녹차.",
+            "마지막 섹션을 짧게 줄여 줘.",
+        ),
     ],
 )
 def test_a_message_changes_the_section_that_it_names(notebook, lang, add, added, shorten):

@@ -73,6 +73,7 @@ def test_bad_requests_are_refused_and_leave_the_thread_waiting(thread, http):
         assert (response.status_code, words in response.json()["error"]) == (status, True), body
     assert http.post(f"{thread}/runs", content=b'{"assistant_id": ').status_code == 422
     assert http.post(f"{thread}/runs", content=b" " * 6_000_000).status_code == 413
+    assert http.post(f"/webhook/{HOST}", json={"op": "run"}).status_code == 422
     assert http.post("/threads", json={"thread_id": "x"}).status_code == 422
     assert http.get(f"{thread}/runs?limit=-1").status_code == 422
     for path in [

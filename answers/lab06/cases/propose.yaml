@@ -123,6 +123,7 @@ cases:
           contains: {__interrupt__.0.value.sections.section1.title: "{{ report2.a.title }}"}
           not_contains: {proposal: "{{ report.titles }}"}
       - *still-waiting
+      - *resume
 
   - name: {en: No outline means no interrupt, ko: 개요가 없으면 인터럽트도 없다}
     hint:

@@ -57,7 +57,7 @@ def build(checkpointer):
 def write_node(state):
     proposed, reviewed = state["proposal"]["sections"], state["review"]["sections"]
     keys = [key for key in proposed if key in reviewed and reviewed[key]["approved"]]
-    outline = {key: {name: reviewed[key][name] for name in ("title", "description")} for key in keys}
+    outline = {key: {name: proposed[key][name] for name in ("title", "description")} for key in keys}
     sections = []
     for key in keys:
         title = outline[key]["title"]

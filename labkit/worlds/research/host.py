@@ -17,6 +17,7 @@ from langgraph.types import Command, Interrupt, StateSnapshot
 from pydantic_core import to_jsonable_python
 
 from labkit.errors import error
+from labkit.server.replies import Refused
 from labkit.worlds.research.bodies import Order, parsed
 
 MAX_STEPS = 50
@@ -93,7 +94,10 @@ class Host:
         self._lock = threading.Lock()
 
     def __call__(self, body: Any) -> Any:
-        order = parsed(Order, body)
+        try:
+            order = parsed(Order, body)
+        except Refused as refused:
+            return refused.reply.body, refused.reply.status
         with self._lock:
             store = self._store(order)
             if order.op == "restart":

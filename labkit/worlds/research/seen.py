@@ -79,6 +79,8 @@ class Seen:
         """Where `text` is in the prompt."""
         places = []
         for spelling in _spellings(text) if text.strip() else []:
+            if spelling not in self._rest:
+                continue
             places += [found.start() for found in re.finditer(re.escape(spelling), self._rest)]
             self._rest = self._rest.replace(spelling, " " * len(spelling))
         return sorted(places)

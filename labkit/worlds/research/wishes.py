@@ -90,7 +90,8 @@ def edit_in(message: str, title: str) -> Wish:
         message[:300],
         flags=re.IGNORECASE,
     )
-    if found := _NOTE.search(text):
+    place = rf"^.*?{re.escape(title)}{_KO_PART}(?:[을를]\s*(?:수정|고쳐|업데이트)\w*|에[는도서]?)"
+    if found := _NOTE.search(re.sub(place, "에", text, flags=re.IGNORECASE)):
         return Wish("add", _clean(found["en"] or found["ko"]))
     return Wish(
         "shorten" if re.search(r"\bshort(?:er|en)\b|too long|짧게|줄여", text, re.I) else "unknown", message

@@ -17,7 +17,7 @@ def _report(chat: Chat, scene: Scene) -> Answer | None:
     """Tells the three kinds of call apart, by the keys that a prompt names and by what the thread holds."""
     seen = Seen(chat, scene)
     is_outline = not unnamed(seen.told, outline_skill.KEYS)
-    if seen.run.written and (not is_outline or any(section.content for section in seen.sections)):
+    if seen.run.written and (not is_outline or not unnamed(seen.told, ["content"])):
         return writing_skill.edit(seen)
     if not unnamed(seen.told, writing_skill.KEYS) or (seen.run.ticked and seen.sections):
         return writing_skill.write(seen)
