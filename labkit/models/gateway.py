@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from dataclasses import replace
 from typing import Any
 
 from starlette.responses import Response
@@ -63,7 +64,7 @@ def _admit(scene: Scene, chat: Chat) -> int:
 async def _answer(scene: Scene, chat: Chat, call: Call, agent: Call | None, emit: Emit | None) -> Answer:
     model = scene.model
     if not isinstance(model, RealModel):
-        return await model.answer(chat, scene)
+        return await model.answer(chat, _at_home(scene, agent) if agent else scene)
     if call.fault and call.fault.startswith("http-"):
         return Answer()  # the fault would throw away an answer that had been paid for
     if agent is None:
@@ -75,6 +76,14 @@ async def _answer(scene: Scene, chat: Chat, call: Call, agent: Call | None, emit
     except ModelError as problem:
         text = say("live.agent_refused", scene.lang, model=model.name, agent=agent.name, cause=problem)
         raise Trouble(502, text, "labkit_agent_refused") from None
+
+
+def _at_home(scene: Scene, agent: Call) -> Scene:
+    """A stand-in knows one world's jobs at a time, and an agent may be called from another world's lab."""
+    home = next(name for name, world in worlds.every().items() if agent.name in world.agents)
+    if home == scene.worlds.main:
+        return scene
+    return replace(scene, worlds=worlds.Worlds(scene.lang, home), setting=replace(scene.setting, script=None))
 
 
 async def serve(scene: Scene, body: Any) -> Reply | Response:

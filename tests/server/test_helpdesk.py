@@ -116,3 +116,11 @@ def test_every_agent_fault(kit, target, http):
     for fault, seen in expected.items():
         body = {"wait": 0.1 if fault == "hang" else 30}
         assert target.send("mine", body, Setting({"it-agent": fault}, timeout=60)).response == seen, fault
+
+
+def test_an_agent_works_in_another_worlds_lab(kit, target):
+    assert target.send("order-agent", {"question": "Where is my latest order?"}, Setting()).response[
+        "sources"
+    ]
+    kit.worlds = Worlds("en", "shop")
+    assert target.send("it-agent", {"question": "vpn", "user": "A"}, Setting()).response["route"] == "auto"
