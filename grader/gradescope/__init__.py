@@ -1,0 +1,1 @@
+"""Grading on Gradescope: the autograder zip, and what runs from it."""
