@@ -1,6 +1,6 @@
 """The `grader` command. A command imports nbgrader only when it needs it: that takes seconds."""
 
-from grader.cli import feedback, grading, platforms, proving, setting_up
+from grader.cli import feedback, gradescope, grading, platforms, proving, report, setting_up
 from labkit.cli.console import make_app, run
 
 app = make_app("Set up a course, release its labs, and grade a class to pass ratios.")
@@ -10,7 +10,9 @@ app.command("roster")(platforms.roster)
 app.command("collect")(platforms.collect)
 app.command("grade")(grading.grade)
 app.command("feedback")(feedback.feedback)
+app.command("report")(report.report)
 app.command("export")(platforms.export)
+app.command("gradescope")(gradescope.gradescope)
 app.command("demo")(grading.demo)
 app.command("ladder")(proving.ladder)
 app.command("prove")(proving.prove)

@@ -1,0 +1,141 @@
+"""The class report's charts. Each has the same size for 50 students and for 1,000."""
+
+from itertools import groupby
+from statistics import fmean, median
+
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
+from matplotlib.patches import Patch
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, PercentFormatter
+
+from grader.pages.tally import Student, Tally
+from labkit.charts.style import BLUE, DIM, GRID, INK, ORANGE, Chart, chart, fit, styled
+from labkit.views.labels import duration, points
+
+BINS = 10
+MAX_NAMED = 40
+PALE = "#bcdcf3"
+CELLS = {"passed": PALE, "failed": ORANGE, "not attempted": "#8c959f"}
+
+
+def draw_scores(tally: Tally) -> Chart:
+    scores, most = tally.scores, tally.max_score or 1
+    # Full marks have a bar of their own: it is the one that an instructor looks for.
+    places = [min(int(round(BINS * score / most, 6)), BINS) for score in scores]
+    counts = [places.count(place) for place in range(BINS + 1)]
+    with styled():
+        figure, axes = _start(tally, f"Autograded score, as a share of {points(most)} points", 3.2)
+        if scores:
+            bars = axes.bar(range(BINS + 1), counts, 0.86, color=BLUE)
+            axes.bar_label(bars, [f"{count:,}" if count else "" for count in counts], padding=2)
+            step = 100 // BINS
+            spans = [f"{low}–{low + step - 1}" for low in range(0, 100, step)]
+            axes.set_xticks(range(BINS + 1), [*spans, "100%"])
+            axes.set(ylabel="students", ylim=(0, max(counts) * 1.18), xlim=(-0.6, BINS + 0.6))
+            axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
+    return figure
+
+
+def draw_exercises(tally: Tally) -> Chart:
+    with styled():
+        figure, axes = _start(tally, "Mean pass ratio per exercise", 1.4 + 0.45 * len(tally.exercises))
+        for row, exercise in enumerate(tally.exercises.values()):
+            ratio = fmean(exercise.ratios)
+            axes.barh(row, 1, 0.62, color=GRID)
+            axes.barh(row, ratio, 0.62, color=BLUE)
+            text = f"{ratio:.0%} · {exercise.ratios.count(1):,} passed all"
+            text += f" · {exercise.unattempted:,} did not attempt" if exercise.unattempted else ""
+            axes.annotate(text, (1, row), (8, 0), textcoords="offset points", va="center")
+        if tally.exercises:
+            _name_rows(axes, list(tally.exercises))
+            axes.set(xlim=(0, 1), xticks=[0, 0.25, 0.5, 0.75, 1])
+            axes.xaxis.set_major_formatter(PercentFormatter(1))
+    return figure
+
+
+def draw_cases(tally: Tally) -> Chart:
+    order = list(tally.exercises)
+    columns = sorted(range(len(tally.cases)), key=lambda at: order.index(tally.cases[at].exercise))
+    cases = [tally.cases[at] for at in columns]
+    # Equal scores are sorted by their pattern, so that students with the same mistake form a block.
+    rows = sorted(
+        (-(one.total.standing.score or 0), [_cell(tally, one, at) for at in columns], one.label)
+        for one in tally.graded
+    )
+    is_named = len(rows) <= MAX_NAMED
+    with styled():
+        height = 2.0 + 0.26 * len(rows) if is_named else 8
+        figure, axes = _start(tally, "Students by cases, the highest score first", height)
+        if not rows:
+            return figure
+        colours = ListedColormap([*CELLS.values(), "white"])
+        grid = [cells for _, cells, _ in rows]
+        axes.imshow(grid, colours, vmin=0, vmax=len(CELLS), aspect="auto", interpolation="nearest")
+        axes.set_xticks(range(len(cases)), [str(case.number) for case in cases], size=9)
+        axes.tick_params(axis="x", length=0)
+        axes.spines[:].set_visible(False)
+        bottom, start = len(rows) - 0.5, 0
+        axes.vlines([at - 0.5 for at in range(1, len(cases))], -0.5, bottom, "white", linewidth=1)
+        for name, group in groupby(case.exercise for case in cases):
+            width = len(list(group))
+            axes.axvline(start - 0.5, color="white", linewidth=6 if start else 0)
+            middle = (start + (width - 1) / 2, -0.5)
+            axes.annotate(fit(name, 14), middle, (0, 5), textcoords="offset points", ha="center")
+            start += width
+        if is_named:
+            axes.hlines([at - 0.5 for at in range(1, len(rows))], -0.5, start - 0.5, "white", linewidth=1)
+            axes.set_yticks(range(len(rows)), [fit(label, 26) for *_, label in rows], size=11)
+        else:
+            axes.set_ylabel("students")
+        keys = [Patch(color=colour, label=name) for name, colour in CELLS.items()]
+        figure.legend(handles=keys, ncols=len(keys), loc="upper right", columnspacing=1, handlelength=1)
+    return figure
+
+
+def _cell(tally: Tally, student: Student, at: int) -> int:
+    """Its place in CELLS; past the end if the student was graded before the case was added."""
+    if at not in student.passes:
+        return len(CELLS)
+    return 2 if tally.cases[at].exercise in student.unattempted else int(not student.passes[at])
+
+
+def draw_timings(tally: Tally) -> Chart:
+    times = {name: one.seconds for name, one in tally.exercises.items() if any(one.seconds)}
+    note = "Measured offline on the stand-in model while grading: a real model takes far longer."
+    with styled():
+        title = "Time to run an exercise's cases, a dot for each attempt"
+        figure, axes = _start(tally, title, 1.6 + 0.5 * len(times), note, is_empty=not times)
+        for row, seconds in enumerate(times.values()):
+            spread = [row + 0.5 * ((at * 0.618 + 0.5) % 1 - 0.5) for at in range(len(seconds))]
+            is_crowded = len(seconds) > MAX_NAMED
+            axes.plot(seconds, spread, "o", color=BLUE, mew=0, ms=4 if is_crowded else 7, alpha=0.5)
+            axes.vlines(median(seconds), row - 0.35, row + 0.35, INK, linewidth=2, zorder=3)
+            text = f"median {duration(median(seconds))} · slowest {duration(max(seconds))}"
+            edge = axes.get_yaxis_transform()
+            axes.annotate(text, (1, row), (8, 0), xycoords=edge, textcoords="offset points", va="center")
+        if times:
+            every = [value for seconds in times.values() for value in seconds if value]
+            _name_rows(axes, list(times))
+            axes.set(xscale="log", xlim=(min(every) / 3.2, max(every) * 3.2))
+            axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g} s"))
+            axes.xaxis.set_minor_formatter(NullFormatter())
+            axes.grid(axis="x")
+    return figure
+
+
+def _start(
+    tally: Tally, title: str, height: float, note: str = "", *, is_empty: bool = False
+) -> tuple[Chart, Axes]:
+    graded = len(tally.scores)
+    left_out = f"; {tally.size - graded:,} with no score left out" if graded < tally.size else ""
+    figure = chart(title, height, note or f"{tally.lab}: {graded:,} graded{left_out}")
+    axes = figure.subplots()
+    if is_empty or not graded:
+        axes.set_axis_off()
+        figure.text(0.5, 0.5, "Nothing to show yet.", ha="center", color=DIM)
+    return figure, axes
+
+
+def _name_rows(axes: Axes, names: list[str]) -> None:
+    axes.set_yticks(range(len(names)), [fit(name, 24) for name in names])
+    axes.set_ylim(len(names) - 0.45, -0.55)

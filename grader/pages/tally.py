@@ -1,0 +1,145 @@
+"""A class in figures. Each record is read, counted and let go, so a large class takes little memory."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from statistics import fmean, median
+
+from grader.classroom.records import load_record
+from grader.classroom.totals import Total, class_totals
+from grader.course.folder import Course
+from grader.grading.marks import ExerciseMark, Marks
+from grader.lms.people import Person
+from grader.pages.attention import Concern, concerns
+from labkit import files
+from labkit.errors import LabError
+from labkit.views.json_lines import clip
+
+MAX_PROBLEM = 200
+
+
+@dataclass
+class CaseTally:
+    exercise: str
+    number: int
+    name: str
+    is_fault: bool  # a planted fault, which the students' own cases had to catch
+    passed: int = 0
+    failed: int = 0  # of the students who attempted the exercise
+    hint: str | None = None
+    problems: Counter[str] = field(default_factory=Counter)
+    seconds: list[float] = field(default_factory=list)
+
+    @property
+    def attempts(self) -> int:
+        return self.passed + self.failed
+
+    @property
+    def median_seconds(self) -> float | None:
+        return median(self.seconds) if self.seconds else None
+
+
+@dataclass
+class ExerciseTally:
+    ratios: list[float] = field(default_factory=list)
+    unattempted: int = 0
+    seconds: list[float] = field(default_factory=list)  # for all its cases, by each student who attempted it
+
+
+@dataclass
+class Student:
+    label: str
+    total: Total
+    passes: dict[int, bool] = field(default_factory=dict)  # by the case's place in `Tally.cases`
+    unattempted: set[str] = field(default_factory=set)
+
+
+class Tally:
+    """Only a graded hand-in is in the figures. Scores are the autograded ones, before any late penalty."""
+
+    def __init__(self, course: Course, lab: str) -> None:
+        totals, ungraded = class_totals(course, lab)
+        if all(total.standing.status == "missing" for total in totals):
+            raise LabError(f"Nothing of {lab} has been graded. Run `grader grade {course.root} {lab}` first.")
+        self.lab = lab
+        self.max_score = totals[0].standing.max_score
+        self.ungraded = ungraded
+        self.students: list[Student] = []
+        self.cases: list[CaseTally] = []
+        self.exercises: dict[str, ExerciseTally] = defaultdict(ExerciseTally)
+        self.attention: dict[Concern, list[tuple[str, str]]] = {concern: [] for concern in Concern}
+        self._places: dict[tuple[str, int, str], int] = {}
+        names = _names(course)
+        self.ungraded_labels = [_label(student, names) for student in ungraded]
+        self.attention[Concern.UNGRADED] = [(label, "") for label in self.ungraded_labels]
+        for total in totals:
+            record = load_record(course, lab, total.standing.id)
+            marks = record.marks if record else Marks(status="missing", lang=course.lang)
+            self._add(Student(_label(total.standing.id, names), total), marks)
+
+    @property
+    def graded(self) -> list[Student]:
+        return [student for student in self.students if student.total.standing.score is not None]
+
+    @property
+    def scores(self) -> list[float]:
+        return [score for one in self.students if (score := one.total.standing.score) is not None]
+
+    @property
+    def size(self) -> int:
+        return len(self.students) + len(self.ungraded)
+
+    def averages(self) -> dict[str, float]:
+        scores = self.scores
+        return {"median": median(scores), "mean": fmean(scores)} if scores else {}
+
+    def failures(self) -> list[CaseTally]:
+        """The cases that attempts failed on, the commonest first."""
+        return sorted((case for case in self.cases if case.failed), key=lambda case: -case.failed)
+
+    def _add(self, student: Student, marks: Marks) -> None:
+        self.students.append(student)
+        for concern, detail in concerns(student.total, marks):
+            self.attention[concern].append((student.label, detail))
+        for mark in marks.exercises:
+            # An untouched exercise fails every case, which says nothing of what is hard in it.
+            is_attempted = mark.id in marks.work.answers or mark.passed > 0
+            exercise = self.exercises[mark.id]
+            exercise.ratios.append(mark.passed / mark.total)
+            if not is_attempted:
+                exercise.unattempted += 1
+                student.unattempted.add(mark.id)
+            elif not mark.counts_faults:
+                exercise.seconds.append(sum(case.seconds for case in mark.cases))
+            self._add_cases(student, mark, is_attempted)
+
+    def _add_cases(self, student: Student, mark: ExerciseMark, is_attempted: bool) -> None:
+        shown = {result.case: result for result in mark.visible}
+        for number, verdict in enumerate(mark.cases, 1):
+            place = self._places.setdefault((mark.id, number, verdict.name), len(self.cases))
+            if place == len(self.cases):
+                self.cases.append(CaseTally(mark.id, number, verdict.name, mark.counts_faults))
+            case, student.passes[place] = self.cases[place], verdict.passed
+            if not is_attempted:
+                continue
+            case.passed += verdict.passed
+            case.failed += not verdict.passed
+            if verdict.seconds:
+                case.seconds.append(verdict.seconds)
+            if result := shown.get(verdict.name):
+                case.hint = result.hint
+                if result.problems:
+                    problem = result.crash.error if result.crash else result.problems[0]
+                    case.problems[clip(problem, MAX_PROBLEM)] += 1
+
+
+def _names(course: Course) -> dict[str, str]:
+    from grader.classroom.book import open_gradebook
+
+    with open_gradebook(course) as gradebook:
+        return {files.tidy(student.id): Person.of(student).name for student in gradebook.students}
+
+
+def _label(student: str, names: dict[str, str]) -> str:
+    student = files.tidy(student)
+    name = files.tidy(names.get(student, ""))
+    return student if name in ("", student) else f"{name} ({student})"
