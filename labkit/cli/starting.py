@@ -15,9 +15,9 @@ from labkit.editions import say
 
 
 def lab(
-    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where your notebooks are kept.")] = Path(
-        "my-work"
-    ),
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="[DIR]", help="Where your notebooks are kept; by default my-work.")
+    ] = None,
     lang: hosting.Language = None,
     fresh: Annotated[
         str | None, typer.Option(metavar="LAB", help="Put a clean copy of LAB beside yours.")
@@ -27,6 +27,8 @@ def lab(
     start: Annotated[bool, typer.Option(help="Start JupyterLab after copying.")] = True,
 ) -> None:
     """Copy the labs to DIR, never over your work, and open JupyterLab there."""
+    # JupyterLab's own terminal is already in the student's folder.
+    folder = folder or Path("." if workspace.edition_of(Path()) else "my-work")
     edition = (None if lang else workspace.edition_of(folder)) or hosting.edition(lang)
     editions.speak(edition)
     first, news = workspace.furnish(folder, material.shipped(), edition, fresh)
