@@ -3,22 +3,26 @@
 import secrets
 
 from starlette.datastructures import URL, Headers
+from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from labkit.editions import say
 from labkit.server.replies import Reply, refusal
+from labkit.server.tickets import Tickets
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str | None) -> None:
+    def __init__(self, app: ASGIApp, token: str | None, tickets: Tickets) -> None:
         self.app = app
         self.token = token
+        self.tickets = tickets
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        refused = self._refusal(scope["method"], Headers(scope=scope))
-        await (refused.response() if refused else self.app)(scope, receive, send)
+        request = HTTPConnection(scope)
+        instead = self._refusal(scope["method"], request.headers) or self._unknown_caller(request)
+        await (instead.response() if instead else self.app)(scope, receive, send)
 
     def _refusal(self, method: str, headers: Headers) -> Reply | None:
         host = headers.get("host", "")
@@ -28,10 +32,18 @@ class Guard:
             return refusal(403, say("server.foreign_origin"))
         if _may_be_a_form(method, headers):
             return refusal(403, say("live.foreign_form"))
-        given = headers.get("authorization", "").removeprefix("Bearer ")
-        if self.token and not secrets.compare_digest(given.encode(), self.token.encode()):
-            return refusal(401, say("server.no_token"))
         return None
+
+    def _unknown_caller(self, request: HTTPConnection) -> Reply | None:
+        given = request.headers.get("authorization", "").removeprefix("Bearer ")
+        if not self.token or secrets.compare_digest(given.encode(), self.token.encode()):
+            return None
+        if welcome := self.tickets.redeem(request):
+            return welcome
+        if self.tickets.admit(request):
+            return None
+        in_browser = "ticket" in request.query_params or "sec-fetch-site" in request.headers
+        return refusal(401, say("service.stale_ticket" if in_browser else "server.no_token"))
 
 
 def _is_from_another_page(method: str, headers: Headers, own: str) -> bool:

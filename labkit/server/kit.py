@@ -16,6 +16,7 @@ from labkit.server.listener import Listener
 from labkit.server.replies import Refused
 from labkit.server.routes import build_app
 from labkit.server.scene import Scene, Setting
+from labkit.server.tickets import Tickets
 from labkit.server.webhooks import Handlers, Webhooks
 from labkit.worlds import DEFAULT_WORLD, Worlds
 
@@ -42,6 +43,7 @@ class Kit:
         self.model: Model = model or OfflineModel()
         self.handlers: Handlers = handlers or Webhooks()
         self.token = secrets.token_urlsafe(24)
+        self.tickets = Tickets()
         self.ready = ready
         # These hold for requests that come from outside a case or a `lab.call`.
         self.worlds = Worlds(lang, world)
@@ -52,7 +54,7 @@ class Kit:
         self._scenes: dict[str, Scene] = {}
         self._turn = threading.Lock()
         self.app = build_app(self)
-        self.listener = Listener(Guard(self.app, None if public else self.token), port)
+        self.listener = Listener(Guard(self.app, None if public else self.token, self.tickets), port)
         self.url = f"http://127.0.0.1:{self.listener.port}"
 
     @property
