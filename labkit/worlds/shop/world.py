@@ -12,6 +12,7 @@ A case's `model` (reading.py): {tasks: [{type: order|policy, instruction, lookup
     arguments?}]}. A worker whose question has a task's instruction makes that task's look-ups.
 The offline models state facts in the `says_` sentences of messages/shop.toml, and statements.py finds those again
     in any prompt. The first skill that answers wins: `react` takes any call that offers several tools.
+service/ adds Lab 5: the chat, `request-agent`, actions and approvals.
 """
 
 from collections.abc import Callable
@@ -30,6 +31,7 @@ from labkit.worlds.shop.loop_skill import react
 from labkit.worlds.shop.plan_skills import plan, write_answer
 from labkit.worlds.shop.reading import Reading
 from labkit.worlds.shop.rows import Data
+from labkit.worlds.shop.service.extension import with_service
 from labkit.worlds.shop.store import open_shop
 from labkit.worlds.shop.worker_skills import work
 
@@ -52,7 +54,7 @@ def _routes(kit: "Kit") -> list[Route]:
     ]
 
 
-WORLD = World(
+_SHOP = World(
     data=Data,
     reading=Reading,
     build=open_shop,
@@ -60,3 +62,4 @@ WORLD = World(
     routes=_routes,
     agents={"order-agent": order_agent, "policy-agent": policy_agent},
 )
+WORLD = with_service(_SHOP)

@@ -1,0 +1,72 @@
+"""Talk to the student's service, and see each event as it is sent."""
+
+import queue
+import secrets
+import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import ipywidgets
+
+from labkit.cases.targets import KitTarget
+from labkit.editions import say
+from labkit.models import keys
+from labkit.server.scene import Setting
+from labkit.widgets.panel import Panel, checkbox, row
+from labkit.worlds.shop.service.turn import Arrival, Turn, send, talk_html
+
+MAX_TURNS_SHOWN = 8
+
+
+class ChatBox(Panel):
+    def __init__(self, target: KitTarget, samples: Sequence[str], paced: bool) -> None:
+        super().__init__(target.lang)
+        lang, self._target = self.lang, target
+        self.text = ipywidgets.Combobox(
+            placeholder=say("service.message", lang),
+            options=list(dict.fromkeys(samples)),
+            layout={"flex": "1 1 300px"},
+        )
+        self.send = ipywidgets.Button(description=say("service.send", lang), button_style="primary")
+        self.new = ipywidgets.Button(description=say("service.new_chat", lang))
+        self.pace = checkbox(say("widgets.pace", lang), paced and target.kit.model.stand_in)
+        self.pace.disabled = not target.kit.model.stand_in
+        self.arrange(row([self.text, self.send, self.new]), self.pace)
+        self.send.on_click(lambda _: self._start())
+        self.new.on_click(lambda _: self._begin())
+        self.text.on_msg(lambda _, content, __: content.get("event") == "submit" and self._start())
+        self._begin()
+
+    def _begin(self) -> None:
+        self._session_id = f"box-{secrets.token_hex(3)}"
+        self._turns: list[Turn] = []
+        self._draw()
+
+    def _draw(self) -> None:
+        text = "\n".join(map(repr, self._turns)) or say("service.chat_idle", self.lang)
+        self.show(talk_html(self.lang, self._session_id, self._turns), text)
+
+    def _start(self) -> None:
+        message = self.text.value.strip()
+        if message and not self.send.disabled:
+            self.text.value, self.send.disabled, self.new.disabled = "", True, True
+            threading.Thread(target=self._talk, args=[message], name="labkit-chat", daemon=True).start()
+
+    def _talk(self, message: str) -> None:
+        body, setting = {"session_id": self._session_id, "message": message}, Setting(paced=self.pace.value)
+        # The server's loop only hands the events over: drawing them there would hold it up.
+        news: queue.SimpleQueue[list[Arrival] | None] = queue.SimpleQueue()
+        news.put([])
+        try:
+            with ThreadPoolExecutor(1) as pool:
+                sending = pool.submit(send, self._target, body, setting, news.put)
+                sending.add_done_callback(lambda _: news.put(None))
+                for so_far in iter(news.get, None):
+                    shown = [(seconds, keys.hide(event)) for seconds, event in so_far]
+                    self.view.value = talk_html(self.lang, self._session_id, self._turns, (message, shown))
+            self._turns = [*self._turns, sending.result()][-MAX_TURNS_SHOWN:]
+            if self._turns[-1].status != 200:
+                self.text.value = self.text.value or message
+            self._draw()
+        finally:
+            self.send.disabled = self.new.disabled = False

@@ -1,0 +1,60 @@
+"""Decide pending actions by hand. Each click is a request to the student's handler."""
+
+from typing import Any
+
+import ipywidgets
+
+from labkit.cases.report import Exchange
+from labkit.cases.targets import KitTarget
+from labkit.editions import say
+from labkit.server.scene import Setting
+from labkit.widgets.panel import Panel, dropdown, row
+from labkit.worlds.shop.service.pages import render
+from labkit.worlds.shop.service.turn import refusal_of
+
+
+class Desk(Panel):
+    def __init__(self, target: KitTarget) -> None:
+        super().__init__(target.lang)
+        self._target = target
+        self.action = dropdown(say("service.waiting", self.lang))
+        self.approve, self.reject, self.refresh = (
+            ipywidgets.Button(description=say(f"service.{name}", self.lang), button_style=style)
+            for name, style in {"approve": "primary", "reject": "", "refresh": ""}.items()
+        )
+        self.arrange(row([self.action, self.approve, self.reject, self.refresh]))
+        self.approve.on_click(lambda _: self._decide(True))
+        self.reject.on_click(lambda _: self._decide(False))
+        self.refresh.on_click(lambda _: self._load())
+        self.action.observe(lambda _: self._enable(), "value")
+        self._load()
+
+    def _send(self, path: str, body: Any = None) -> Exchange:
+        return self._target.send(path, body, Setting(), path=path, method="POST" if body else "GET")
+
+    def _enable(self) -> None:
+        self.approve.disabled = self.reject.disabled = self.action.value is None
+
+    def _decide(self, approve: bool) -> None:
+        if self.action.value:
+            self._load(self._send(f"/api/approvals/{self.action.value}", {"approve": approve}))
+
+    def _load(self, decision: Exchange | None = None) -> None:
+        waiting, actions = self._send("/api/approvals").response, self._send("/api/actions").response
+        self.action.options = [
+            (f"{one['action_id']} · {one['order_id']}", one["action_id"]) for one in waiting
+        ]
+        # After a decision nothing is chosen, so that a double click cannot decide the next action too.
+        self.action.value = waiting[0]["action_id"] if waiting and decision is None else None
+        self._enable()
+        html = render(
+            "desk.html",
+            self.lang,
+            waiting=waiting,
+            actions=actions,
+            refunds=self._send("/shop/refunds").response["count"],
+            decision=decision,
+            refusal=decision and refusal_of(decision),
+        )
+        lines = [" ".join(one.values()) for one in actions]
+        self.show(html, "\n".join(lines) or say("service.none_waiting", self.lang))

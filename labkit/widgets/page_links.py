@@ -1,0 +1,26 @@
+"""Links to the service's pages. They are made by a click and shown only in the widget, so none is saved."""
+
+import ipywidgets
+
+from labkit.editions import say
+from labkit.server.kit import Kit
+from labkit.server.tickets import TICKET_SECONDS
+from labkit.widgets.panel import Panel
+from labkit.worlds.shop.service.pages import PAGES, REACH, render
+
+
+class PageLinks(Panel):
+    def __init__(self, kit: Kit) -> None:
+        super().__init__(kit.lang)
+        self._kit = kit
+        self._note = say("service.links_idle", self.lang, minutes=TICKET_SECONDS // 60)
+        self.make = ipywidgets.Button(
+            description=say("service.make_links", self.lang), button_style="primary", layout={"width": "16em"}
+        )
+        self.make.on_click(lambda _: self._make())
+        self.arrange(self.make)
+        self.tell(self._note)
+
+    def _make(self) -> None:
+        links = {name: self._kit.url + self._kit.tickets.link(path, REACH) for path, name in PAGES.items()}
+        self.view.value = render("links.html", self.lang, links=links, note=self._note)

@@ -1,0 +1,137 @@
+"""How the offline models hold a conversation. All that they remember is in the messages that they are sent."""
+
+from dataclasses import dataclass, replace
+
+from labkit.editions import Lang, say
+from labkit.files import json_or_text
+from labkit.models.chat import Answer, Chat, Function, Message, calling
+from labkit.models.prompts import hear
+from labkit.models.shapes import fit, prose, text_fields
+from labkit.server.scene import Scene
+from labkit.worlds.shop.loop_skill import TOOLS, react
+from labkit.worlds.shop.reading import Task
+from labkit.worlds.shop.service.wishes import ACTION_ID, Reading, is_courtesy, named_in, wishes_in
+from labkit.worlds.shop.statements import retold, state, statements
+from labkit.worlds.shop.store import ORDER_ID
+
+REQUEST_TOOL = "Ask_request_agent"
+_ALL_TOOLS = (*TOOLS.values(), REQUEST_TOOL)
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What "that" stands for."""
+
+    product: str
+    order_id: str = ""
+
+
+def converse(chat: Chat, scene: Scene) -> Answer | None:
+    offered = {tool.function.name: tool.function for tool in chat.tools or []}
+    in_chat = isinstance(scene.request, dict) and "session_id" in scene.request
+    # The agents' own calls come in the same scene, with other tools.
+    if REQUEST_TOOL not in offered and not (in_chat and (not offered or offered.keys() & _ALL_TOOLS)):
+        return None
+    lang = scene.lang
+    if absent := [name for name in _ALL_TOOLS if name not in offered]:
+        return prose(chat, say("shop.no_facts", lang), say("shop.no_tools", lang, names=", ".join(absent)))
+    heard = hear(chat, scene.request, "message")
+    if heard is None:
+        return prose(chat, say("shop.which_question", lang), say("shop.no_question", lang))
+    wishes, note = wishes_in(heard, scene, say("service.latest", lang))
+    if wishes.refers or wishes.cancel == "":
+        subject = _last_named(chat, heard.text, scene)
+        if subject is None:
+            question = "service.which_product" if wishes.refers else "service.which_order"
+            return prose(chat, say(question, lang), say("service.nothing_named", lang))
+        wishes = _about(wishes, subject)
+    if not (wishes.tasks or wishes.cancel or wishes.progress):
+        if is_courtesy(heard.text) or not note:
+            return prose(chat, say("service.offer", lang))
+        return prose(chat, f"{say('service.not_understood', lang)} {say('service.offer', lang)}", note)
+    answer = _act(chat, scene, heard.text, wishes, offered[REQUEST_TOOL])
+    return replace(answer, note=note)
+
+
+def _last_named(chat: Chat, message: str, scene: Scene) -> Subject | None:
+    """The one product in the latest message that names any. Several are as unclear as none."""
+    now = max((at for at, one in enumerate(chat.messages) if one.role == "user"), default=0)
+    for earlier in reversed(chat.messages[: now + 1]):
+        text = earlier.text.replace(message, " ")
+        found = [
+            Subject(one.values.get("product") or one.values["name"], one.values.get("id", ""))
+            for one in statements(text, scene.lang)
+            if one.kind in ("product", "order")
+        ]
+        if found:
+            return found[0] if len(found) == 1 else None
+        if earlier.role == "user" and (named := named_in(text, scene)):
+            return Subject(named)
+    return None
+
+
+def _about(wishes: Reading, subject: Subject) -> Reading:
+    tasks = [
+        task.model_copy(update={"instruction": f"{subject.product}: {task.instruction}"})
+        if wishes.refers and task.type == "order"
+        else task
+        for task in wishes.tasks or []
+    ]
+    cancel = subject.order_id or subject.product if wishes.cancel == "" else wishes.cancel
+    return wishes.model_copy(update={"tasks": tasks, "cancel": cancel})
+
+
+def _act(chat: Chat, scene: Scene, message: str, wishes: Reading, tool: Function) -> Answer:
+    """Look things up first; then go to the request agent, with the id that the look-up gave."""
+    lang, tasks = scene.lang, list(wishes.tasks or [])
+    ids = ORDER_ID.findall(wishes.cancel or "")
+    if wishes.cancel and not ids:
+        tasks.insert(
+            0, Task(type="order", instruction=say("shop.ask_get_orders", lang, products=wishes.cancel))
+        )
+    looked = _look_up(chat, scene, message, tasks)
+    if looked.calls:
+        return looked
+    lines, asks = [looked.content or ""], []
+    if wishes.cancel and not ids:
+        found = statements(next(iter(_results(chat, TOOLS["order"])), ""), lang)
+        ids = [one.values["id"] for one in found if one.kind == "order"]
+        if len(ids) > 1:
+            ids, lines = [], [*lines, say("service.which_order", lang)]
+    if ids:
+        asks.append(say("service.ask_cancel", lang, ids=", ".join(ids)))
+    if wishes.progress:
+        asks.append(" ".join([say("service.ask_progress", lang), *ACTION_ID.findall(message)]))
+    results = _results(chat, REQUEST_TOOL)
+    if len(results) < len(asks) and chat.functions:
+        field = next(iter(text_fields(tool.parameters)), "question")
+        return Answer(calls=(calling(tool.name, fit({field: asks[len(results)]}, tool.parameters)),))
+    return prose(chat, "\n".join(filter(None, lines + _reported(asks, results, lang))))
+
+
+def _results(chat: Chat, tool: str) -> list[str]:
+    made = chat.exchanges()
+    return [
+        text for call, text in made if call.name == tool and isinstance(json_or_text(call.arguments), dict)
+    ]
+
+
+def _reported(asks: list[str], results: list[str], lang: Lang) -> list[str]:
+    told = [retold(result, lang) for result in results] + [[]] * len(asks)
+    lines = (lines or [state("unknown", lang, rest=ask)] for ask, lines in zip(asks, told, strict=False))
+    return list(dict.fromkeys(line for some in lines for line in some))
+
+
+def _look_up(chat: Chat, scene: Scene, message: str, tasks: list[Task]) -> Answer:
+    """This turn's look-ups are Lab 4's loop, on a question that no longer needs the history."""
+    if not tasks:
+        return Answer()
+    now = max((at for at, one in enumerate(chat.messages) if one.role == "user"), default=0)
+    turn = Chat(
+        model=chat.model,
+        messages=[Message(role="user", content=message), *chat.messages[now + 1 :]],
+        tools=[tool for tool in chat.tools or [] if tool.function.name in TOOLS.values()],
+        tool_choice=None if chat.functions else "none",
+    )
+    setting = replace(scene.setting, script={"tasks": [task.model_dump() for task in tasks]})
+    return react(turn, replace(scene, request={"question": message}, setting=setting)) or Answer()

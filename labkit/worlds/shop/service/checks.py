@@ -1,0 +1,105 @@
+"""The routes under /check, which stage what a plain request cannot: a set stream, an order of events, a race."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pydantic import Field, StrictBool
+from starlette.responses import Response, StreamingResponse
+
+from labkit.errors import LabError
+from labkit.formats import Strict, validate
+from labkit.server.replies import Refused, Reply, refusal
+from labkit.server.scene import Scene
+from labkit.worlds.shop.service import handlers, ledger
+from labkit.worlds.shop.service.cues import Event, Gate, cues_of
+
+if TYPE_CHECKING:
+    from labkit.server.kit import Kit
+
+S = TypeVar("S", bound=Strict)
+
+GAP_SECONDS = 0.003
+
+
+class Rehearsal(Strict):
+    body: dict[str, Any]  # for the client to send
+    tape: list[str] = Field([], max_length=50)  # the stream's text, in pieces
+    status: int = Field(200, ge=200, le=599)
+    wait: bool = False  # hold the rest until the client has yielded an event from the first piece
+    cut: bool = False  # break the connection at the end
+
+
+class Race(Strict):
+    action_id: str
+    approve: list[StrictBool] = Field(min_length=2, max_length=2)
+
+
+def _parsed(form: type[S], body: Any) -> S:
+    try:
+        return validate(form, body, "body")
+    except LabError as problem:
+        raise Refused(400, str(problem)) from None
+
+
+async def client(kit: "Kit", scene: Scene, body: Any) -> Reply:
+    """Run the student's client while /api/chat plays a tape."""
+    plan, yielded = _parsed(Rehearsal, body), Gate()
+    seen: dict[str, Any] = {"events": [], "sent": []}
+
+    async def pieces() -> AsyncIterator[bytes]:
+        for piece in (text.encode("utf-8") for text in plan.tape):
+            # A network cuts where it likes, even inside a character.
+            for half in (piece[: len(piece) // 2], piece[len(piece) // 2 :]):
+                yield half
+                await asyncio.sleep(GAP_SECONDS)
+            if plan.wait:
+                seen["yielded_before_the_end"] = await yielded.reached(1)
+        if plan.cut:
+            raise ConnectionAbortedError
+
+    def play(sent: Any) -> Response:
+        seen["sent"].append(sent)
+        if plan.status != 200:
+            return refusal(plan.status, "a refusal that this case asked for").response()
+        return StreamingResponse(pieces(), media_type="text/event-stream")
+
+    def take(value: Any) -> None:
+        seen["events"].append(value)
+        yielded.arrive()
+
+    cues_of(scene).tape = play
+    outcome = await handlers.follow(kit, scene, handlers.CLIENT, plan.body, take)
+    if yielded.gave_up:
+        seen["yielded_before_the_end"] = False
+    return Reply(outcome.status if outcome.crash else 200, seen)
+
+
+async def chat(kit: "Kit", scene: Scene, body: Any) -> Reply:
+    """One turn, in which each agent waits for its `delegate` event."""
+    events: list[Event] = []
+    gate = cues_of(scene).delegates = Gate()
+
+    def send(event: Event) -> None:
+        events.append(event)
+        if event["type"] == "delegate":
+            gate.arrive()
+
+    await handlers.take_turn(kit, scene, handlers.chat_request(kit, scene, body), send)
+    return Reply(200, {"announced_first": not gate.gave_up, "events": events})
+
+
+async def race(kit: "Kit", scene: Scene, body: Any) -> Reply:
+    """Two decisions at once. Neither may change the shop until the other is about to, or has finished."""
+    plan = _parsed(Race, body)
+    gate = cues_of(scene).writes = Gate()
+
+    async def decide(approve: bool) -> Reply:
+        reply = await handlers.decide(kit, scene, plan.action_id, {"approve": approve})
+        gate.arrive()
+        return reply
+
+    replies = await asyncio.gather(*map(decide, plan.approve))
+    action = next((one for one in ledger.every_action(scene) if one["action_id"] == plan.action_id), None)
+    statuses = sorted(reply.status for reply in replies)
+    return Reply(200, {"statuses": statuses, "refunds": len(ledger.refunds(scene)), "action": action})

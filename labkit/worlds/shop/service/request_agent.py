@@ -1,0 +1,82 @@
+"""The agent that records cancellations, and how the offline models answer its calls. It has no tool that cancels."""
+
+from typing import Any
+
+from labkit.editions import Lang, say
+from labkit.models.chat import Answer, Chat, ModelError, calling
+from labkit.models.prompts import data_in
+from labkit.models.tool_loop import AgentTool, run_tools
+from labkit.server.replies import Reply, refusal
+from labkit.server.scene import Scene
+from labkit.server.trace import Call
+from labkit.worlds.shop.api import MAX_TEXT, shop_of
+from labkit.worlds.shop.rows import DEFAULT_CUSTOMER
+from labkit.worlds.shop.service import ledger
+from labkit.worlds.shop.service.wishes import ACTION_ID, asks_progress, asks_to_cancel
+from labkit.worlds.shop.statements import state
+from labkit.worlds.shop.store import ORDER_ID
+
+PROMPT = """You handle one customer's requests to cancel an order in an online shop. You can record a request, \
+which staff approve or reject later, and look up the requests so far. You cannot cancel or approve anything, so \
+never say that you have. To record one you need the order's id: if you were not given it, say so. Answer in \
+{language}, briefly, from the tools' results alone. Repeat each action_id, order id and status exactly."""
+
+
+async def request_agent(scene: Scene, call: Call, body: dict[str, Any]) -> Reply:
+    question, customer = body.get("question"), body.get("customer") or DEFAULT_CUSTOMER
+    if not isinstance(question, str) or not 0 < len(question.strip()) <= MAX_TEXT:
+        return refusal(400, f"question is required, of at most {MAX_TEXT} characters")
+    if not isinstance(customer, str) or shop_of(scene).customer(customer) is None:
+        return refusal(400, f"no such customer; give an id such as {DEFAULT_CUSTOMER}")
+    tools = [
+        AgentTool(
+            "Request_cancellation",
+            "Record a request to cancel one order, for staff to decide.",
+            {"order_id": "The order's id"},
+            lambda order_id: ledger.request_cancellation(scene, customer, order_id.strip(), call).body,
+        ),
+        AgentTool(
+            "Get_actions",
+            "The customer's requests, oldest first, each with its status.",
+            {},
+            lambda: ledger.get_actions(scene, customer, call).body,
+        ),
+    ]
+    prompt = PROMPT.format(language=say("shop.language", scene.lang))
+    try:
+        answer, used = await run_tools(scene, call, prompt, question.strip(), tools)
+    except ModelError as problem:
+        return refusal(502, str(problem))
+    if not answer:
+        return refusal(502, "the agent's model gave no answer")
+    sources = [one["action_id"] for one in ledger.every_action(scene) if one["action_id"] in answer]
+    return Reply(200, {"answer": answer, "tools_used": used, "sources": sources})
+
+
+def handle_request(chat: Chat, scene: Scene) -> Answer | None:
+    if "Request_cancellation" not in chat.functions:
+        return None
+    question = next((message.text for message in chat.messages if message.role == "user"), "")
+    if made := chat.exchanges():
+        lines = [line for _, result in made for line in _findings(data_in(result), question, scene.lang)]
+        return Answer("\n".join(dict.fromkeys(lines)))
+    if asks_progress(question):
+        return Answer(calls=(calling("Get_actions", {}),))
+    if asks_to_cancel(question) and (ids := dict.fromkeys(ORDER_ID.findall(question))):
+        return Answer(calls=tuple(calling("Request_cancellation", {"order_id": key}) for key in ids))
+    return Answer(state("refused", scene.lang, text=say("service.needs_order_id", scene.lang)))
+
+
+def _findings(result: Any, question: str, lang: Lang) -> list[str]:
+    if not isinstance(result, dict) or "error" in result:
+        return [state("refused", lang, text=result["error"] if isinstance(result, dict) else result)]
+    actions = result.get("actions", [result])
+    if named := {key.upper() for key in ACTION_ID.findall(question)}:
+        actions = [action for action in actions if action["action_id"] in named]
+    lines = [
+        state("action", lang, id=one["action_id"], name=one["order_id"], status=one["status"])
+        for one in actions
+    ]
+    if any(action["status"] == say("service.pending", lang) for action in actions):
+        lines.append(state("waiting", lang))
+    return lines or [state("no_actions", lang)]

@@ -1,0 +1,131 @@
+"""The service's routes. docs/service.md lists them."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import AbstractContextManager, ExitStack
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from labkit.files import to_json
+from labkit.server.endpoints import endpoint, read_body
+from labkit.server.replies import DROPPED, Refused, Reply, event_stream
+from labkit.server.scene import SCENE_HEADER, Scene
+from labkit.worlds.shop.service import checks, handlers, ledger, pages
+from labkit.worlds.shop.service.cues import Event, cues_of, meet_rival
+
+if TYPE_CHECKING:
+    from labkit.server.kit import Kit
+
+T = TypeVar("T")
+Start = Callable[[Coroutine[Any, Any, Any]], asyncio.Task[Any]]
+Lasting = Callable[[Scene, Request, Any, Start], Awaitable[Response]]
+
+# JSON leaves these as they are, and Python's readers of lines break at them.
+_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+
+
+def _scene_for(kit: "Kit", request: Request) -> AbstractContextManager[Scene]:
+    # A page left open in the browser must not wander into a check that happens to be running.
+    if "sec-fetch-site" in request.headers:
+        return kit.open(kit.setting, kit.worlds, listed=request.method == "POST")
+    return kit.join(request.headers.get(SCENE_HEADER), alone=request.method == "POST")
+
+
+def _lasting(kit: "Kit", serve: Lasting) -> Callable[[Request], Awaitable[Response]]:
+    """A route whose work, once given to `start`, keeps the scene and runs to its end even if the caller hangs up.
+
+    Stopping halfway could leave an action approved and not carried out.
+    """
+
+    async def route(request: Request) -> Response:
+        try:
+            body = await read_body(request)
+            with ExitStack() as stack:
+                scene = stack.enter_context(_scene_for(kit, request))
+
+                def start(work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+                    task, kept = asyncio.create_task(work), stack.pop_all()
+                    scene.tasks.add(task)
+                    task.add_done_callback(lambda _: kept.close())
+                    return task
+
+                return await serve(scene, request, body, start)
+        except Refused as refused:
+            return refused.reply.response()
+        except ClientDisconnect:
+            return Reply(DROPPED, None).response()
+
+    return route
+
+
+def _service(kit: "Kit") -> list[Route]:
+    async def chat(scene: Scene, request: Request, body: Any, start: Start) -> Response:
+        cues = cues_of(scene)
+        if cues.tape:
+            return cues.tape(body)
+        waiting: asyncio.Queue[Event | None] = asyncio.Queue()
+
+        def send(event: Event) -> None:
+            waiting.put_nowait(event)
+            cues.on_event(event)
+
+        async def frames() -> AsyncIterator[str]:
+            while event := await waiting.get():
+                yield to_json(event).translate(_LINE_BREAKS)
+
+        turn = start(handlers.take_turn(kit, scene, handlers.chat_request(kit, scene, body), send))
+        turn.add_done_callback(lambda _: waiting.put_nowait(None))
+        return event_stream(frames())
+
+    async def decide(scene: Scene, request: Request, body: Any, start: Start) -> Response:
+        work = start(handlers.decide(kit, scene, request.path_params["id"], body))
+        await asyncio.wait([work])
+        return (Reply(DROPPED, None) if work.cancelled() else work.result()).response()
+
+    def listing(read: Callable[[Scene], Any]) -> Lasting:
+        async def serve(scene: Scene, request: Request, body: Any, start: Start) -> Response:
+            return Reply(200, read(scene), headers={"cache-control": "no-store"}).response()
+
+        return serve
+
+    return [
+        Route("/api/chat", _lasting(kit, chat), methods=["POST"]),
+        Route("/api/approvals", _lasting(kit, listing(ledger.pending_actions))),
+        Route("/api/approvals/{id}", _lasting(kit, decide), methods=["POST"]),
+        Route("/api/actions", _lasting(kit, listing(ledger.every_action))),
+    ]
+
+
+def _shop(kit: "Kit") -> list[Route]:
+    async def action(scene: Scene, request: Request, body: Any) -> Reply:
+        return ledger.get_action(scene, request.path_params["id"])
+
+    async def status(scene: Scene, request: Request, body: Any) -> Reply:
+        await meet_rival(scene)
+        return ledger.set_status(scene, request.path_params["id"], body)
+
+    async def cancel(scene: Scene, request: Request, body: Any) -> Reply:
+        await meet_rival(scene)
+        return ledger.cancel_order(scene, request.path_params["id"])
+
+    async def refunds(scene: Scene, request: Request, body: Any) -> Reply:
+        return ledger.get_refunds(scene)
+
+    return [
+        Route("/shop/actions/{id}", endpoint(kit, action)),
+        Route("/shop/actions/{id}/status", endpoint(kit, status), methods=["POST"]),
+        Route("/shop/orders/{id}/cancel", endpoint(kit, cancel), methods=["POST"]),
+        Route("/shop/refunds", endpoint(kit, refunds)),
+    ]
+
+
+def routes(kit: "Kit") -> list[Route]:
+    def check(run: Callable[["Kit", Scene, Any], Coroutine[Any, Any, Reply]]) -> Route:
+        serve = endpoint(kit, lambda scene, request, body: run(kit, scene, body), lambda request: True)
+        return Route(f"/check/{run.__name__}", serve, methods=["POST"])
+
+    staged = map(check, (checks.client, checks.chat, checks.race))
+    return [*_service(kit), *_shop(kit), *staged, *pages.routes(kit)]
