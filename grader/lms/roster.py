@@ -49,6 +49,14 @@ def read_roster(path: Path) -> list[Person]:
         is_canvas_note = "lms_user_id" in columns and not found["id"] and not found["lms_user_id"]
         if row == rows[top] or is_canvas_note or not any(found.values()) or _is_total(row):
             continue
+        if (
+            len(columns) > 1
+            and sum(map(bool, row)) == 1
+            and not re.fullmatch(r"[\w.@+-]+", found["id"] or "-")
+        ):
+            raise LabError(
+                f'{path}, row {line}: "{found["id"][:40]}" looks like a note, not a student. Delete the row.'
+            )
         person = _person(found, f"{path}, row {line}")
         first_line, first = people.setdefault(key(person.id), (line, person))
         if first != person:
@@ -106,6 +114,7 @@ def _person(found: dict[str, str], where: str) -> Person:
     student = re.sub(r"(?<=^\d)(\d*)\.0$", r"\1", student)
     if as_id(student) != student:
         raise LabError(f'{where}: the id "{student}" cannot be a folder\'s name. Use "{as_id(student)}".')
+    found = {field: " ".join(re.sub(r"[\x00-\x1f]", " ", text).split()) for field, text in found.items()}
     last_name = found.get("last_name") or found.get("name", "")
     return Person(
         student, found.get("first_name", ""), last_name, found.get("email", ""), found.get("lms_user_id", "")

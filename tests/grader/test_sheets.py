@@ -77,6 +77,7 @@ def test_a_roster_as_people_save_it(tmp_path, form):
         ("id,name\n", "no students"),
         ("id,name\n1,A\n1,B\n", "rows 2 and 3"),
         ("id,name\n,A\n", "row 2: this student has no id"),
+        ("id,name\n1,A\nPrinted on 2 March\n", "row 3: .* looks like a note"),
         ("id,name\n2.02E+11,A\n", "rounded"),
         ("id,name\n../x,A\n", "folder's name"),
     ],
