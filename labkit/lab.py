@@ -3,6 +3,7 @@
 import re
 import threading
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -109,11 +110,8 @@ class Lab:
         timeout: float | None = None,
     ) -> Exchange:
         """Send one request to an agent or to your webhook. `faults` hold for this request alone."""
-        if mistake := known_faults.mistake(faults or {}):
-            raise LabError(mistake)
-        sent = _as_json(body)
-        kit = self._session.kit
-        setting = Setting(faults or {}, paced=self._is_paced(pace), timeout=timeout)
+        sent, kit = _as_json(body), self._session.kit
+        setting = replace(self._setting(faults, pace), timeout=timeout)
         if kit and kit.busy and threading.current_thread() is not threading.main_thread():
             # Called from inside a webhook: the call belongs to the request under way.
             return self._inner.send(webhook, sent, setting)
@@ -138,8 +136,7 @@ class Lab:
         """Run a case file: one of yours by its path, or one of the kit's by its name, such as "lab02"."""
         if self._is_being_graded:
             return Report(lang=self.lang, cases=str(cases))
-        if mistake := known_faults.mistake(faults or {}):
-            raise LabError(mistake)
+        setting = self._setting(faults, pace)
         named = self._material.cases(self.lang) / f"{cases}.json"
         suite = load_suite(named if named.is_file() else Path(cases))
         return run_suite(
@@ -147,9 +144,9 @@ class Lab:
             self._session.target,
             name=str(cases),
             webhook=webhook,
-            faults=faults,
+            faults=setting.faults,
             repeat=_runs(repeat),
-            paced=self._is_paced(pace),
+            paced=setting.paced,
         )
 
     def compare(
@@ -198,8 +195,12 @@ class Lab:
         """Run the saved notebook in a fresh process, show its scores and write the file to hand in."""
         return None if self._is_being_graded else submit_from_kernel(self.name, notebook)
 
-    def _is_paced(self, pace: bool | None) -> bool:
-        return (self.pace if pace is None else pace) and not self._is_being_graded
+    def _setting(self, faults: Mapping[str, str] | None, pace: bool | None) -> Setting:
+        if mistake := known_faults.mistake(faults or {}):
+            raise LabError(mistake)
+        return Setting(
+            faults or {}, paced=(self.pace if pace is None else pace) and not self._is_being_graded
+        )
 
     @property
     def _is_being_graded(self) -> bool:

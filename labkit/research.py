@@ -7,8 +7,6 @@ from labkit import session
 from labkit.cases.report import Exchange
 from labkit.errors import LabError, error
 from labkit.lab import Lab, _as_json
-from labkit.server.faults import mistake
-from labkit.server.scene import Setting
 from labkit.worlds.research.bodies import HOST
 from labkit.worlds.research.threads import GRAPH_ID
 from labkit.worlds.research.turn import Turn
@@ -16,7 +14,7 @@ from labkit.worlds.research.turn import Turn
 if TYPE_CHECKING:
     import ipywidgets
 
-__all__ = ["Thread", "Turn", "graph", "restart"]
+__all__ = ["Thread", "graph", "restart"]
 
 F = TypeVar("F", bound=Callable[..., Any])
 Faults = Mapping[str, str] | None
@@ -89,9 +87,7 @@ class Thread:
 
 
 def _send(lab: Lab, path: str, body: Any, faults: Faults = None, pace: bool | None = None) -> Exchange:
-    if wrong := mistake(faults or {}):
-        raise LabError(wrong)
-    setting = Setting(faults or {}, paced=lab._is_paced(pace))
+    setting = lab._setting(faults, pace)
     if body is None:
         return lab._session.target.send(GRAPH_ID, None, setting, path=path, method="GET")
     return lab._session.target.send(GRAPH_ID, _as_json(body), setting, path=path)

@@ -4,10 +4,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from labkit.cases.targets import KitTarget
-from labkit.errors import LabError, error
+from labkit.errors import error
 from labkit.lab import Lab, _as_json
-from labkit.server.faults import mistake
-from labkit.server.scene import Setting
 from labkit.worlds import Worlds
 from labkit.worlds.shop.service import questions as standard
 from labkit.worlds.shop.service.turn import Turn, send
@@ -15,7 +13,7 @@ from labkit.worlds.shop.service.turn import Turn, send
 if TYPE_CHECKING:
     import ipywidgets
 
-__all__ = ["Turn", "chat", "chat_box", "desk", "pages", "questions", "reset_shop"]
+__all__ = ["chat", "chat_box", "desk", "pages", "questions", "reset_shop"]
 
 
 def chat(
@@ -28,10 +26,8 @@ def chat(
 ) -> Turn:
     """Send one message to /api/chat, and show when each event left. `faults` and `pace` are as in `lab.call`."""
     _own_target(lab)
-    if wrong := mistake(faults or {}):
-        raise LabError(wrong)
     body = _as_json({"session_id": session_id, "message": message})
-    return send(lab._session.target, body, Setting(faults or {}, paced=lab._is_paced(pace)))
+    return send(lab._session.target, body, lab._setting(faults, pace))
 
 
 def questions(lab: Lab) -> dict[int, str]:

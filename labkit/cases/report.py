@@ -111,14 +111,18 @@ class Report(Shown):
     def failures(self) -> Iterator[Result]:
         return (result for result in self.results if not result.passed)
 
-    def reliability(self) -> Reliability:
-        """The pass ratio, pass^k and the flaky cases."""
+    def by_case(self) -> list[list[Result]]:
+        """The runs of each case. Two cases may share a name, so it is the run's number that tells them apart."""
         cases: list[list[Result]] = []
         for result in self.results:
-            # By position, not by name: two cases may share one.
             if result.run == 1 or not cases:
                 cases.append([])
             cases[-1].append(result)
+        return cases
+
+    def reliability(self) -> Reliability:
+        """The pass ratio, pass^k and the flaky cases."""
+        cases = self.by_case()
         counts = [(sum(result.passed for result in runs), len(runs)) for runs in cases]
         repeat = max(map(len, cases), default=0)
         return Reliability(

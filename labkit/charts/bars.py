@@ -19,7 +19,7 @@ PALE_BLUE = "#bcdcf3"
 
 def draw_case_times(report: Report) -> Chart:
     lang = report.lang
-    cases = labels.by_case(report.results)
+    cases = report.by_case()
     shown = cases[:MAX_ROWS]
     scale, unit = labels.time_unit(max((result.seconds for result in report.results), default=0), lang)
     with styled():

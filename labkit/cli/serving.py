@@ -40,8 +40,11 @@ def serve(
         kit.on_served = _log
         label = say("views.stand_in" if kit.model.stand_in else "views.model", model=kit.model.name)
         show(say("cli.serving", url=kit.url, model=label))
-        for name in (*worlds.agents(), *kit.handlers.names()):
+        world = worlds.every()[kit.worlds.main]
+        for name in (*world.agents, *kit.handlers.names()):
             show(f"  POST {kit.url}/webhook/{name}" + (" (off)" if name in setting.faults else ""))
+        for route in world.routes(kit):
+            show(f"  {'POST' if 'POST' in (route.methods or ()) else 'GET '} {kit.url}{route.path}")
         if isinstance(kit.model, LiveModel | Recorder):
             warn(say("live.serving_open"))
         while True:

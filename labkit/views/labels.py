@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from labkit.cases.compare import Comparison
-from labkit.cases.report import Exchange, Result
+from labkit.cases.report import Exchange
 from labkit.editions import Lang, say
 
 
@@ -20,17 +20,6 @@ def time_unit(longest: float, lang: Lang) -> tuple[int, str]:
 
 def status(exchange: Exchange) -> str:
     return f"HTTP {exchange.status}" if exchange.status else say("views.unanswered", exchange.lang)
-
-
-def by_case(results: Iterable[Result]) -> list[list[Result]]:
-    """The runs of each case. Two cases may share a name, so it is the run's number that tells them apart."""
-    cases: list[list[Result]] = []
-    for result in results:
-        if cases and cases[-1][-1].case == result.case and cases[-1][-1].run < result.run:
-            cases[-1].append(result)
-        else:
-            cases.append([result])
-    return cases
 
 
 def comparison_headings(lang: Lang) -> list[str]:

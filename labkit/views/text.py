@@ -11,7 +11,6 @@ from labkit.editions import say
 from labkit.files import to_json
 from labkit.views.json_lines import clip
 from labkit.views.labels import (
-    by_case,
     comparison_headings,
     comparison_notes,
     comparison_rows,
@@ -98,7 +97,7 @@ def _printed(exchange: Exchange) -> Iterator[str]:
 
 def summary(report: Report) -> str:
     """The failures, with all that an assistant needs to find their cause."""
-    first_runs = (next((run for run in runs if not run.passed), None) for runs in by_case(report.results))
+    first_runs = (next((run for run in runs if not run.passed), None) for runs in report.by_case())
     failures = list(filter(None, first_runs))
     lines = [
         say("views.paste_head", report.lang, name=report.cases, passed=report.passed, total=report.total)

@@ -73,7 +73,7 @@ class Inspector(Panel):
 
     def _result(self, report: Report | None, changed: ipywidgets.Widget | None) -> Result | None:
         """The chosen run. Until the student chooses, it is the first that failed."""
-        cases = dict(enumerate(labels.by_case(report.results if report else [])))
+        cases = dict(enumerate(report.by_case() if report else []))
         failing = [at for at, runs in cases.items() if not all(run.passed for run in runs)]
         listed = failing if self.failures_only.value else list(cases)
         _offer(

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
-from starlette.routing import BaseRoute
+from starlette.routing import Route
 
 from labkit.editions import Lang
 from labkit.models.chat import Answer, Chat
@@ -35,7 +35,7 @@ class World:
     reading: type[BaseModel]  # what a case's `model` may hold
     build: Callable[[Lang, Any], object]  # fresh state from the sample data and a case's `data`
     skills: Sequence[Skill]
-    routes: Callable[["Kit"], Sequence[BaseRoute]]
+    routes: Callable[["Kit"], Sequence[Route]]
     agents: Mapping[str, Agent] = field(default_factory=dict)
     model_faults: Mapping[str, WorldFault] = field(default_factory=dict)
     preload: tuple[str, ...] = ()  # slow imports of its labs, which the grader makes once for a whole class

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from labkit.editions import LANGS, Lang
 from labkit.formats import Strict
+from labkit.language import search as text_search
 from labkit.language.text import language_of
-from labkit.worlds.shop import search as text_search
 
 MAX_RESULTS = 5
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from labkit.editions import Lang
 from labkit.files import to_json
+from labkit.language.search import Index
 from labkit.worlds.shop.rows import Data, sample
-from labkit.worlds.shop.search import Index
 
 Row = dict[str, Any]
 
