@@ -116,3 +116,46 @@ hunt:
     en: "Is the {{ item.name }} in stock? If not, follow its replacements until one is, and tell me how many are left."
     ko: "{{ item.name }} 재고 있나요? 없으면 재고가 있는 대체 상품이 나올 때까지 찾아서 몇 개 남았는지 알려 주세요."
   task: {type: order, instruction: "{{ item.task.instruction }}", follow: true}
+
+# Lab 5, in which the default customer is signed in.
+
+service_label:
+  order: {en: order-agent, ko: 주문조회 에이전트}
+  policy: {en: policy-agent, ko: 정책확인 에이전트}
+  request: {en: request-agent, ko: 요청처리 에이전트}
+  handoff: {en: contact our staff, ko: 담당자에게 문의}
+  pending: {en: pending, ko: 승인대기}
+  approved: {en: approved, ko: 승인}
+  rejected: {en: rejected, ko: 반려}
+  paid: {en: paid, ko: 결제완료}
+  shipped: {en: shipped, ko: 배송중}
+  cancelled: {en: cancelled, ko: 취소완료}
+
+# A product with a price of its own. `fact` is that price.
+ware:
+  word: "{{ draw('brand') }}"
+  name: "{{ word }} {{ draw('thing') }}"
+  fact: "{{ number(101, 999) | string }}"
+  ask: {en: "Is the {{ name }} in stock?", ko: "{{ name }} 재고 있나요?"}
+  task: {type: order, instruction: "{{ ask }}", lookups: {Search_products: "{{ name }}"}}
+  data:
+    products:
+      - {id: "P{{ number() }}", name: "{{ name }}", price: {en: "{{ fact | int }}", ko: "{{ fact | int * 1000 }}"}, options: {standard: 7}}
+
+# The newest order, which has not left the warehouse.
+purchase:
+  id: {en: "MB-{{ number(50000, 99999) }}", ko: "HR202608{{ number() }}"}
+  ware: "{{ draw('ware') }}"
+  lookup: "/shop/orders?customer=C001&q={{ id }}"
+  cancel: {en: "Please cancel my {{ ware.name }} order.", ko: "{{ ware.name }} 주문을 취소해 주세요."}
+  data:
+    orders:
+      - {id: "{{ id }}", product: "{{ ware.name }}", placed: "2026-08-{{ number(10, 28) }}", status: "{{ service_label.paid }}"}
+
+# A request to cancel one, which is waiting for staff.
+waiting:
+  id: "A{{ number(10000, 89999) }}"
+  order: "{{ draw('purchase') }}"
+  path: "/api/approvals/{{ id }}"
+  data:
+    actions: [{action_id: "{{ id }}", order_id: "{{ order.id }}"}]

@@ -11,7 +11,7 @@ from labkit.server.scene import Scene
 from labkit.worlds.shop.loop_skill import TOOLS, react
 from labkit.worlds.shop.reading import Task
 from labkit.worlds.shop.service.wishes import ACTION_ID, Reading, is_courtesy, named_in, wishes_in
-from labkit.worlds.shop.statements import retold, state, statements
+from labkit.worlds.shop.statements import retold, state, statements, without_statements
 from labkit.worlds.shop.store import ORDER_ID
 
 REQUEST_TOOL = "Ask_request_agent"
@@ -53,18 +53,24 @@ def converse(chat: Chat, scene: Scene) -> Answer | None:
     return replace(answer, note=note)
 
 
+def _now(chat: Chat) -> int:
+    """Where the turn under way begins."""
+    return max((at for at, one in enumerate(chat.messages) if one.role == "user"), default=0)
+
+
 def _last_named(chat: Chat, message: str, scene: Scene) -> Subject | None:
-    """The one product in the latest message that names any. Several are as unclear as none."""
-    now = max((at for at, one in enumerate(chat.messages) if one.role == "user"), default=0)
-    for earlier in reversed(chat.messages[: now + 1]):
+    """The product that the conversation named last. A list of several is as unclear as none."""
+    for earlier in reversed(chat.messages[: _now(chat) + 1]):
         text = earlier.text.replace(message, " ")
-        found = [
-            Subject(one.values.get("product") or one.values["name"], one.values.get("id", ""))
-            for one in statements(text, scene.lang)
-            if one.kind in ("product", "order")
-        ]
+        found = [one for one in statements(text, scene.lang) if one.kind in ("product", "order")]
         if found:
-            return found[0] if len(found) == 1 else None
+            # One message may hold a whole transcript, in which other words come between two answers.
+            *before, last = sorted(found, key=lambda one: text.rfind(one.text))
+            if before and text.rfind(before[-1].text) >= 0:
+                between = text[text.rfind(before[-1].text) : text.rfind(last.text)]
+                if not without_statements(between, scene.lang):
+                    return None
+            return Subject(last.values.get("product") or last.values["name"], last.values.get("id", ""))
         if earlier.role == "user" and (named := named_in(text, scene)):
             return Subject(named)
     return None
@@ -126,10 +132,9 @@ def _look_up(chat: Chat, scene: Scene, message: str, tasks: list[Task]) -> Answe
     """This turn's look-ups are Lab 4's loop, on a question that no longer needs the history."""
     if not tasks:
         return Answer()
-    now = max((at for at, one in enumerate(chat.messages) if one.role == "user"), default=0)
     turn = Chat(
         model=chat.model,
-        messages=[Message(role="user", content=message), *chat.messages[now + 1 :]],
+        messages=[Message(role="user", content=message), *chat.messages[_now(chat) + 1 :]],
         tools=[tool for tool in chat.tools or [] if tool.function.name in TOOLS.values()],
         tool_choice=None if chat.functions else "none",
     )
