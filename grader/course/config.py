@@ -3,11 +3,22 @@
 import logging
 from typing import Any
 
+from nbgrader import api, dbutil
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from grader.course.folder import Course
 from labkit.errors import LabError
+
+
+def _gradebook_version() -> str:
+    from alembic.script import ScriptDirectory
+
+    return str(ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head())
+
+
+# For a new gradebook nbgrader asks the `alembic` command, which is on PATH only in an activated environment.
+api.get_alembic_version = _gradebook_version
 
 
 class Collected(logging.Handler):
