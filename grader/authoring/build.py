@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +13,14 @@ from grader.authoring.draws import Draws
 from grader.authoring.source import outline_of, source_notebook
 from grader.authoring.stubs import release_notebook, to_bytes
 from grader.authoring.templates import PUBLIC_SEED, instantiate
+from grader.authoring.wiring import check_wiring
 from labkit import files
 from labkit.cases.format import Suite
 from labkit.cases.load import parse_suite
 from labkit.editions import LANGS, Lang
+from labkit.errors import LabError
 from labkit.material import OUTLINE_FILE
+from labkit.worlds import DEFAULT_WORLD
 
 Generated = Iterator[tuple[str, bytes]]  # each file's path inside the material, and its content
 
@@ -38,6 +41,10 @@ def lab_files(
         if not exercise.own_cases:
             template = answers.template(lab, exercise.id)
             suite = instantiate(answers, template, lang)
+            if suite.get("world", DEFAULT_WORLD) != outline.world:
+                raise LabError(
+                    f"{template} is not in its lab's world. Give it the line `world: {outline.world}`."
+                )
             parse_suite(suite, str(template))
             yield f"cases/{lang}/{lab}/{exercise.id}.json", _json(suite)
     requests = read_yaml(answers.root / "requests.yaml")
@@ -45,6 +52,10 @@ def lab_files(
         suite = instantiate(answers, answers.suite(name), lang)
         yield f"cases/{lang}/{name}.json", _json(suite)
         for path in {case["request"] for case in suite["cases"] if "request" in case}:
+            if Path(path).stem not in requests:
+                raise LabError(
+                    f'{answers.suite(name)} uses "{path}". Add {Path(path).stem} to requests.yaml.'
+                )
             yield f"cases/{lang}/{path}", _json(Draws({}, lang, PUBLIC_SEED).fill(requests[Path(path).stem]))
 
 
@@ -61,10 +72,11 @@ def shipped_files(labs: list[str] | None = None) -> Generated:
     for lang in LANGS:
         for lab in labs or answers.labs():
             source = source_notebook(answers.source(lab), lang)
+            check_wiring(answers, lab, source, str(answers.source(lab)))
             yield from lab_files(answers, lab, lang, source, release_notebook(source, lang))
 
 
-def write_files(root: Path, generated: Generated) -> None:
+def write_files(root: Path, generated: Iterable[tuple[str, bytes]]) -> None:
     for name, content in dict(generated).items():
         if not (root / name).is_file() or (root / name).read_bytes() != content:
             files.write(root / name, content)

@@ -1,17 +1,21 @@
 """Prove a lab sound, by grading notebooks whose scores are known beforehand."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from grader.authoring.points import misstated_points
 from grader.authoring.source import grade_id, in_edition
 from grader.authoring.templates import instantiate
 from grader.authoring.trials import Fault, Trials
 from grader.grading.exam import Exam
 from grader.grading.grade import Grader
 from grader.grading.marks import ExerciseMark, Marks
+from labkit.errors import suggest
 from labkit.views.text import result_text
 
 MIN_SECRET_LINE = 25  # shorter lines, such as `return result`, give nothing away
+_EMPTY_MARKERS = re.compile(r"BEGIN SOLUTION\s*(?:pass\s*)?#+ END SOLUTION")
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,10 @@ class Proof:
         yield self.untouched()
         yield from self.stages()
         yield self.release()
+        yield Finding(
+            "the prose states the points that the cells carry", misstated_points(self._trials.source)
+        )
+        yield self.templates()
         yield from self.solutions()
         yield from map(self.fault, self._trials.faults())
 
@@ -44,6 +52,10 @@ class Proof:
     def untouched(self) -> Finding:
         marks = self._grade(self._trials.hand_in(solved=()))
         flaws = [flaw for exercise in marks.exercises for flaw in _passes(exercise)]
+        if flaws:
+            flaws.append(
+                "Move the solution between its markers, or make these cases ask for more than the stub does."
+            )
         return Finding("an untouched notebook scores 0", [*flaws, *marks.notes])
 
     def stages(self) -> Iterator[Finding]:
@@ -66,7 +78,18 @@ class Proof:
             secret = [line for line in own if len(line) >= MIN_SECRET_LINE]
             if stubs[name] == answer or (secret and all(line in everything for line in secret)):
                 flaws.append(f"the answer to {name} is in the release")
+            elif _EMPTY_MARKERS.search(answer):
+                flaws.append(f"the answer to {name} has no code between BEGIN SOLUTION and END SOLUTION")
         return Finding("the release holds no solution", flaws)
+
+    def templates(self) -> Finding:
+        folder = self._trials.answers.root / self._trials.lab / "cases"
+        flaws = [
+            f"{path} is not used: an exercise's cases are in ID.yaml, and its points on a cell ID-check"
+            for path in sorted(folder.glob("[!.]*.y*ml"))
+            if path.name.removesuffix(".yaml") not in self._exercises
+        ]
+        return Finding("every case template is scored", flaws)
 
     def solutions(self) -> Iterator[Finding]:
         for name, own in self._trials.solutions().items():
@@ -84,7 +107,9 @@ class Proof:
             template = self._trials.answers.template(self._trials.lab, fault.exercise)
             names = [case["name"] for case in instantiate(self._trials.answers, template, "en")["cases"]]
             if fault.caught_by not in names:
-                return Finding(claim, [f'there is no case "{fault.caught_by}"'])
+                return Finding(
+                    claim, [f'there is no case "{fault.caught_by}". {suggest(fault.caught_by, names)}']
+                )
             twin = exercise.twins[names.index(fault.caught_by)]
             said = "" if twin.passed else result_text(twin)
         if exercise.passed < exercise.total and says in said:

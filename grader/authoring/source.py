@@ -18,7 +18,7 @@ from labkit.worlds import DEFAULT_WORLD
 
 _BOTH = re.compile(r"«([^«»|]*)\|([^«»|]*)»")
 _MARKER = re.compile(r"\A# (exercise|given): ([\w-]+)")
-_HIDDEN_TESTS = """
+HIDDEN_TESTS = """
 ### BEGIN HIDDEN TESTS
 from grader.stock import score
 
@@ -48,10 +48,11 @@ def read_cells(path: Path, lang: Lang) -> NotebookNode:
     return notebook
 
 
-def source_notebook(path: Path, lang: Lang) -> NotebookNode:
+def source_notebook(path: Path, lang: Lang, lab: str | None = None) -> NotebookNode:
+    lab = lab or path.stem
     text = read_cells(path, lang)
-    stamp = {"version": 1, "lab": path.stem, "lang": lang, **text.metadata.get("labkit", {})}
-    cells = [_cell(cell, path.stem) for cell in text.cells]
+    stamp = {"version": 1, "lab": lab, "lang": lang, **text.metadata.get("labkit", {})}
+    cells = [_cell(cell, lab) for cell in text.cells]
     seen: set[str] = set()
     for cell in cells:
         # Ids follow the content, so that a rebuild changes only what was edited.
@@ -70,7 +71,7 @@ def _cell(written: NotebookNode, lab: str) -> NotebookNode:
     name = marker[2] if marker else _digest(source)
     if "check" in options:
         name = options["check"] + CHECK_SUFFIX
-        source += _HIDDEN_TESTS.format(lab=lab, exercise=options["check"])
+        source += HIDDEN_TESTS.format(lab=lab, exercise=options["check"])
         metadata["nbgrader"] = _nbgrader(name, grade=True, locked=True, points=options.get("points", 0))
         metadata["labkit"] = {key: options[key] for key in ("challenge", "own_cases") if key in options}
     elif "written" in options:

@@ -24,10 +24,15 @@ def instantiate(answers: Answers, path: Path, lang: Lang, seed: str = PUBLIC_SEE
     if not isinstance(template, dict) or not isinstance(template.get("cases"), list):
         raise LabError(f"{path}: a template has a list under `cases`. Add one.")
     check_version(template, VERSION, str(path))
+    for key in ("pools", "defaults"):
+        if not isinstance(template.get(key, {}), dict):
+            raise located(str(path), [key], "write `name: value` lines under it, or leave it out.")
     pools = answers.pools(template.get("world", DEFAULT_WORLD)) | template.pop("pools", {})
     defaults = template.pop("defaults", {})
     cases = []
     for at, written in enumerate(template["cases"]):
+        if not isinstance(written, dict):
+            raise located(str(path), ["cases", at], "a case has keys, such as `- name: ...`. Correct it.")
         case = _merged(defaults, written)
         try:
             # Seeded by name, so that adding a case changes no other.
@@ -36,8 +41,17 @@ def instantiate(answers: Answers, path: Path, lang: Lang, seed: str = PUBLIC_SEE
             filled = _fill(case, draws)
             if seed != PUBLIC_SEED:
                 filled = _fill(case, Draws(pools, lang, f"{seed}/{label}", avoid=draws))
-        except (TemplateError, ValueError, TypeError, AttributeError, LookupError) as problem:
-            raise located(str(path), ["cases", at], f"{problem}. Correct the template.") from None
+        except (
+            TemplateError,
+            ValueError,
+            TypeError,
+            AttributeError,
+            LookupError,
+            ArithmeticError,
+        ) as problem:
+            raise located(
+                str(path), ["cases", at], f"{str(problem).rstrip('.')}. Correct the template."
+            ) from None
         cases.append(filled)
     return {"version": VERSION, **template, "cases": cases}
 

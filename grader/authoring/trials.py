@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from nbformat import NotebookNode
-from pydantic import RootModel
 
 from grader.authoring.answers import Answers, read_yaml
 from grader.authoring.source import (
@@ -18,8 +17,8 @@ from grader.authoring.source import (
 )
 from grader.authoring.stubs import release_notebook, to_bytes
 from labkit.editions import Lang
-from labkit.errors import LabError
-from labkit.formats import Strict, validate
+from labkit.errors import LabError, suggest
+from labkit.formats import Strict, located, validate
 from labkit.material import CHECK_SUFFIX, Outline
 
 
@@ -30,7 +29,7 @@ class Fault(Strict):
     exercise: str
     replace: dict[str, str] = {}
     append: str = ""
-    caught_by: str = ""  # the case's English name; an exercise in writing cases has none
+    caught_by: str = ""  # the case's name, in English if it has two; an exercise in writing cases has none
     says: str  # part of a problem, a crash or a note
 
 
@@ -92,7 +91,16 @@ class Trials:
 
     def faults(self) -> list[Fault]:
         path = self.answers.root / self.lab / "faults.yaml"
-        return validate(RootModel[list[Fault]], read_yaml(path), str(path)).root if path.is_file() else []
+        written = (read_yaml(path) if path.is_file() else None) or []
+        if not isinstance(written, list):
+            raise LabError(f"{path} is not a list. Begin each fault with `- name:`.")
+        faults = [validate(Fault, fault, str(path), [at]) for at, fault in enumerate(written)]
+        names = [exercise.id for exercise in self.outline.exercises]
+        for at, fault in enumerate(faults):
+            if fault.exercise not in names:
+                fix = suggest(fault.exercise, names)
+                raise located(str(path), [at], f'there is no exercise "{fault.exercise}". {fix}')
+        return faults
 
     def planted(self, fault: Fault) -> dict[str, str]:
         """The faulty answer, by its exercise."""
@@ -100,7 +108,8 @@ class Trials:
         for old, new in fault.replace.items():
             if in_edition(old, self.lang) not in text:
                 raise LabError(
-                    f'The fault "{fault.name}" replaces {old!r}, which the answer to {fault.exercise} lacks.'
+                    f'The fault "{fault.name}" replaces {old!r}, which the answer to {fault.exercise} lacks. '
+                    f"Correct it in {self.answers.root / self.lab / 'faults.yaml'}."
                 )
             text = text.replace(in_edition(old, self.lang), in_edition(new, self.lang))
         return {fault.exercise: f"{text}\n{in_edition(fault.append, self.lang)}"}

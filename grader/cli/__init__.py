@@ -5,6 +5,7 @@ from labkit.cli.console import make_app, run
 
 app = make_app("Set up a course, release its labs, and grade a class to pass ratios.")
 app.command("init")(setting_up.init)
+app.command("new")(setting_up.new)
 app.command("release")(setting_up.release)
 app.command("roster")(platforms.roster)
 app.command("collect")(platforms.collect)

@@ -1,13 +1,14 @@
-"""`grader init` and `grader release`."""
+"""`grader init`, `grader new` and `grader release`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from grader.cli.options import CourseFolder, LabName, Language
 from grader.course.folder import Course
-from grader.course.refresh import refresh
-from labkit.cli.console import show
+from grader.course.refresh import read_source, refresh
+from labkit.cli.console import show, warn
 from labkit.errors import LabError
 
 
@@ -18,7 +19,23 @@ def init(folder: CourseFolder, lang: Language = None) -> None:
     course = create(folder, lang.lang if lang else None)
     show(f"{folder} is an nbgrader course in the {course.lang} edition, with {', '.join(course.labs())}.")
     show("Keep the folder private: it holds the answers, and course.json the seed of the hidden cases.")
-    show(f"Next: grader release {folder} {course.labs()[0]}")
+    show(f"Next: grader release {_typed(folder)} {course.labs()[0]}")
+
+
+def new(folder: CourseFolder, lab: LabName) -> None:
+    """Add a lab of your own to a course: a small working one, for you to change."""
+    from grader.course.new_lab import add_lab
+
+    course = Course.open(folder)
+    written = add_lab(course, lab)
+    show(f"{lab} is a working writer-and-reviewer lab. Make it yours in these files:")
+    for path in written:
+        show(f"  {folder / path.relative_to(course.root)}")
+    show(f"Next: grader prove {lab} --course {_typed(folder)}")
+
+
+def _typed(folder: Path) -> str:
+    return f'"{folder}"' if " " in str(folder) else str(folder)
 
 
 def release(
@@ -32,6 +49,7 @@ def release(
     ] = None,
 ) -> None:
     """Write the student's zip, or the executed solutions."""
+    from grader.authoring.points import misstated_points
     from grader.course import handouts
 
     if until and not answers:
@@ -39,5 +57,7 @@ def release(
     course = Course.open(folder)
     with course.locked():
         refresh(course, lab)
+    for flaw in misstated_points(read_source(course, lab)):
+        warn(f"{course.source(lab)}: {flaw}")
     for path in handouts.write_answers(course, lab, until) if answers else [handouts.write_zip(course, lab)]:
         show(str(path))

@@ -59,5 +59,9 @@ def _copy_answers(shipped: Answers, own: Answers) -> None:
     texts = {shipped.source(lab) for lab in shipped.labs()}
     for path in shipped.root.rglob("*"):
         inside = path.relative_to(shipped.root)
-        if path.is_file() and path not in texts and not {"__pycache__", "demo"} & set(inside.parts):
+        if (
+            path.is_file()
+            and path not in texts
+            and not {"__pycache__", "demo", "template"} & set(inside.parts)
+        ):
             _add(own.root / inside, path.read_bytes())

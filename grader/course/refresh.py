@@ -40,12 +40,16 @@ def refresh(course: Course, lab: str) -> None:
     if all(path.is_file() for path in made) and stamp.read_text(encoding="ascii") == now:
         return
     from grader.authoring.build import lab_files, write_files
+    from grader.authoring.wiring import check_wiring
 
     source = read_source(course, lab)
+    check_wiring(course.answers, lab, source, str(course.source(lab)))
     generate_assignment(course, lab)
-    write_files(
-        course.root, lab_files(course.answers, lab, course.lang, source, read_node(course.release(lab)))
-    )
+    generated = dict(lab_files(course.answers, lab, course.lang, source, read_node(course.release(lab))))
+    write_files(course.root, generated.items())
+    for path in (course.material.cases(course.lang) / lab).glob("*.json"):
+        if path.relative_to(course.root).as_posix() not in generated:  # of an exercise that was removed
+            path.unlink()
     files.write(stamp, now)
 
 

@@ -1,0 +1,51 @@
+"""Refuse a source notebook whose cells and templates do not fit together."""
+
+import re
+
+from nbformat import NotebookNode
+
+from grader.authoring.answers import Answers
+from grader.authoring.source import HIDDEN_TESTS, grade_id, outline_of
+from labkit import worlds
+from labkit.errors import LabError, suggest
+from labkit.material import CHECK_SUFFIX, Exercise
+
+
+def check_wiring(answers: Answers, lab: str, source: NotebookNode, where: str) -> None:
+    outline = outline_of(source, lab)
+    if (stamped := source.metadata.get("labkit", {}).get("lab")) != lab:
+        raise LabError(
+            f'{where}: its metadata has labkit.lab = {stamped!r}, not "{lab}". '
+            "Begin a lab with `grader new`, not by copying or renaming a notebook."
+        )
+    if outline.world not in worlds.every():
+        raise LabError(
+            f'{where}: there is no world "{outline.world}". {suggest(outline.world, worlds.every())}'
+        )
+    cells = {grade_id(cell): cell for cell in source.cells}
+    for name, cell in cells.items():
+        is_scored = name and cell.cell_type == "code" and cell.metadata.nbgrader.get("grade")
+        if is_scored and not cell.metadata.nbgrader.get("solution") and not name.endswith(CHECK_SUFFIX):
+            raise LabError(
+                f'{where}: the test cell "{name}" would never be scored. Give it the id EXERCISE{CHECK_SUFFIX}.'
+            )
+    for exercise in outline.exercises:
+        if mistake := _mistake(answers, lab, exercise, cells):
+            raise LabError(f'{where}: the cell "{exercise.id}{CHECK_SUFFIX}" {mistake}')
+    for name in outline.suites:
+        if not answers.suite(name).is_file():
+            raise LabError(f'{where} lists the suite "{name}". Write {answers.suite(name)}, or unlist it.')
+
+
+def _mistake(answers: Answers, lab: str, exercise: Exercise, cells: dict[str, NotebookNode]) -> str | None:
+    name = exercise.id
+    needed = answers.subjects(lab) if exercise.own_cases else answers.template(lab, name)
+    if not needed.is_file():
+        return f"has no cases. Write {needed}, or remove the cell."
+    if name not in cells or not cells[name].metadata.nbgrader.get("solution"):
+        return f'has no answer cell. Make one an "Autograded answer" with the id "{name}".'
+    # Stock nbgrader scores whatever this call names, so a copied cell would score another exercise.
+    call = rf"""score\(\s*["']{re.escape(lab)}["'],\s*["']{re.escape(name)}["']\s*\)"""
+    if not re.search(call, cells[name + CHECK_SUFFIX].source):
+        return f"does not score {name}. End it with:{HIDDEN_TESTS.format(lab=lab, exercise=name)}"
+    return None

@@ -1,0 +1,46 @@
+"""Answer by the first rule that fits, in the shape asked for."""
+
+from labkit.editions import say
+from labkit.files import to_json
+from labkit.models.chat import Answer, Chat, calling
+from labkit.models.prompts import holds
+from labkit.models.shapes import prose, structured, text_fields
+from labkit.server.scene import Scene
+from labkit.worlds.rules.reading import Reading, Rule
+
+
+def follow(chat: Chat, scene: Scene) -> Answer:
+    rules = Reading.model_validate(scene.script or {}).rules
+    misses = []
+    for number, rule in enumerate(rules, 1):
+        lacks = [text for text in rule.when if not _has(chat, text)]
+        lacks += [rule.tool] if rule.tool and rule.tool not in chat.functions else []
+        has = [text for text in rule.unless if _has(chat, text)]
+        if not lacks and not has:
+            return _answer(chat, rule, rules, say("rules.followed", scene.lang, number=number))
+        note = say("rules.lacks" if lacks else "rules.has", scene.lang, number=number, texts=lacks or has)
+        misses.append((len(lacks) + len(has), number, note))
+    note = min(misses)[2] if misses else say("rules.no_rules", scene.lang)
+    return _text(chat, say("rules.no_answer", scene.lang), note)
+
+
+def _has(chat: Chat, text: str) -> bool:
+    """A JSON key counts as told when it is in the schema that the answer must fit."""
+    return holds(chat, text) or (chat.shape is not None and f'"{text}"' in to_json(chat.shape))
+
+
+def _answer(chat: Chat, rule: Rule, rules: list[Rule], note: str) -> Answer:
+    if rule.tool:
+        return Answer(calls=(calling(rule.tool, rule.arguments),), note=note)
+    if rule.text is not None:
+        return _text(chat, rule.text, note)
+    # A lone tool usually stands for structured output, but not one that the rules call.
+    if chat.form and not chat.wants_json and any(chat.form.name == other.tool for other in rules):
+        return Answer(to_json(rule.json_), note=note)
+    return structured(chat, rule.json_, note)
+
+
+def _text(chat: Chat, text: str, note: str) -> Answer:
+    if chat.form and chat.tool_choice not in (None, "auto"):
+        return structured(chat, dict.fromkeys(text_fields(chat.shape)[:1], text), note)
+    return prose(chat, text, note)
