@@ -10,7 +10,15 @@ from labkit.models.shapes import fit, prose, text_fields
 from labkit.server.scene import Scene
 from labkit.worlds.shop.loop_skill import TOOLS, react
 from labkit.worlds.shop.reading import Task
-from labkit.worlds.shop.service.wishes import ACTION_ID, Reading, is_courtesy, named_in, wishes_in
+from labkit.worlds.shop.service.wishes import (
+    ACTION_ID,
+    UNCLEAR,
+    Reading,
+    is_courtesy,
+    named_in,
+    only_names,
+    wishes_in,
+)
 from labkit.worlds.shop.statements import retold, state, statements, without_statements
 from labkit.worlds.shop.store import ORDER_ID
 
@@ -39,6 +47,11 @@ def converse(chat: Chat, scene: Scene) -> Answer | None:
     if heard is None:
         return prose(chat, say("shop.which_question", lang), say("shop.no_question", lang))
     wishes, note = wishes_in(heard, scene, say("service.latest", lang))
+    asked_back = _now(chat) and chat.messages[_now(chat) - 1].text.endswith(say("service.which_order", lang))
+    if asked_back and scene.script is None and (order := only_names(heard.text, scene)):
+        wishes, note = Reading(cancel=order), None
+    if wishes.cancel == UNCLEAR:
+        return prose(chat, say("service.which_order", lang), say("service.nothing_named", lang))
     if wishes.refers or wishes.cancel == "":
         subject = _last_named(chat, heard.text, scene)
         if subject is None:

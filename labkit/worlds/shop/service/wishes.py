@@ -13,6 +13,8 @@ from labkit.worlds.shop.wording import parts_of, product_words
 
 ACTION_ID = re.compile(r"(?<![A-Za-z0-9])[Aa]\d{5}(?!\d)")
 
+UNCLEAR = "?"  # in place of an order that the message names and the rules cannot tell
+
 _CANCEL = Rule(r"""
     \bcancel\b|\bcall_off\b|\b(?:request|want|like)_a_cancellation
     |취소(?:를|_좀)?_?(?:해(?![도야])|하고_?싶|할[게래]|하겠|하려고요|부탁|처리해|시켜|바랍|원[해합]|요청(?:을_)?(?:합|해|할|드))|취소요?[.!]?$""")
@@ -32,6 +34,9 @@ _OF_A_THING = Rule(r"""
 _OWN_TOPIC = Rule(r"""
     \b(?:return|refund|exchang|swap|deliver|shipping|postage|fee|point|tier|member|warrant|polic|cancel|latest|last|orders)
     |반품|환불|교환|배송비|택배비|포인트|적립|등급|보증|규정|취소|최근|마지막""")
+_BARE_CANCEL = Rule(r"""
+    \bcancel(?:_(?:it|that|this|them|those|my|the|order|one|please|then|now|too|for_me))*\W*$
+    |(?:^|[그이저](?:거|것|건|걸)\S*_?|그냥_|그럼_)(?:(?:[그이제]_)?주문\S?_?)?(?:좀_)?취소""")
 _LATEST = Rule(r"\b(?:latest|last|recent|newest)\b|최근|마지막")
 _COURTESY = Rule(
     r"^\W*(?:hi|hello|hey|good_\w+|thanks?|bye|goodbye|ok(?:ay)?)\b|^\W*(?:안녕|고마|고맙|감사|수고)"
@@ -67,6 +72,12 @@ def named_in(text: str, scene: Scene) -> str:
     return " ".join(ORDER_ID.findall(text)) or product_words(text, shop_of(scene))
 
 
+def only_names(text: str, scene: Scene) -> str:
+    """What `text` names, if it is a few words that ask nothing: a reply to "which order?"."""
+    is_reply = len(text.split()) <= 5 and "?" not in text and not _OF_A_THING.found_in(_folded(text))
+    return named_in(text, scene) if is_reply and not _OWN_TOPIC.found_in(_folded(text)) else ""
+
+
 def _points_back(text: str) -> bool:
     text = _folded(text)
     return _POINTS_BACK.found_in(text) and _OF_A_THING.found_in(text) and not _OWN_TOPIC.found_in(text)
@@ -83,7 +94,9 @@ def wishes_in(heard: Heard, scene: Scene, latest: str) -> tuple[Reading, str | N
             progress = True
         elif asks_to_cancel(text):
             own = named_in(text, scene) or (latest if _LATEST.found_in(_folded(text)) else named)
-            cancel = f"{cancel or ''} {own}".strip()
+            cancel = f"{cancel or ''} {own}".strip() or (
+                "" if _BARE_CANCEL.found_in(_folded(text)) else UNCLEAR
+            )
         elif not named and _points_back(text):
             back.append(reading.Task(type="order", instruction=text))
         else:
