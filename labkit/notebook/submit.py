@@ -105,7 +105,10 @@ def _standing(exercise: Exercise, outline: Outline, opened: Opened, sitting: Sit
 
 
 def _stale(opened: Opened, standings: list[Standing]) -> list[str]:
-    """Exercises whose saved output shows more passes than a fresh run gives."""
+    """Exercises whose saved output shows more passes than a fresh run gives.
+
+    Own cases are left out: they are meant to fail until a later exercise mends the code.
+    """
     shown = {str(result.get("exercise")): result for cell in opened.notebook.cells for result in cell.results}
     return [
         say(
@@ -117,7 +120,8 @@ def _stale(opened: Opened, standings: list[Standing]) -> list[str]:
             cause=_cause(row.report),
         )
         for row in standings
-        if isinstance(before := shown.get(row.exercise.id, {}).get("passed"), int)
+        if row.exercise.own_cases is None
+        and isinstance(before := shown.get(row.exercise.id, {}).get("passed"), int)
         and before > row.report.passed
     ]
 

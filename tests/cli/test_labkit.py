@@ -92,6 +92,17 @@ def test_a_command_that_cannot_run_exits_2_with_the_fix(run, solved, options, fi
     assert fix in done.stderr
 
 
+def test_own_cases_that_pass_only_after_the_later_fix_are_not_called_stale(run, trials, tmp_path):
+    notebook = trials("lab03", "en").notebook()
+    result = {"exercise": "own-cases", "passed": 20}
+    shown = nbformat.v4.new_output("display_data", metadata={"labkit": result})
+    next(cell for cell in notebook.cells if cell.id == "own-cases-check").outputs = [shown]
+    nbformat.write(notebook, tmp_path / "mine.ipynb")
+    done = run("labkit", "submit", "mine.ipynb", cwd=tmp_path)
+    assert done.returncode == 0
+    assert "in the saved notebook" not in done.stdout
+
+
 def test_submit_catches_a_pass_that_only_the_kernel_remembers(run, trials, tmp_path):
     one = trials("lab01", "en")
     notebook = one.notebook(
