@@ -73,3 +73,16 @@ def test_code_sets_the_customer_and_checks_the_sources(kit, ask):
     reply = ask("order", "My orders?", customer="C003")
     assert reply["sources"] == ["MB-40979"]
     assert "hoodie" not in reply["answer"]
+
+
+@pytest.mark.parametrize(
+    ("lang", "question", "clause"),
+    [
+        ("en", "How many points do I have, and can they pay for a return?", "§8.1"),
+        ("en", "What is my points balance? Can I pay the return fee with them?", "§8.1"),
+        ("ko", "제 포인트는 얼마고, 그걸로 반품 배송비를 낼 수 있나요?", "제8조 ①"),
+    ],
+)
+def test_a_pronoun_after_points_means_the_points(lang, question, clause, open_shop, ask):
+    open_shop(lang)
+    assert ask("policy", question)["sources"] == [clause]

@@ -30,6 +30,9 @@ _MEMBERSHIP = Rule(rf"""
 _PAYS_WITH_POINTS = Rule(r"""
     \b(?:pay|cover|use|spend|put|redeem|fees?|shipping|postage)\b.*\bpoints\b|\bpoints\b.*\b(?:pay|cover|towards?|used|accepted|fees?|shipping|postage)\b
     |(?:포인트|적립금)(?:으?로|.{0,20}(?:써|쓸|쓰|사용|결제|차감))""")
+_POINTS = Rule(r"\bpoints\b|포인트|적립금")
+_WITH_THEM = Rule(r"""
+    (?<=\bwith\s)th(?:em|ose)\b|(?<=\buse\s)them\b|(?<=\bcan\s)they(?=\s(?:pay|cover))|그걸로|그것으로|그거로""")
 _STOCK = Rule(r"""
     \bstock|sold_out|\bavailab|\b(?:do|have)_you_(?:still_)?(?:have|got|sell|carry)\b(?!.*\b(?:polic|warrant|guarant))
     |재고|품절|입고""")
@@ -102,7 +105,16 @@ def _pieces(question: str) -> list[str]:
 
 
 def parts_of(question: str, shop: Shop) -> list[Part]:
-    return [_part(piece, shop) for piece in _pieces(question)]
+    pieces = _pieces(question)
+    return [_part(_points_named(piece, before), shop) for before, piece in pairwise(["", *pieces])]
+
+
+def _points_named(piece: str, before: str) -> str:
+    """After a question about points, "can I pay with them?" must say what "them" is."""
+    them = _POINTS.found_in(fold(before)) and _WITH_THEM.pattern.search(fold(piece))
+    if not them:
+        return piece
+    return f"{piece[: them.start()]}{'points' if them[0].isascii() else '포인트로'}{piece[them.end() :]}"
 
 
 def _part(piece: str, shop: Shop) -> Part:
