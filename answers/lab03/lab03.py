@@ -321,7 +321,7 @@ and read the calls from the top: which is the first to go wrong?
 # %% [markdown] tags=["ko"]
 """
 상태 코드 500은 우리 코드가 예외로 멈췄다는 뜻입니다. 원인을 찾기 위해, 방금 잘됐던 요청에서 회의록만 빼고 보내 봅시다.
-호출을 위에서부터 읽어 보세요. 처음으로 어긋난 곳은 어디입니까?
+호출을 위에서부터 읽어 보세요. 처음으로 어긋난 곳은 어디일까요?
 """
 
 # %% tags=["demo"]
@@ -723,7 +723,7 @@ When you find something, write it down as a case, so that it is tested for ever 
 |---|---|
 | `expect`: `status` | The status. It is 200 unless you say otherwise. |
 | `expect`: `equals` | The value at each path is exactly this. |
-| `expect`: `contains`, `contains_all`, `not_contains` | The value has any, all, or none of these texts. |
+| `expect`: `contains`, `contains_all`, `not_contains` | The value has any, all, or none of these texts. Capitals count. |
 | `expect`: `calls` | How often the router calls `model`, `it-agent`, `meeting-agent` or any `agents`, as in `{"agents": 0}`. |
 | `faults`, beside `body` | What goes wrong during this case, as in `{"it-agent": "drop"}`. |
 
@@ -761,7 +761,7 @@ It hands off any other question, and any ticket that is not the `user`'s own.
 |---|---|
 | `expect`의 `status` | 상태 코드입니다. 적지 않으면 200입니다. |
 | `expect`의 `equals` | 경로의 값이 정확히 이것입니다. |
-| `expect`의 `contains`, `contains_all`, `not_contains` | 값에 이 문구들이 하나라도 있다, 모두 있다, 하나도 없다는 뜻입니다. |
+| `expect`의 `contains`, `contains_all`, `not_contains` | 값에 이 문구들이 하나라도 있다, 모두 있다, 하나도 없다는 뜻입니다. 대소문자를 구별합니다. |
 | `expect`의 `calls` | 라우터가 `model`, `it-agent`, `meeting-agent`, 또는 에이전트 전체(`agents`)를 호출한 횟수입니다. 예: `{"agents": 0}` |
 | `body` 옆의 `faults` | 이 케이스 동안 일으킬 장애입니다. 예: `{"it-agent": "drop"}` |
 
@@ -778,12 +778,12 @@ IT 에이전트는 비밀번호, 계정 잠금, VPN, 프린터, 메일함 용량
 
 # %% [markdown] tags=["en"]
 """
-The check and the grader fetch your cases from this webhook.
+Run the next cell as it is: the check and the grader fetch your cases from this webhook.
 """
 
 # %% [markdown] tags=["ko"]
 """
-검사와 채점기는 이 웹훅에서 여러분의 케이스를 가져갑니다.
+아래 셀은 그대로 실행하세요. 검사와 채점기가 이 웹훅에서 내 케이스를 가져갑니다.
 """
 
 # %%
@@ -1241,7 +1241,7 @@ lab.call("my-supervisor", WITH_NOTES, faults=MEETING_OFF)
 # %% [markdown] tags=["ko", "explore"]
 """
 - 답에는 담당자에게 넘겼다고 쓰여 있습니다. 헬프데스크 시스템이 실제로 넘기려면 어느 필드를 읽어야 할까요? 라우터의 `route`와 비교해 보세요.
-- `BRIEFING`의 마지막 문장을 지우고 두 셀을 다시 실행해 보세요. 이제 직원은 어떤 안내를 받습니까?
+- `BRIEFING`의 마지막 문장을 지우고 두 셀을 다시 실행해 보세요. 이제 직원은 어떤 안내를 받나요?
 - 연습용 모델은 도구의 오류를 항상 그대로 전합니다. 실제 모델은 다시 시도하거나, 빼먹거나, 답을 지어낼 수도 있습니다. 실제 모델이 있다면 다섯 번 실행해 보세요. 케이스가 안심하고 기대할 수 있는 것은 무엇일까요?
 """
 
@@ -1254,6 +1254,7 @@ lab.call("my-supervisor", WITH_NOTES, faults=MEETING_OFF)
 | A fix has stopped working | You ran an earlier cell again, and its older function is back. | Run the cells again in order, down to your latest exercise. |
 | `NameError` | A cell above has not been run. | Run > Run All Above Selected Cell. |
 | 500 with `KeyError: 'notes'` | `body["notes"]` on a request without that key. | Use `body.get("notes")`. |
+| 500 with `'NoneType' object is not a mapping` | `try_agent` returned nothing: a `return` is missing, or `except` only says `pass`. | Return a result from both `try` and `except`. |
 | IT tasks are `needs-input` too | `needs_input` ignores the task's type. | Look at `task["type"]`. |
 | `off` passes, `not-json` or `no-fields` fails | Only HTTP errors are caught. | See the table of faults. |
 | Every task "did not respond" | `except Exception` hides a mistake of your own, or the timeout is still 1 second. | Print the exception; restart the kernel. |
@@ -1277,6 +1278,7 @@ Grading uses the same cases with other names and numbers.
 | 고쳐 둔 것이 다시 안 됨 | 앞쪽 셀을 다시 실행해 예전 함수로 돌아갔습니다. | 마지막으로 푼 문제까지 셀을 순서대로 다시 실행하세요. |
 | `NameError` | 위쪽에 실행하지 않은 셀이 있습니다. | Run > Run All Above Selected Cell을 누르세요. |
 | 500과 `KeyError: 'notes'` | 키가 없는 요청에 `body["notes"]`를 썼습니다. | `body.get("notes")`를 쓰세요. |
+| 500과 `'NoneType' object is not a mapping` | `try_agent`가 아무것도 돌려주지 않았습니다. `return`이 빠졌거나 `except`에 `pass`만 있습니다. | `try`와 `except` 양쪽에서 결과를 돌려주세요. |
 | IT 업무까지 `입력 필요`가 됨 | `needs_input`이 업무 유형을 보지 않습니다. | `task["type"]`을 확인하세요. |
 | `off`는 통과하는데 `not-json`, `no-fields`는 실패 | HTTP 오류만 잡고 있습니다. | 장애 표를 다시 보세요. |
 | 모든 업무가 "응답하지 않아"로 끝남 | `except Exception`이 내 실수를 가렸거나, 타임아웃이 1초로 남아 있습니다. | 예외를 출력해 보고, 커널을 다시 시작하세요. |

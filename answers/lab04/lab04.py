@@ -475,7 +475,7 @@ cut the list to MAX_TASKS, last of all
 ```
 </details>
 
-<details><summary>코딩 도우미에게 줄 프롬프트</summary>
+<details><summary>코딩 어시스턴트에게 줄 프롬프트</summary>
 
 > AGENTS.md에서 `plan` 문제의 계약을 읽어 줘. 내 `make_plan`이 아래 케이스에서 실패해. 원인부터 설명하고 가장 작은 수정을 제안해 줘.
 > 제한은 프롬프트가 아니라 코드에 둬. (실패한 케이스를 여기에 붙입니다.)
@@ -715,7 +715,7 @@ write_answer:  보고가 없으면 UNKNOWN 문장을 돌려준다
 ```
 </details>
 
-<details><summary>코딩 도우미에게 줄 프롬프트</summary>
+<details><summary>코딩 어시스턴트에게 줄 프롬프트</summary>
 
 > AGENTS.md에서 `work` 문제의 계약을 읽어 줘. 아래는 실패한 케이스의 호출 기록이야. 고치기 전에 어떤 사실이 어느 두 호출 사이에서
 > 사라졌는지부터 알려 줘. (케이스와 호출 기록을 여기에 붙입니다.)
@@ -1010,7 +1010,7 @@ UNKNOWN 문장, steps, stopped = True를 돌려준다
 ```
 </details>
 
-<details><summary>코딩 도우미에게 줄 프롬프트</summary>
+<details><summary>코딩 어시스턴트에게 줄 프롬프트</summary>
 
 > AGENTS.md에서 `react` 문제의 계약을 읽어 줘. 아래 실패한 케이스에서 내 루프가 한 바퀴 돌 때마다 `messages`에 무엇이 들어 있는지 짚어 주고,
 > 처음 어긋나는 곳을 알려 줘. 루프를 새로 쓰지는 마. (케이스를 여기에 붙입니다.)
@@ -1065,7 +1065,7 @@ written yet scores 0.
 ## 9. 세 구조를 나란히
 
 세 구조는 같은 워커를 씁니다. 다음 단계를 누가 언제 정하느냐만 다릅니다. `lab.compare`는 같은 케이스를 각 구조에 보냅니다.
-케이스 묶음 `lab04`에는 질문의 **부분**마다 케이스가 하나씩 있어서, 통과율이 곧 답한 부분의 비율입니다. 아직 만들지 않은 구조는 0이 나옵니다.
+케이스 모음 `lab04`에는 질문의 **부분**마다 케이스가 하나씩 있어서, 통과율이 곧 답한 부분의 비율입니다. 아직 만들지 않은 구조는 0이 나옵니다.
 """
 
 # %% tags=["demo"]
@@ -1130,7 +1130,7 @@ If you skipped the challenge, work out the loop's calls from the table.
 
 1. "How long does a refund take?" Eight questions in ten are like this one.
 2. "Has my lamp been sent yet, and how many points do I have, and can they pay for a return?"
-3. "The flask is out of stock in my colour. Keep looking until you find something like it that you can send today."
+3. "The thing I wanted is sold out. Keep looking until you find something like it that you can send today."
 
 Then name one thing that the measurements cannot tell you.
 """
@@ -1157,7 +1157,7 @@ Then name one thing that the measurements cannot tell you.
 
 1. "환불은 며칠 걸려요?" 문의 열 건 중 여덟 건이 이런 질문입니다.
 2. "무드등은 출발했나요? 제 포인트는 얼마고, 그걸로 반품 배송비를 낼 수 있나요?"
-3. "텀블러가 원하는 색은 품절이네요. 오늘 보낼 수 있는 비슷한 상품이 나올 때까지 찾아 주세요."
+3. "사려던 상품이 품절이네요. 오늘 보낼 수 있는 비슷한 상품이 나올 때까지 찾아 주세요."
 
 끝으로, 이 측정으로는 알 수 없는 것을 하나 쓰세요.
 """
@@ -1205,8 +1205,10 @@ lab.playground("my-planner", {"question": "«Can I still cancel my lamp order?|�
 | The answer has every tier's rule | The policy worker got no `context` | Exercise 2, rule 3 |
 | The answer is about a VIP with eight orders | No `customer` was sent, so the worker used `C001` | Pass it to `ask_worker` |
 | "Please see our website" | The reports are not in the last prompt | Put them in a message |
+| `tasks` or `answer` is `null` | The function has no `return` | Return the value on its last line |
 | No clause is cited | Only `answer` was passed on | Pass `sources` too |
 | 400: a tool call has no result | A call got no `tool` message | Append one for every call, failed or not |
+| 400: `content` is not a string | A `tool` message holds a dictionary | Turn it into text with `json.dumps` |
 | The loop asks the same thing until it is stopped | `messages` is rebuilt in each turn | Create it before the loop |
 
 ## Hand in
@@ -1229,8 +1231,10 @@ or deleted. `labkit submit lab04.ipynb` in a terminal does the same.
 | 답에 모든 등급의 규정이 나옴 | 정책 워커가 `context`를 받지 못했습니다 | 문제 2의 규칙 3 |
 | 누가 물어도 VIP라고 답함 | `customer`를 보내지 않아 워커가 `C001`을 썼습니다 | `ask_worker`에 넘깁니다 |
 | "홈페이지를 참고해 주세요" | 마지막 프롬프트에 보고가 없습니다 | 보고를 메시지에 넣습니다 |
+| `tasks`나 `answer`가 `null` | 함수에 `return`이 빠졌습니다 | 마지막 줄에서 값을 돌려줍니다 |
 | 근거 조항이 없음 | `answer`만 넘겼습니다 | `sources`도 넘깁니다 |
 | 400: 도구 호출의 결과가 없음 | `tool` 메시지를 받지 못한 호출이 있습니다 | 실패한 호출에도 하나씩 붙입니다 |
+| 400: `content`가 문자열이 아님 | `tool` 메시지에 딕셔너리를 그대로 넣었습니다 | `json.dumps`로 글로 바꿉니다 |
 | 멈출 때까지 같은 것만 물음 | 한 바퀴마다 `messages`를 새로 만듭니다 | 반복문 앞에서 만듭니다 |
 
 ## 제출

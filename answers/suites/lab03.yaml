@@ -23,7 +23,7 @@ cases:
     request: requests/meeting-no-notes.json
     expect:
       equals: {count: 1, results.0.route: &needs_input {en: needs-input, ko: 입력 필요}}
-      contains: {reply: {en: [notes], ko: [회의록]}}
+      contains: {reply: {en: [notes, Notes], ko: [회의록]}}
 
   - name: {en: Forgotten notes beside an IT question, ko: 회의록은 빠뜨리고 IT 질문은 함께 보냄}
     body:

@@ -5,7 +5,6 @@ pools:
   HANDOFF: {en: handoff, ko: 담당자 연결}
   NEEDS_INPUT: {en: needs-input, ko: 입력 필요}
   SILENT: {en: did not respond, ko: 응답하지 않아}
-  NOTES: {en: notes, ko: 회의록}
   PERSON: {en: person, ko: 담당자}
 
 defaults:
@@ -46,7 +45,9 @@ cases:
     body: {notes: " \n\t "}
     expect:
       equals: {results.*.route: "{{ [NEEDS_INPUT, AUTO] }}", results.0.agent: meeting-agent}
-      contains: {results.0.answer: "{{ NOTES }}", results.1.answer: "{{ faq.fact }}"}
+      contains:
+        results.0.answer: &notes {en: [notes, Notes], ko: [회의록]}
+        results.1.answer: "{{ faq.fact }}"
       not_contains: {results.0.answer: "{{ SILENT }}"}
       calls: {meeting-agent: 0}
 
@@ -59,7 +60,7 @@ cases:
     expect:
       equals: {results.*.route: "{{ [NEEDS_INPUT, AUTO, HANDOFF] }}", results.0.agent: it-agent}
       contains:
-        results.0.answer: &user {en: [user], ko: [user, 사용자]}
+        results.0.answer: &user {en: [user, User], ko: [user, User, 사용자]}
         results.1.answer: "{{ meeting.fact }}"
       not_contains: {results.0.answer: "{{ SILENT }}"}
       calls: {it-agent: 0}
@@ -87,7 +88,7 @@ cases:
     body: {user: null, notes: null}
     expect:
       equals: {results.*.route: "{{ [NEEDS_INPUT, NEEDS_INPUT] }}", results.*.agent: [it-agent, meeting-agent]}
-      contains: {results.0.text: "{{ ticket.word }}", results.0.answer: *user, results.1.answer: "{{ NOTES }}"}
+      contains: {results.0.text: "{{ ticket.word }}", results.0.answer: *user, results.1.answer: *notes}
       calls: {agents: 0}
 
   - name: {en: An outage is still an outage, ko: 장애는 여전히 장애로 알린다}

@@ -4,7 +4,6 @@ pools:
   AUTO: {en: auto, ko: 자동 답변}
   HANDOFF: {en: handoff, ko: 담당자 연결}
   NEEDS_INPUT: {en: needs-input, ko: 입력 필요}
-  NOTES: {en: notes, ko: 회의록}
 
 defaults:
   body: &body
@@ -16,12 +15,15 @@ defaults:
 cases:
   - name: {en: A meeting task without notes asks for them, ko: 회의록이 없으면 회의록을 요청한다}
     hint:
-      en: "Rules 1 and 2: the route is needs-input, the answer has the word `notes`, and `agent` stays."
-      ko: "규칙 1, 2: `route`는 입력 필요이고, 답에 `회의록`이 들어가며, `agent`는 그대로입니다."
+      en: "Rules 1 and 2: `needs_input` must `return` a sentence with the word `notes`. The route is then needs-input, and `agent` stays."
+      ko: "규칙 1, 2: `needs_input`은 `회의록`이 들어간 문장을 `return`해야 합니다. 그러면 `route`는 입력 필요가 되고 `agent`는 그대로입니다."
     let: {asked: "{{ [meeting] }}"}
     expect:
       equals: {count: 1, results.0.route: "{{ NEEDS_INPUT }}", results.0.agent: meeting-agent}
-      contains: {results.0.text: "{{ meeting.word }}", results.0.answer: "{{ NOTES }}", reply: "{{ NOTES }}"}
+      contains:
+        results.0.text: "{{ meeting.word }}"
+        results.0.answer: &notes {en: [notes, Notes], ko: [회의록]}
+        reply: *notes
 
   - name: {en: The meeting agent is not called, ko: 회의록 에이전트를 호출하지 않는다}
     hint:
@@ -40,7 +42,8 @@ cases:
     let: {asked: "{{ [ticket, meeting, errand, faq] }}"}
     expect:
       equals: {count: 4, results.*.route: "{{ [AUTO, NEEDS_INPUT, HANDOFF, AUTO] }}"}
-      contains_all: {reply: "{{ [ticket.fact, NOTES, faq.fact] }}"}
+      contains: {reply: *notes}
+      contains_all: {reply: "{{ [ticket.fact, faq.fact] }}"}
 
   - name: {en: Empty notes are missing notes, ko: 빈 회의록은 없는 것과 같다}
     hint:
@@ -50,7 +53,7 @@ cases:
     body: {notes: ""}
     expect:
       equals: {results.*.route: "{{ [AUTO, NEEDS_INPUT] }}"}
-      contains: {results.0.answer: "{{ faq.fact }}", results.1.answer: "{{ NOTES }}"}
+      contains: {results.0.answer: "{{ faq.fact }}", results.1.answer: *notes}
       calls: {meeting-agent: 0}
 
   - name: {en: A title is no substitute for notes, ko: 제목은 회의록을 대신하지 못한다}
