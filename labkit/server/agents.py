@@ -36,6 +36,7 @@ async def call_agent(scene: Scene, name: str, body: Any) -> Reply:
         if fault == "hang":
             await asyncio.Event().wait()
         if not isinstance(body, dict):
+            call.note = say("server.agent_body", scene.lang, name=name)
             return refusal(400, "the body must be a JSON object").noted(call)
         reply = await worlds.agents()[name](scene, call, body)
         if fault == "slow":

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
+from labkit import worlds
 from labkit.editions import say
 from labkit.errors import suggest
 from labkit.files import MB, json_or_text
@@ -56,8 +57,7 @@ async def read_body(request: Request) -> Any:
 async def invoke(kit: "Kit", scene: Scene, name: str, body: Any, emit: Emit | None = None) -> Outcome:
     """Call the student's function `name`, and keep its crash and prints with the scene."""
     if name not in kit.handlers.names():
-        known = list(kit.handlers.names())
-        fix = suggest(name, known) if known else ""
+        fix = suggest(name, [*kit.handlers.names(), *worlds.agents()])
         raise Refused(404, say("server.no_webhook", scene.lang, name=name, fix=fix).strip())
     outcome = await kit.handlers.handle(Invocation(name, body, scene.id, scene.timeout), emit)
     # A webhook may call another; the first crash is the cause.

@@ -13,7 +13,7 @@ from labkit.editions import say
 from labkit.models import gateway
 from labkit.server.agents import call_agent
 from labkit.server.endpoints import endpoint, invoke
-from labkit.server.replies import Reply, refusal
+from labkit.server.replies import Refused, Reply, refusal
 from labkit.server.scene import Scene
 
 if TYPE_CHECKING:
@@ -32,7 +32,12 @@ def build_app(kit: "Kit") -> Starlette:
             return refusal(400, "the body must be a JSON object")
         if scene.request is not None:
             with scene.trace.record("webhook", name, body) as call:
-                outcome = await invoke(kit, scene, name, body)
+                try:
+                    outcome = await invoke(kit, scene, name, body)
+                except Refused as refused:
+                    # The caller's own error is a KeyError or a bare 404, which hides the misspelt name.
+                    call.note = str(refused)
+                    return refused.reply.noted(call)
                 return Reply(outcome.status, outcome.body).noted(call)
         scene.request = body
         outcome = await invoke(kit, scene, name, body)

@@ -139,3 +139,14 @@ def test_bad_requests_say_what_to_do(kit, http):
     assert 'Did you mean "my-split"' in http.post("/webhook/my_split", json={}).json()["error"]
     assert http.post("/webhook/my-split", content=b"{").json() == {"error": "the body must be a JSON object"}
     assert "Chat Completions" in http.post("/v1/responses", json={}).json()["error"]
+
+
+@pytest.mark.parametrize(
+    ("name", "keyword", "status", "advice"),
+    [("it_agent", "json", 404, 'Did you mean "it-agent"?'), ("it-agent", "data", 400, "`json=`")],
+)
+def test_a_slip_in_calling_an_agent_is_explained(kit, http, target, name, keyword, status, advice):
+    kit.handlers.functions["my-router"] = lambda body: http.post(f"/webhook/{name}", **{keyword: body}).json()
+    exchange = target.send("my-router", {"question": "VPN?", "user": "Omar Haddad"}, Setting())
+    assert [call.status for call in exchange.trace] == [status]
+    assert advice in exchange.notes()[0]
