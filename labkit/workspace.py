@@ -62,7 +62,9 @@ def furnish(folder: Path, material: Material, lang: Lang, fresh: str | None = No
         copy = _beside(folder / f"{fresh}.ipynb", "fresh", material.notebook(fresh, lang).read_bytes())
         return copy, [*news, say("cli.copied", path=copy)]
     own = [folder / f"{lab}.ipynb" for lab in labs]
-    return added[0] if added else max(own, key=lambda path: path.stat().st_mtime), news
+    # Of notebooks that nobody has touched, the newest is merely the last one copied.
+    begun = [path for path in own if path.read_bytes() != material.notebook(path.stem, lang).read_bytes()]
+    return added[0] if added else max(begun, key=lambda path: path.stat().st_mtime, default=own[0]), news
 
 
 def _handouts(material: Material, lang: Lang) -> Iterator[tuple[str, bytes]]:
