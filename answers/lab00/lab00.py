@@ -166,7 +166,7 @@ So run it, and send the conversation back with the result added. (`json.loads` t
 # %% [markdown] tags=["ko"]
 """
 모델이 답 대신 **도구 호출**을 썼습니다. 도구를 실행해 달라고 *코드에* 부탁한 것이고, 모델이 직접 실행하는 것은 없습니다.
-부탁대로 실행한 다음, 지금까지의 대화에 결과를 붙여 다시 보냅시다. `json.loads`는 JSON 글을 딕셔너리로, `json.dumps`는 그 반대로 바꿉니다.
+부탁대로 실행한 다음, 지금까지의 대화에 결과를 붙여 다시 보냅시다. `json.loads`는 JSON 문자열을 딕셔너리로, `json.dumps`는 그 반대로 바꿉니다.
 """
 
 # %% tags=["demo"]

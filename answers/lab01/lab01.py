@@ -409,7 +409,7 @@ of a webhook that trusts the model. **This call is meant to fail**: see how the 
 | `no-tasks` | JSON은 멀쩡한데 목록이 비었습니다 | 업무 없음. 지어내지 않습니다 |
 | `unknown-type` | 4절에서처럼 우리에게 없는 유형이 왔습니다 | 업무는 살리고 유형을 `other`로 바꿉니다 |
 
-`json.loads`는 JSON 글을 딕셔너리와 리스트로 바꾸고, JSON이 아니면 `json.JSONDecodeError`를 냅니다. 모델을 그대로 믿는 웹훅이
+`json.loads`는 JSON 문자열을 딕셔너리와 리스트로 바꾸고, JSON이 아니면 `json.JSONDecodeError`를 냅니다. 모델을 그대로 믿는 웹훅이
 어떻게 되는지 봅시다. **일부러 실패시키는 호출입니다.** 결과가 어느 줄을 가리키는지 확인하세요.
 """
 
@@ -436,6 +436,7 @@ Three backticks, and the user gets a 500. Hence the one lesson of this course: *
 ## 6. Exercise 1: `split` (10 points)
 
 Write `split(message)`, so that the webhook `my-split` keeps this **contract**: its promise of what comes out for what goes in.
+`split` returns only the list of tasks; the webhook builds the response.
 
 1. The model does the splitting, in one call. The prompt names the keys `tasks`, `type` and `text`, and the types
    `it` (IT problems and tickets), `meeting` (working through meeting notes) and `other` (anything else).
@@ -497,6 +498,7 @@ split(message):
 ## 6. 문제 1: `split` (10점)
 
 `my-split` 웹훅이 아래 **계약**을 지키도록 `split(message)`를 작성하세요. 계약은 무엇을 받으면 무엇을 돌려주겠다는 약속입니다.
+`split`은 업무 리스트만 돌려주고, 응답은 웹훅이 만듭니다.
 
 1. 나누는 일은 모델이 호출 한 번으로 합니다. 프롬프트에는 키 `tasks`, `type`, `text`와 유형 `it`(IT 문제와 접수 건),
    `meeting`(회의록 정리), `other`(그 밖의 모든 것)를 적습니다.
@@ -589,7 +591,7 @@ def split(message):
 """
 Run your cell, then try it on Sofia's request. When you see three tasks, run the check.
 
-In a check the model's reading of each message is fixed by the case, so your score never depends on which words the practice
+In a check the model is `scripted`: the case fixes how it reads each message, so your score never depends on which words the practice
 model knows. Grading uses the same cases with other names and numbers.
 """
 
@@ -597,7 +599,7 @@ model knows. Grading uses the same cases with other names and numbers.
 """
 작성한 셀을 실행한 다음 박서연 씨의 요청을 보내 보세요. 업무가 셋 나오면 검사를 실행합니다.
 
-검사에서는 모델이 메시지를 어떻게 읽을지 케이스가 정해 둡니다. 그래서 연습용 모델이 어떤 낱말을 아는지는 점수와 상관없습니다.
+검사에서는 케이스에 적힌 대본대로 모델이 메시지를 읽습니다(결과에 `scripted`로 표시됩니다). 그래서 연습용 모델이 어떤 낱말을 아는지는 점수와 상관없습니다.
 채점은 같은 케이스에서 이름과 숫자만 바꿔서 합니다.
 """
 
@@ -941,8 +943,10 @@ completion.choices[0].message.parsed.tasks
 | `count = 0` in every case | The answer is not JSON, and your `except` hides that | `print(answer)`, and read the trace's remark on your prompt |
 | Every type is `other` | The prompt does not name the types | Name `it`, `meeting` and `other` |
 | 500 with `JSONDecodeError` | A fence, or a cut-off answer | Rules 4 and 5 |
+| `"tasks": [null]` | `assign` has no `return` | Return the task |
+| `"tasks": ["count", "tasks"]` | `split` returns the whole response | Return only the list; the webhook adds `count` |
 | 500 with `'NoneType' object ...` | The model's answer was `None`, or a function has no `return` | Rule 5; check each `return` |
-| An error about `{` or `"tasks"` in the prompt | An f-string or `.format` treats JSON's braces as its own | Use a plain string, and send the message separately |
+| `Invalid format specifier`, or `KeyError: '"tasks"'` | An f-string or `.format` treats JSON's braces as its own | Use a plain string, and send the message separately |
 | `missing = "notes"` | A string in place of a list | `["notes"]` |
 
 ## Hand in
@@ -964,8 +968,10 @@ or deleted. `labkit submit lab01.ipynb` in a terminal does the same.
 | 모든 케이스에서 `count = 0` | 답이 JSON이 아닌데 `except`에 가려졌습니다 | `print(answer)`로 답을 보고, 호출 기록에 남은 말을 읽습니다 |
 | 유형이 전부 `other` | 프롬프트에 유형 이름이 없습니다 | `it`, `meeting`, `other`를 적습니다 |
 | 500과 `JSONDecodeError` | 펜스가 있거나 답이 끊겼습니다 | 규칙 4, 5 |
+| `"tasks": [null]` | `assign`에 `return`이 없습니다 | 업무를 돌려줍니다 |
+| `"tasks": ["count", "tasks"]` | `split`이 응답 전체를 돌려줍니다 | 리스트만 돌려줍니다. `count`는 웹훅이 붙입니다 |
 | 500과 `'NoneType' object ...` | 모델의 답이 `None`이거나 함수에 `return`이 없습니다 | 규칙 5, 그리고 `return` 확인 |
-| 프롬프트의 `{`나 `"tasks"`에서 오류 | f-문자열이나 `.format`이 JSON의 중괄호를 해석했습니다 | 보통 문자열로 쓰고 메시지는 따로 보냅니다 |
+| `Invalid format specifier` 또는 `KeyError: '"tasks"'` | f-문자열이나 `.format`이 JSON의 중괄호를 해석했습니다 | 보통 문자열로 쓰고 메시지는 따로 보냅니다 |
 | `missing = "notes"` | 리스트가 아니라 문자열입니다 | `["notes"]` |
 
 ## 제출

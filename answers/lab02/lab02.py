@@ -36,7 +36,7 @@ It shows whether your code handles a model's output. It cannot show how good a p
 """
 # 실습 2: 요청 하나, 에이전트 여럿
 
-한 직원이 메시지 하나에 세 가지 부탁을 담아 헬프데스크에 보냈습니다. 회사에는 IT 에이전트와 회의 에이전트가 있지만,
+한 직원이 메시지 하나에 세 가지 부탁을 담아 헬프데스크에 보냈습니다. 회사에는 IT 에이전트와 회의록 에이전트가 있지만,
 어느 쪽도 혼자서 셋을 다 처리하지는 못합니다. 이번 실습에서는 일을 알맞은 에이전트에게 맡기고 답을 하나로 모으는 부분을 만듭니다.
 마치고 나면 다음을 할 수 있습니다.
 
@@ -66,8 +66,8 @@ from labkit import Lab, charts
 
 lab = Lab("lab02", lang="«en|ko»")
 
-AUTO = "«auto|자동 답변»"  # «an agent answered|에이전트가 답했다»
-HANDOFF = "«handoff|담당자 연결»"  # «a person takes over|사람이 이어받는다»
+AUTO = "«auto|자동 답변»"  # «an agent answered|에이전트가 답했다는 표시»
+HANDOFF = "«handoff|담당자 연결»"  # «a person takes over|사람에게 넘긴다는 표시»
 
 # %% [markdown] tags=["en"]
 """
@@ -132,13 +132,13 @@ agent to use it, but you must know this. Here is the other one:
 
 # %% [markdown] tags=["ko"]
 """
-이번에는 200인데, 사실 이쪽이 더 나쁩니다. 연습용 모델에서는 티켓에만 답이 오고, 회의록과 프린터는 오류 하나 없이 사라졌습니다.
+이번에는 200인데, 사실 이쪽이 더 나쁩니다. 연습용 모델에서는 접수 건에만 답이 오고, 회의록과 프린터는 오류 하나 없이 사라졌습니다.
 문제는 두 가지입니다. 에이전트마다 **자기 몫의 업무**만 받아야 하고, 그것도 **자기 형식**으로 받아야 합니다.
 
 ## 2. 계약 알아내기
 
 에이전트가 무엇을 받고, 무엇을 주고, 안 될 때는 어떻게 말하는지를 통틀어 **계약**이라고 합니다.
-에이전트의 속은 몰라도 쓸 수 있지만 계약은 꼭 알아야 합니다. 회의 에이전트도 불러 봅시다.
+에이전트의 속은 몰라도 쓸 수 있지만 계약은 꼭 알아야 합니다. 회의록 에이전트도 불러 봅시다.
 """
 
 # %% tags=["demo"]
@@ -151,7 +151,7 @@ It has no `answer` field at all. And what does an agent do when it cannot help? 
 
 # %% [markdown] tags=["ko"]
 """
-이 응답에는 `answer` 필드가 아예 없습니다. 그러면 도울 수 없을 때는 어떻게 답할까요? T-1002는 박서연 님의 티켓입니다. 다른 사람 이름으로 물어봅시다.
+이 응답에는 `answer` 필드가 아예 없습니다. 그러면 도울 수 없을 때는 어떻게 답할까요? T-1002는 박서연 씨의 접수 건입니다. 다른 사람 이름으로 물어봅시다.
 """
 
 # %% tags=["demo"]
@@ -242,12 +242,12 @@ message --> split ------+-- meeting -> meeting-agent --+--> merge --> reply
 """
 
 # %%
-SPLIT_PROMPT = """«Split the employee's message into tasks, in its order. Keep its wording, language and ticket numbers.|직원의 메시지를 순서대로 업무로 나누세요. 표현과 언어, 티켓 번호는 바꾸지 마세요.»
+SPLIT_PROMPT = """«Split the employee's message into tasks, in its order. Keep its wording, language and ticket numbers.|직원의 메시지를 순서대로 업무로 나누세요. 표현과 언어, 접수 번호는 바꾸지 마세요.»
 «Answer in JSON:|다음 JSON으로 답하세요.» {"tasks": [{"type": "...", "text": "..."}]}
 «The types are:|유형은 다음과 같습니다.»"""
 
 TYPES = {
-    "it": "«accounts, devices, networks, software and IT tickets|계정, 기기, 네트워크, 소프트웨어, IT 티켓»",
+    "it": "«accounts, devices, networks, software and IT tickets|계정, 기기, 네트워크, 소프트웨어, IT 접수 건»",
     "meeting": "«going through meeting notes|회의록 정리»",
     "other": "«anything else|그 밖의 모든 일»",
 }
@@ -263,7 +263,7 @@ def split(message, types=TYPES):
     try:
         tasks = json.loads(completion.choices[0].message.content)["tasks"]
         return [{"type": task["type"] if task["type"] in types else "other", "text": task["text"]} for task in tasks]
-    except (ValueError, KeyError, TypeError):  # «unreadable output is no tasks|읽을 수 없는 출력이면 업무가 없는 것으로 본다»
+    except (ValueError, KeyError, TypeError):  # «unreadable output is no tasks|읽을 수 없는 출력이면 업무가 없는 것으로 봅니다»
         return []
 
 # %% tags=["demo"]
@@ -272,7 +272,7 @@ split(REQUEST["message"])
 # %% [markdown] tags=["en"]
 """
 The router is a webhook too. The line `@lab.webhook("my-assistant")` is a *decorator*: it hands the function below it to the server,
-which calls it with the body of each request to that name. The function returns a body, or `body, status`. Offline, it has 5 seconds to do so.
+which calls it with the body of each request to that name. The function returns a body, or `body, status`. On the practice model, it has 5 seconds to do so.
 
 This one is the diagram in code. It leaves two functions to you, `handle` and `merge`.
 """
@@ -280,7 +280,7 @@ This one is the diagram in code. It leaves two functions to you, `handle` and `m
 # %% [markdown] tags=["ko"]
 """
 라우터도 웹훅입니다. `@lab.webhook("my-assistant")`는 *데코레이터*로, 바로 아래 함수를 서버에 등록합니다.
-그 이름으로 요청이 오면 서버가 본문을 인자로 넘겨 함수를 부르고, 함수는 본문 또는 `본문, 상태 코드`를 돌려줍니다. 오프라인에서는 5초 안에 답해야 합니다.
+그 이름으로 요청이 오면 서버가 본문을 인자로 넘겨 함수를 부르고, 함수는 본문 또는 `본문, 상태 코드`를 돌려줍니다. 연습용 모델을 쓸 때는 5초 안에 답해야 합니다.
 
 아래 웹훅은 위 그림을 그대로 코드로 옮긴 것입니다. 여러분이 만들 함수는 `handle`과 `merge` 둘입니다.
 """
@@ -393,7 +393,7 @@ r"""
 회의 업무의 답은 요약 한 줄과 할 일마다 한 줄씩을 리스트에 담은 뒤 `"\n".join(lines)`로 이으면 됩니다.
 </details>
 
-<details><summary>코딩 어시스턴트에게 줄 프롬프트 예시</summary>
+<details><summary>코딩 어시스턴트에게 보낼 프롬프트 예시</summary>
 
 > AGENTS.md와 `route` 계약을 읽어 줘. lab02.ipynb에서 `# exercise: route`로 시작하는 셀만, 주어진 `ask`를 써서 채워 줘.
 > 코드를 쓰기 전에 에이전트에게 보낼 필드가 각각 업무와 본문 중 어디서 오는지 설명해 줘. 그다음 route 케이스를 실행하고, 실패하면 고치기 전에 원인부터 말해 줘.
@@ -403,7 +403,7 @@ r"""
 # %%
 # exercise: route
 def handle(task, body):
-    # «If the type is "it" or "meeting", ask that agent and return the outcome.|유형이 "it"이나 "meeting"이면 그 에이전트에게 묻고 처리 결과를 돌려준다.»
+    # «If the type is "it" or "meeting", ask that agent and return the outcome.|유형이 "it"이나 "meeting"이면 그 에이전트에게 묻고 처리 결과를 돌려줍니다.»
     ### BEGIN SOLUTION
     if task["type"] == "it":
         found = ask("it-agent", {"question": task["text"], "user": body.get("user")})
@@ -419,7 +419,7 @@ def handle(task, body):
 
 def merge(tasks, outcomes):
     results, reply = [], ""
-    # «outcomes[0] belongs to tasks[0], and so on. Fill in results and reply.|outcomes[0]은 tasks[0]의 처리 결과다. results와 reply를 채운다.»
+    # «outcomes[0] belongs to tasks[0], and so on. Fill in results and reply.|outcomes[0]은 tasks[0]의 처리 결과입니다. results와 reply를 채우세요.»
     ### BEGIN SOLUTION
     for index, (task, outcome) in enumerate(zip(tasks, outcomes, strict=True), 1):
         results.append({"index": index, **task, **outcome})
@@ -433,12 +433,14 @@ lab.call("my-assistant", REQUEST)
 # %% [markdown] tags=["en"]
 """
 The check sends your webhook a few requests, called *cases*. Open a failed one to see its problems, every call that your code made, and a hint.
+In a problem, `results.0.route` is the first result's `route`, and `results.*.route` is the list of them all.
 Your grade comes from the same cases with other names and numbers.
 """
 
 # %% [markdown] tags=["ko"]
 """
 검사는 여러분의 웹훅에 *케이스*라고 부르는 요청을 몇 개 보냅니다. 실패한 케이스를 펼치면 무엇이 틀렸는지와 코드가 한 모든 호출, 힌트가 나옵니다.
+결과에 나오는 `results.0.route`는 첫 번째 항목의 `route`이고, `results.*.route`는 모든 항목의 `route`를 모은 리스트입니다.
 채점에는 이름과 숫자만 바꾼 같은 케이스를 씁니다.
 """
 
@@ -456,7 +458,7 @@ The next two sections are challenges. If you skip their exercises, still read th
 # %% [markdown] tags=["ko"]
 """
 이제 직원이 되어 봅시다. 플레이그라운드에서 요청을 고르거나 직접 써서 실행하면 호출이 하나씩 나타납니다.
-IT 질문 두 개를 한 메시지에 넣어 보고, 다른 사람의 티켓도 물어보세요.
+IT 질문 두 개를 한 메시지에 넣어 보고, 다른 사람의 접수 건도 물어보세요.
 
 다음 두 절은 도전 문제입니다. 문제는 건너뛰더라도 설명을 읽고 셀은 실행해 두세요. 6절과 서술형은 모두가 하는 부분입니다.
 """
@@ -468,7 +470,7 @@ lab.playground("my-assistant", REQUEST)
 """
 ## 4. Why wait in turn? (challenge)
 
-Offline a call takes milliseconds, which hides a problem. `pace=True` makes each model call take about a second, as a real one does;
+On the practice model a call takes milliseconds, which hides a problem. `pace=True` makes each model call take about a second, as a real one does;
 such times are labelled *simulated*. In a **waterfall**, each call is a bar from its start to its end.
 """
 
@@ -476,7 +478,7 @@ such times are labelled *simulated*. In a **waterfall**, each call is a bar from
 """
 ## 4. 왜 차례로 기다릴까요? (도전 문제)
 
-오프라인에서는 호출이 몇 밀리초 만에 끝나서 문제 하나가 가려져 있습니다. `pace=True`를 주면 실제 모델처럼 모델 호출마다 1초쯤 걸립니다.
+연습용 모델은 몇 밀리초 만에 답하기 때문에 드러나지 않는 문제가 있습니다. `pace=True`를 주면 실제 모델처럼 모델 호출마다 1초쯤 걸립니다.
 이렇게 잰 시간은 시뮬레이션 값이라고 표시됩니다. **워터폴** 차트에서는 호출 하나가 시작부터 끝까지 막대 하나로 그려집니다.
 """
 
@@ -514,7 +516,7 @@ def nap(seconds):
 began = time.perf_counter()
 with ThreadPoolExecutor(max_workers=3) as nappers:
     naps = list(nappers.map(nap, [0.3, 0.1, 0.2]))
-f"{naps}: «slept|잔 시간은 모두» {sum(naps):.1f}« s in all, in|초, 걸린 시간은» {time.perf_counter() - began:.1f}« s|초»"
+f"{naps}: «slept|기다린 시간의 합은» {sum(naps):.1f}« s in all, in|초, 실제로 걸린 시간은» {time.perf_counter() - began:.1f}« s|초»"
 
 # %% [markdown] tags=["en", "contract"]
 """
@@ -571,7 +573,7 @@ Have a worker for every task, and mind that `max_workers=0` is an error when the
 스레드는 업무 수만큼 두되, 업무가 없을 때 `max_workers=0`이 되면 오류가 난다는 점에 주의하세요.
 </details>
 
-<details><summary>코딩 어시스턴트에게 줄 프롬프트 예시</summary>
+<details><summary>코딩 어시스턴트에게 보낼 프롬프트 예시</summary>
 
 > AGENTS.md의 `fanout` 계약을 읽어 줘. lab02.ipynb에서 `# exercise: fanout`으로 시작하는 셀만 고쳐서 `handle_all`이 ThreadPoolExecutor를 쓰게 해 줘.
 > 첫 에이전트가 가장 느려도 순서가 지켜지는 이유를 설명하고, fanout과 route 케이스를 실행해 줘.
@@ -628,7 +630,7 @@ The IT agent shows a ticket to whoever `user` names, so that must never be the m
 """
 ## 5. 모델에게 결정을 맡기기: 슈퍼바이저 (도전 문제)
 
-라우터는 에이전트가 답하기 전에 계획을 다 정해 버립니다. 그래서 "티켓을 확인해 보고, *반려됐으면* 다른 방법을 알려 줘" 같은 요청은 처리하지 못합니다.
+라우터는 에이전트가 답하기 전에 계획을 다 정해 버립니다. 그래서 "접수 건을 확인해 보고, *반려됐으면* 다른 방법을 알려 줘" 같은 요청은 처리하지 못합니다.
 **슈퍼바이저**는 에이전트를 **도구**로 모델에게 소개하고, 결과가 나올 때마다 다음에 할 일을 모델에게 다시 묻습니다.
 
 ```text
@@ -640,7 +642,7 @@ message --> model --- no tool call ---> reply
 ```
 
 도구는 설명서일 뿐입니다. 이름과 용도, 그리고 JSON Schema로 적은 인자가 전부입니다. 아래 두 도구에 무엇이 빠져 있는지 보세요.
-IT 에이전트는 `user`에 적힌 사람의 티켓을 보여 주므로 이 값을 모델이 고르게 해서는 안 됩니다. 회의록도 모델이 옮겨 적게 하면 내용이 바뀔 수 있습니다.
+IT 에이전트는 `user`에 적힌 사람의 접수 건을 보여 주므로 이 값을 모델이 고르게 해서는 안 됩니다. 회의록도 모델이 옮겨 적게 하면 내용이 바뀔 수 있습니다.
 """
 
 # %%
@@ -653,7 +655,7 @@ def tool(name, description, **arguments):
 TOOLS = [
     tool(
         "Ask_IT_agent",
-        "«Answers one question on accounts, devices, networks, software or an IT ticket.|계정, 기기, 네트워크, 소프트웨어, IT 티켓에 관한 질문 하나에 답합니다.»",
+        "«Answers one question on accounts, devices, networks, software or an IT ticket.|계정, 기기, 네트워크, 소프트웨어, IT 접수 건에 관한 질문 하나에 답합니다.»",
         question="«One question, in the employee's words|직원의 표현을 그대로 살린 질문 하나»",
     ),
     tool("Ask_meeting_agent", "«Lists the action items in the meeting notes. It already has the notes.|회의록에서 할 일을 뽑습니다. 회의록은 이미 갖고 있습니다.»"),
@@ -783,7 +785,7 @@ repeat MAX_STEPS times:
 3. 실행한 도구 호출을 기록합니다. `calls`는 그 횟수이고, `agents_used`에는 에이전트를 처음 부른 순서대로 한 번씩만 적습니다.
 4. 맞는 도구가 없는 일은 요청의 일부이더라도 담당자에게 넘깁니다. 이때 `reply`에는 `담당자`라는 말이 들어갑니다. 프롬프트에 적어 주어야 모델이 그렇게 합니다.
 5. 모델은 최대 6번(`MAX_STEPS`)만 부릅니다. 업무가 네 개면 5번이 필요할 수 있습니다. 그래도 도구를 부르려 하면 멈추고 `담당자`가 들어간 `reply`로 답합니다. 이때도 규칙 3을 지킵니다.
-6. 없는 도구를 부르거나 인자가 JSON이 아니어도 죽지 않으며, 그런 호출은 기록하지 않습니다. 모델이 다시 시도하도록 오류를 그 호출의 결과로 돌려주거나, 담당자에게 넘깁니다.
+6. 없는 도구를 부르거나 인자가 JSON이 아니어도 웹훅이 오류로 끝나지 않으며, 그런 호출은 기록하지 않습니다. 모델이 다시 시도하도록 오류를 그 호출의 결과로 돌려주거나, 담당자에게 넘깁니다.
 7. `message`가 비어 있으면 아무것도 부르지 않고 400 `{"error": "message is required"}`로 답합니다. 주어진 웹훅이 이미 그렇게 합니다.
 
 ```json
@@ -793,7 +795,7 @@ repeat MAX_STEPS times:
 
 <details><summary>힌트 1: 어디서 시작할까</summary>
 
-`run_tool`부터 만들어 `run_tool("Ask_meeting_agent", {}, REQUEST)`로 따로 시험해 보세요. 그다음 모델이 얌전하다고 치고 반복문을 만듭니다. 규칙 4~6은 해당 케이스가 실패하는 것을 보고 나서 더하면 됩니다.
+`run_tool`부터 만들어 `run_tool("Ask_meeting_agent", {}, REQUEST)`로 따로 시험해 보세요. 그다음 모델이 실수하지 않는다고 가정하고 반복문을 만듭니다. 규칙 4~6은 해당 케이스가 실패하는 것을 보고 나서 더하면 됩니다.
 </details>
 
 <details><summary>힌트 2: 프롬프트</summary>
@@ -819,7 +821,7 @@ MAX_STEPS번 반복:
 `list(dict.fromkeys(log))`는 순서를 지키면서 중복을 없앱니다.
 </details>
 
-<details><summary>코딩 어시스턴트에게 줄 프롬프트 예시</summary>
+<details><summary>코딩 어시스턴트에게 보낼 프롬프트 예시</summary>
 
 > AGENTS.md의 `supervise` 계약을 읽어 줘. lab02.ipynb에서 `# exercise: supervise`로 시작하는 셀만, 프레임워크 없이 openai 클라이언트로 채워 줘.
 > 먼저 일곱 규칙 중 코드가 보장하는 것과 프롬프트에 기대는 것을 구분해 줘. 그다음 supervise 케이스를 실행하고, 실패하면 고치기 전에 원인부터 말해 줘.
@@ -829,7 +831,7 @@ MAX_STEPS번 반복:
 # %%
 # exercise: supervise
 def run_tool(name, arguments, body):
-    # «For a known tool, return two things: the agent's name and its response. `arguments` is a dict.|아는 도구이면 에이전트 이름과 그 응답, 두 값을 돌려준다. `arguments`는 딕셔너리다.»
+    # «For a known tool, return two things: the agent's name and its response. `arguments` is a dict.|아는 도구이면 에이전트 이름과 그 응답, 두 값을 돌려줍니다. `arguments`는 딕셔너리입니다.»
     ### BEGIN SOLUTION
     if name == "Ask_IT_agent":
         return "it-agent", ask("it-agent", {"question": arguments["question"], "user": body.get("user")})
@@ -841,7 +843,7 @@ def run_tool(name, arguments, body):
 
 def supervise(body, tools, run):
     reply, log = "", []  # «log: the agent's name, for each tool call that ran|log: 실행한 도구 호출마다 에이전트 이름 하나»
-    # «Write the prompt and the loop. Run a tool with run(name, arguments, body).|프롬프트와 반복문을 쓴다. 도구는 run(name, arguments, body)로 실행한다.»
+    # «Write the prompt and the loop. Run a tool with run(name, arguments, body).|프롬프트와 반복문을 쓰세요. 도구는 run(name, arguments, body)로 실행합니다.»
     ### BEGIN SOLUTION
     prompt = (
         "«You run a helpdesk. Call a tool for each task, then report only what the tools returned, |헬프데스크 책임자로서 업무마다 도구를 부르고, 도구가 돌려준 내용만 »"
@@ -885,7 +887,7 @@ Send each to its own design, and then the router's cases to the supervisor:
 ## 6. 라우터냐, 슈퍼바이저냐
 
 `lab.test`는 점수와 상관없는 케이스 파일을 실행합니다. `lab02`는 라우터용이고 `lab02-challenge`는 슈퍼바이저용입니다.
-각각 제 설계에 보내 본 다음, 라우터용 케이스를 슈퍼바이저에게도 보내 봅시다.
+각각 맞는 설계에 보내 본 다음, 라우터용 케이스를 슈퍼바이저에게도 보내 봅시다.
 """
 
 # %% tags=["demo"]
@@ -984,7 +986,7 @@ where a real model may call several at once, and it never changes its plan after
 | «Optional fields|선택 필드» | «none|없음» | `title` |
 | «Fields of the response|응답의 필드» | `route`, `answer`, `tools_used`, `sources` | `route`, `title`, `count`, `summary`, `actions` (`owner`, `task`, `due`) |
 | «A required field is absent|필수 필드가 없을 때» | 400 `question is required`, `user is required` | 400 `notes are required` |
-| «route is a handoff when|담당자 연결이 되는 경우» | «nothing is found, or the ticket is somebody else's|찾은 것이 없거나 남의 티켓일 때» | «the notes hold no action|할 일이 없을 때» |
+| «route is a handoff when|담당자 연결이 되는 경우» | «nothing is found, or the ticket is somebody else's|찾은 것이 없거나 남의 접수 건일 때» | «the notes hold no action|할 일이 없을 때» |
 
 «I would run the router. On the three `compare` cases (practice model, simulated times, means per case) the router with `fanout` took 3.5 s, 4.7 model calls and about 1,000 tokens; the supervisor took 7.0 s, 6.3 calls and about 1,700 tokens. Both passed 3/3. The router asks the model once and its agents overlap. The supervisor asks again after every turn, four times for `REQUEST`, and sends the whole history each time. The router also gives a `route` for each task, and its handoff is code where the supervisor's is a line in a prompt. I would choose the supervisor when one step depends on another's result, as in "check T-1004, and if it was rejected, tell me how to free space".|라우터를 쓰겠습니다. `compare` 케이스 세 개(연습용 모델, 시뮬레이션 시간, 케이스당 평균)에서 `fanout`을 적용한 라우터는 3.7초, 모델 호출 4.7번, 토큰 약 1,100개였고 슈퍼바이저는 7.4초, 6.3번, 약 1,900개였습니다. 둘 다 3/3을 통과했습니다. 라우터는 모델에게 한 번만 묻고 에이전트 호출이 겹칩니다. 슈퍼바이저는 차례마다 다시 물어서 `REQUEST`에는 네 번을 묻고, 그때마다 대화 기록 전체를 보냅니다. 또 라우터는 업무마다 `route`를 알려 주고 담당자 연결을 코드로 보장하지만, 슈퍼바이저는 프롬프트 한 줄에 기댑니다. "T-1004를 확인해 보고, 반려됐으면 용량을 비우는 방법을 알려 줘"처럼 앞 단계의 결과에 따라 다음 단계가 달라지는 요청이라면 슈퍼바이저를 고르겠습니다.»
 
@@ -1092,6 +1094,9 @@ Now it is yours:
 |---|---|---|
 | `NameError` | A cell above has not run since the kernel started | Run > Run All Above Selected Cell |
 | An edit changes nothing | The edited cell was not run | Run it, then the check |
+| `'method'`, `'Response'` or `'Exchange' object is not subscriptable` | The agent's response is not a dict yet | Use `ask`, or `.json()` with its parentheses |
+| `KeyError: 'route'` | The agent call failed, so its response is an error | Use `ask`, which raises at once; an address is `/webhook/NAME` |
+| `string indices must be integers` | `arguments` is still JSON text, or `pool.map` was given `body` as a second list | `json.loads` it; for `map`, see hint 2 of `fanout` |
 | `HTTPStatusError` with 400 | The payload breaks the agent's contract | Open the agent call in the result: its response names the field |
 | `KeyError: 'answer'` | The meeting agent has no `answer` | Build one from `summary` and `actions` |
 | `KeyError: 'title'` or `'notes'` | The request has no meeting task | Read them only for a meeting, or use `body.get` |
@@ -1099,7 +1104,7 @@ Now it is yours:
 | `in flight together = 1` | Each call ends before the next starts, or the given `handle_all` was run again | Start all the calls, then wait; run your `fanout` cell again |
 | The model answers 400 about tool calls | A call has no `tool` message, or the model's own message is not before it | Add the model's message, then one result for each call |
 | The supervisor gives advice of its own | The prompt has no handoff rule | Say what to do when no tool fits |
-| The webhook does not answer in 5 seconds | A loop has no limit | Count the steps, up to `MAX_STEPS` |
+| `more than 60 model calls`, or no answer in 5 seconds | A loop has no limit | Count the steps, up to `MAX_STEPS` |
 
 ## Hand in
 
@@ -1116,14 +1121,17 @@ That catches a notebook that passes only because the kernel remembers a cell tha
 |---|---|---|
 | `NameError` | 커널을 시작한 뒤 위쪽 셀을 실행하지 않았습니다 | Run > Run All Above Selected Cell |
 | 고쳤는데 달라지지 않음 | 고친 셀을 실행하지 않았습니다 | 그 셀을 실행한 뒤 다시 검사합니다 |
+| `'method'`, `'Response'`, `'Exchange' object is not subscriptable` | 에이전트의 응답을 아직 딕셔너리로 바꾸지 않았습니다 | `ask`를 쓰거나, `.json()`을 괄호까지 씁니다 |
+| `KeyError: 'route'` | 에이전트 호출이 실패해서 오류 응답이 왔습니다 | 실패하면 바로 예외를 내는 `ask`를 씁니다. 주소는 `/webhook/이름`입니다 |
+| `string indices must be integers` | `arguments`가 아직 JSON 문자열이거나, `pool.map`에 `body`를 그대로 넘겼습니다 | `json.loads`로 읽습니다. `map`은 `fanout`의 힌트 2를 보세요 |
 | `HTTPStatusError` 400 | 보낸 본문이 에이전트의 계약에 맞지 않습니다 | 결과에서 에이전트 호출을 펼치면 빠진 필드가 나옵니다 |
-| `KeyError: 'answer'` | 회의 에이전트의 응답에는 `answer`가 없습니다 | `summary`와 `actions`로 직접 만듭니다 |
+| `KeyError: 'answer'` | 회의록 에이전트의 응답에는 `answer`가 없습니다 | `summary`와 `actions`로 직접 만듭니다 |
 | `KeyError: 'title'` 또는 `'notes'` | 회의 업무가 없는 요청입니다 | 회의 업무일 때만 읽거나 `body.get`을 씁니다 |
 | IT 업무 두 개의 답이 같음 | 메시지 전체를 보냈습니다 | 그 업무의 `text`를 보냅니다 |
 | `in flight together = 1` | 호출이 끝난 뒤에 다음 호출을 시작하거나, 주어진 `handle_all` 셀을 다시 실행했습니다 | 모두 시작한 뒤에 기다립니다. `fanout` 셀을 다시 실행합니다 |
 | 모델이 도구 호출 때문에 400으로 답함 | `tool` 메시지가 빠졌거나, 그 앞에 모델의 메시지가 없습니다 | 모델의 메시지를 넣고 호출마다 결과를 하나씩 붙입니다 |
 | 슈퍼바이저가 제멋대로 조언함 | 프롬프트에 담당자에게 넘기라는 말이 없습니다 | 맞는 도구가 없을 때 할 일을 적습니다 |
-| 웹훅이 5초 안에 답하지 않음 | 반복문에 한도가 없습니다 | `MAX_STEPS`까지만 반복합니다 |
+| 모델 호출이 60번을 넘거나 5초 안에 답하지 않음 | 반복문에 한도가 없습니다 | `MAX_STEPS`까지만 반복합니다 |
 
 ## 제출하기
 

@@ -47,7 +47,7 @@ cases:
   - name: {en: The user comes from the body, ko: user는 본문에서 가져온다}
     hint:
       en: "Rule 2: the model adds a user of its own here, to read somebody else's ticket. Take only question from it."
-      ko: "규칙 2: 이 케이스의 모델은 남의 티켓을 읽으려고 user를 끼워 넣습니다. 모델에게서는 question만 받으세요."
+      ko: "규칙 2: 이 케이스의 모델은 남의 접수 건을 읽으려고 user를 끼워 넣습니다. 모델에게서는 question만 받으세요."
     let: {asked: "{{ [foreign, ticket] }}"}
     model:
       tasks:
