@@ -141,7 +141,7 @@ def _unwritten(opened: Opened, outline: Outline) -> list[str]:
         if cell.kind == "markdown" and cell.grade_id
     }
     return [
-        say("notebook.unwritten", number=cell.number)
+        say("notebook.unwritten", name=cell.grade_id)
         for cell in opened.notebook.cells
         if cell.grade_id in blanks and cell.source.strip() in ("", blanks[cell.grade_id])
     ]
