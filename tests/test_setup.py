@@ -128,6 +128,12 @@ def test_start_uses_only_the_standard_library_and_old_syntax():
     assert {module.partition(".")[0] for module in modules} <= sys.stdlib_module_names - {"__future__"}
 
 
+def test_start_bat_is_in_the_form_that_cmd_reads_in_any_code_page():
+    content = (ROOT / "start.bat").read_bytes()
+    assert content.isascii()
+    assert content.count(b"\n") == content.count(b"\r\n")
+
+
 def test_an_old_python_is_told_so():
     code = "import runpy, sys; sys.version_info = (3, 10, 0); runpy.run_path(sys.argv[1])"
     result = subprocess.run([sys.executable, "-c", code, ROOT / "start.py"], capture_output=True, check=False)

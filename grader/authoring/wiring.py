@@ -22,6 +22,9 @@ def check_wiring(answers: Answers, lab: str, source: NotebookNode, where: str) -
         raise LabError(
             f'{where}: there is no world "{outline.world}". {suggest(outline.world, worlds.every())}'
         )
+    for number, cell in enumerate(source.cells, 1):
+        if mistake := _misplaced_markers(cell):
+            raise LabError(f"{where}: cell {number} {mistake}")
     cells = {grade_id(cell): cell for cell in source.cells}
     for name, cell in cells.items():
         is_scored = name and cell.cell_type == "code" and cell.metadata.nbgrader.get("grade")
@@ -35,6 +38,18 @@ def check_wiring(answers: Answers, lab: str, source: NotebookNode, where: str) -
     for name in outline.suites:
         if not answers.suite(name).is_file():
             raise LabError(f'{where} lists the suite "{name}". Write {answers.suite(name)}, or unlist it.')
+
+
+def _misplaced_markers(cell: NotebookNode) -> str | None:
+    for region in ("SOLUTION", "HIDDEN TESTS"):
+        markers = re.findall(f"(BEGIN|END) {region}", cell.source)
+        if markers != ["BEGIN", "END"] * (len(markers) // 2):
+            return f"has a marker without its partner. Follow each ### BEGIN {region} with ### END {region}."
+    if "BEGIN SOLUTION" in cell.source and not cell.metadata.get("nbgrader", {}).get("solution"):
+        return (
+            'has a solution, but is no answer cell. Make it an "Autograded answer", or remove the solution.'
+        )
+    return None
 
 
 def _mistake(answers: Answers, lab: str, exercise: Exercise, cells: dict[str, NotebookNode]) -> str | None:
