@@ -65,6 +65,7 @@ def run_case(
     faults: Mapping[str, str] | None = None,
     paced: bool = False,
     timeout: float | None = None,
+    hold: float | None = None,
 ) -> Result:
     worlds = Worlds(target.lang, suite.world, case.data)
     saved: dict[str, Any] = {}
@@ -74,7 +75,7 @@ def run_case(
     for step in steps:
         step = filled(step, saved)
         together = max((rule.together for rule in step.expect.calls.values()), default=0)
-        setting = Setting({**(step.faults or {}), **(faults or {})}, step.model, together, paced, timeout)
+        setting = Setting({**(step.faults or {}), **(faults or {})}, step.model, together, paced, timeout, hold)
         name = step.path or webhook or step.webhook or suite.webhook or ""
         exchange = target.send(name, step.body, setting, worlds, step.path, step.method)
         exchanges.append(exchange)

@@ -54,11 +54,12 @@ async def _wait_for_company(scene: Scene, call: Call) -> None:
         scene.gathered.set()
     if scene.gathered.is_set():
         return
+    seconds = scene.setting.hold or HOLD_SECONDS
     with suppress(TimeoutError):
-        async with asyncio.timeout(HOLD_SECONDS):
+        async with asyncio.timeout(seconds):
             await scene.gathered.wait()
             return
-    call.note = say("server.held", scene.lang, seconds=HOLD_SECONDS, wanted=scene.setting.together)
+    call.note = say("server.held", scene.lang, seconds=seconds, wanted=scene.setting.together)
     scene.gathered.set()
 
 

@@ -32,6 +32,7 @@ class Setting:
     together: int = 0  # agents hold their replies until this many calls are in flight
     paced: bool = False
     timeout: float | None = None
+    hold: float | None = None  # how long agents wait for each other, if not the usual
 
 
 @dataclass(eq=False)
