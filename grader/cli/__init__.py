@@ -1,5 +1,7 @@
 """The `grader` command. A command imports nbgrader only when it needs it: that takes seconds."""
 
+import sys
+
 from grader.cli import feedback, gradescope, grading, platforms, proving, report, setting_up
 from labkit.cli.console import make_app, run
 
@@ -20,4 +22,6 @@ app.command("prove")(proving.prove)
 
 
 def main() -> None:
+    # nbgrader imports jsonschema, which spends 2 s on this optional grammar for IRIs. Notebooks have none.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     run(app, "grader")
