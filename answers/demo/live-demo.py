@@ -87,9 +87,9 @@ REQUEST = {
 """
 
 # %%
-SPLIT_PROMPT = """«Split the message into tasks, in order. Keep its wording and ticket numbers.|메시지를 순서대로 업무로 나누세요. 표현과 티켓 번호는 바꾸지 마세요.»
+SPLIT_PROMPT = """«Split the message into tasks, in order. Keep its wording and ticket numbers.|메시지를 순서대로 업무로 나누세요. 표현과 접수 번호는 바꾸지 마세요.»
 «Answer in JSON:|다음 JSON으로 답하세요.» {"tasks": [{"type": "...", "text": "..."}]}
-«Types: it (IT trouble and tickets), meeting (meeting notes), other (anything else).|유형: it(IT 문제와 티켓), meeting(회의록 정리), other(그 밖의 일).»"""
+«Types: it (IT trouble and tickets), meeting (meeting notes), other (anything else).|유형: it(IT 문제와 접수 건), meeting(회의록 정리), other(그 밖의 일).»"""
 
 
 def think(messages, **options):
@@ -223,7 +223,7 @@ def tool(name, description):
 
 TYPE_OF = {"Ask_IT_agent": "it", "Ask_meeting_agent": "meeting"}
 TOOLS = [
-    tool("Ask_IT_agent", "«Answers one IT question, or looks up one ticket.|IT 질문 하나에 답하거나 티켓 하나를 조회합니다.»"),
+    tool("Ask_IT_agent", "«Answers one IT question, or looks up one ticket.|IT 질문 하나에 답하거나 접수 건 하나를 조회합니다.»"),
     tool("Ask_meeting_agent", "«Lists the actions in the notes, which it already has.|회의록에서 할 일을 뽑습니다. 회의록은 이미 갖고 있습니다.»"),
 ]
 SUPERVISOR_PROMPT = """«Call a tool for each task. Report only what the tools return, exactly.|업무마다 도구를 부르고, 도구가 돌려준 내용만 그대로 전하세요.»
@@ -302,7 +302,7 @@ lab.call("router", REQUEST, faults=DOWN)
 """
 ## 5. 장애 격리
 
-**설명:** 하나도 못 받습니다. 티켓의 답은 이미 와 있었는데 404 하나가 우리의 500이 되면서 함께 사라졌습니다. **질문:** `try`로 요청 전체를 감싸야 할까요, 업무 하나하나를 감싸야 할까요?
+**설명:** 하나도 못 받습니다. 접수 건의 답은 이미 와 있었는데 404 하나가 우리의 500이 되면서 함께 사라졌습니다. **질문:** `try`로 요청 전체를 감싸야 할까요, 업무 하나하나를 감싸야 할까요?
 """
 
 # %%

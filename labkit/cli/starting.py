@@ -53,6 +53,9 @@ def lab(
     environment = os.environ | {
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
     }
+    # nbgrader's Validate button and menus are for instructors: to a student they would give a false verdict.
+    config = [str(Path(__file__).with_name("jupyter")), os.environ.get("JUPYTER_CONFIG_PATH")]
+    environment["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, config))
     if os.name == "posix":
         os.chdir(folder)
         os.execve(sys.executable, command, environment)

@@ -1,5 +1,6 @@
 """The routes that every lab shares. Each world adds its own."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from starlette.applications import Starlette
@@ -14,7 +15,7 @@ from labkit.models import gateway
 from labkit.server.agents import call_agent
 from labkit.server.endpoints import endpoint, invoke
 from labkit.server.replies import Refused, Reply, refusal
-from labkit.server.scene import Scene
+from labkit.server.scene import SCENE_HEADER, Scene
 
 if TYPE_CHECKING:
     from labkit.server.kit import Kit
@@ -66,7 +67,14 @@ def build_app(kit: "Kit") -> Starlette:
         assert isinstance(problem, HTTPException)
         key = "server.only_chat" if request.url.path.startswith("/v1/") else "server.no_route"
         text = say(key, kit.lang, method=request.method, path=request.url.path)
-        return refusal(problem.status_code, text).response()
+        reply = refusal(problem.status_code, text)
+        # The caller sees only a bare 404, so the trace says what was wrong with the address.
+        with suppress(Refused), kit.join(request.headers.get(SCENE_HEADER)) as scene:
+            if scene.request is not None:
+                with scene.trace.record("data", f"{request.method} {request.url.path[:80]}", None) as call:
+                    call.note = text
+                    reply.noted(call)
+        return reply.response()
 
     routes = [
         Route("/webhook/{name}", endpoint(kit, webhook, is_students), methods=["POST"]),

@@ -150,3 +150,8 @@ def test_a_slip_in_calling_an_agent_is_explained(kit, http, target, name, keywor
     exchange = target.send("my-router", {"question": "VPN?", "user": "Omar Haddad"}, Setting())
     assert [call.status for call in exchange.trace] == [status]
     assert advice in exchange.notes()[0]
+
+
+def test_a_wrong_address_shows_in_the_trace(send, http):
+    exchange = send(lambda body: http.post("/it-agent", json={}).json()["route"])
+    assert "POST /webhook/NAME" in exchange.notes()[0]
