@@ -14,6 +14,13 @@ class LabError(Exception):
         return [f"LabError: {self}"]
 
 
+class Interrupted(KeyboardInterrupt):
+    """The user stopped a request, and has no use for the frames of the client that was waiting."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [say("kit.interrupted")]
+
+
 def error(key: str, /, **values: object) -> LabError:
     return LabError(say(key, **values))
 

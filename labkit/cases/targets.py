@@ -10,7 +10,7 @@ import httpx
 from labkit.cases.report import Exchange
 from labkit.clients import loopback_options
 from labkit.editions import Lang, say
-from labkit.errors import error
+from labkit.errors import Interrupted, error
 from labkit.files import MB, json_or_text, to_json
 from labkit.models import keys
 from labkit.server.guard import LOOPBACK
@@ -95,6 +95,8 @@ class Target:
             exchange.failure = say("cases.refused", self.lang, address=address.netloc.decode(), cause=problem)
         except httpx.HTTPError as problem:
             exchange.failure = say("cases.broke_off", self.lang, cause=str(problem) or type(problem).__name__)
+        except KeyboardInterrupt:
+            raise Interrupted from None
         exchange.seconds = time.perf_counter() - began
         return exchange
 
