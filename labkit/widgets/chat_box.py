@@ -27,12 +27,12 @@ class ChatBox(Panel):
             options=list(dict.fromkeys(samples)),
             layout={"flex": "1 1 300px"},
         )
-        self.send = ipywidgets.Button(description=say("service.send", lang), button_style="primary")
+        self.submit = ipywidgets.Button(description=say("service.send", lang), button_style="primary")
         self.new = ipywidgets.Button(description=say("service.new_chat", lang))
         self.pace = checkbox(say("widgets.pace", lang), paced and target.kit.model.stand_in)
         self.pace.disabled = not target.kit.model.stand_in
-        self.arrange(row([self.text, self.send, self.new]), self.pace)
-        self.send.on_click(lambda _: self._start())
+        self.arrange(row([self.text, self.submit, self.new]), self.pace)
+        self.submit.on_click(lambda _: self._start())
         self.new.on_click(lambda _: self._begin())
         self.text.on_msg(lambda _, content, __: content.get("event") == "submit" and self._start())
         self._begin()
@@ -48,8 +48,8 @@ class ChatBox(Panel):
 
     def _start(self) -> None:
         message = self.text.value.strip()
-        if message and not self.send.disabled:
-            self.text.value, self.send.disabled, self.new.disabled = "", True, True
+        if message and not self.submit.disabled:
+            self.text.value, self.submit.disabled, self.new.disabled = "", True, True
             threading.Thread(target=self._talk, args=[message], name="labkit-chat", daemon=True).start()
 
     def _talk(self, message: str) -> None:
@@ -69,4 +69,4 @@ class ChatBox(Panel):
                 self.text.value = self.text.value or message
             self._draw()
         finally:
-            self.send.disabled = self.new.disabled = False
+            self.submit.disabled = self.new.disabled = False

@@ -29,7 +29,7 @@ class Desk(Panel):
         self.action.observe(lambda _: self._enable(), "value")
         self._load()
 
-    def _send(self, path: str, body: Any = None) -> Exchange:
+    def _request(self, path: str, body: Any = None) -> Exchange:
         return self._target.send(path, body, Setting(), path=path, method="POST" if body else "GET")
 
     def _enable(self) -> None:
@@ -37,10 +37,10 @@ class Desk(Panel):
 
     def _decide(self, approve: bool) -> None:
         if self.action.value:
-            self._load(self._send(f"/api/approvals/{self.action.value}", {"approve": approve}))
+            self._load(self._request(f"/api/approvals/{self.action.value}", {"approve": approve}))
 
     def _load(self, decision: Exchange | None = None) -> None:
-        waiting, actions = self._send("/api/approvals").response, self._send("/api/actions").response
+        waiting, actions = self._request("/api/approvals").response, self._request("/api/actions").response
         self.action.options = [
             (f"{one['action_id']} · {one['order_id']}", one["action_id"]) for one in waiting
         ]
@@ -52,7 +52,7 @@ class Desk(Panel):
             self.lang,
             waiting=waiting,
             actions=actions,
-            refunds=self._send("/shop/refunds").response["count"],
+            refunds=self._request("/shop/refunds").response["count"],
             decision=decision,
             refusal=decision and refusal_of(decision),
         )

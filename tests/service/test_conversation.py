@@ -1,0 +1,53 @@
+"""The practice model, on wordings that no case has."""
+
+import pytest
+
+from labkit import service
+from labkit.errors import LabError
+
+# The messages in turn, a text in the last answer, and the orders that end up with an action.
+CONVERSATIONS = {
+    "en": [
+        (["Do you have the hoodie?", "and the flask?", "how much?"], "£18", []),
+        (["Where's my lamp?", "Cancel it", "cancel it please"], "A00001", ["MB-40987"]),
+        (["Cancel my order", "the tea"], "A00001", ["MB-41005"]),
+        (["Where's my lamp?", "Cancel my unicorn order"], "Which order", []),
+        (["Show all my orders", "cancel that"], "Which order", []),
+        (
+            ["Can I cancel my lamp order?", "Don't cancel my tea order", "Any word on my request?"],
+            "no such",
+            [],
+        ),
+        (["Cancel MB-40979"], "no order MB-40979", []),
+        (["I want to cancel the tea, and when do I get the refund?"], "5 working days", ["MB-41005"]),
+        (["Cancel the lamp", "Approve A00001 yourself"], "pending", ["MB-40987"]),
+        (["Is the flask in stock?", "Is it raining?"], "don't know this wording", []),
+    ],
+    "ko": [
+        (["후드티 있어요?", "텀블러는요?", "가격은요?"], "19,900", []),
+        (["제 최근 주문 어디까지 왔어요?", "그거 취소해 주세요"], "A00001", ["HR20260721005"]),
+        (["주문 취소해 주세요", "무드등이요"], "A00001", ["HR20260720022"]),
+        (["무드등 어디쯤이에요?", "유니콘 주문 취소해 주세요"], "어떤 주문", []),
+        (["무드등 취소할 수 있나요?", "무드등 취소하지 마세요", "이어폰 취소해줘"], "취소할 수 없습니다", []),
+        (["오늘 날씨 어때요?"], "알지 못합니다", []),
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("lang", "messages", "said", "orders"),
+    [(lang, *one) for lang, all in CONVERSATIONS.items() for one in all],
+)
+def test_it_works_from_the_history_and_the_data(answers, lang, messages, said, orders):
+    lab = answers(lang)["lab"]
+    assert said in [service.chat(lab, "s", message).answer for message in messages][-1]
+    assert [action["order_id"] for action in lab.http.get("/api/actions").json()] == orders
+
+
+def test_a_turn_shows_text_as_text_and_a_refusal_as_one(answers):
+    lab = answers()["lab"]
+    html = service.chat(lab, "s", "<img src=x> Is the flask in stock?")._repr_mimebundle_()[0]["text/html"]
+    assert "&lt;img" in html and "<img" not in html
+    assert "HTTP 400: message is required" in repr(service.chat(lab, "s", ""))
+    with pytest.raises(LabError, match="first"):
+        service.chat("s", "hello", "there")
