@@ -5,7 +5,7 @@ student either wholly graded or still to be graded.
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -13,9 +13,11 @@ from typing import TYPE_CHECKING
 from pydantic import BaseModel, ValidationError
 
 from grader.classroom import records, workers
+from grader.classroom.cluster import cluster_pool
 from grader.classroom.hand_ins import Finder, HandIn
 from grader.classroom.records import Record
 from grader.classroom.standings import Lateness, Standing, Standings, standing
+from grader.classroom.worker import Job, Setup
 from grader.containment.launcher import Isolation
 from grader.course.exams import exam_digest, exam_of
 from grader.course.folder import Course, digest
@@ -37,6 +39,7 @@ class Options:
     force: bool = False
     reveal: bool = False
     isolation: Isolation = "auto"
+    scheduler: str | None = None  # a Dask scheduler's address, to grade on its workers
 
 
 @dataclass(frozen=True)
@@ -152,24 +155,28 @@ class _Run:
         self._rows[student] = standing(student, Marks(status="missing", lang=self.course.lang), self._outline)
 
     def _grade(self, students: list[str]) -> None:
-        jobs = min(self.options.jobs, len(students))
-        preload = worlds.every()[self._outline.world].preload
-        setup = workers.Setup(self.options.isolation, (self.course.root,), preload)
-        with workers.local_pool(jobs) as pool:
-            warming = [pool.submit(workers.prepare, setup) for _ in range(jobs)]
-            exam = exam_of(self.course, self.lab)
-            if warning := warming[0].result():
-                self.watcher.warned(warning)
+        warnings = set()
+        with self._pool(len(students)) as pool:
+            exam = exam_of(self.course, self.lab).model_dump_json(by_alias=True, exclude_unset=True)
             self.watcher.started(len(students))
-            # Wide enough that the workers stay busy while the gradebook is first opened.
-            for hand_in, marks in workers.share_out(pool, setup, exam, self._jobs(students), 2 * jobs + 14):
-                self._keep(hand_in, marks)
+            for hand_in, graded in workers.share_out(pool, self._jobs(students, exam), lambda: self._book):
+                if graded.warning and graded.warning not in warnings:
+                    warnings.add(graded.warning)
+                    self.watcher.warned(graded.warning)
+                self._keep(hand_in, graded.marks)
 
-    def _jobs(self, students: list[str]) -> Iterator[tuple[HandIn, workers.Job]]:
+    def _pool(self, notebooks: int) -> AbstractContextManager[workers.Pool]:
+        preload = worlds.every()[self._outline.world].preload
+        setup = Setup(self.options.isolation, (str(self.course.root),), preload)
+        if self.options.scheduler is not None:
+            return cluster_pool(setup, self.options.scheduler)
+        return workers.local_pool(setup, min(self.options.jobs, notebooks))
+
+    def _jobs(self, students: list[str], exam: str) -> Iterator[tuple[HandIn, Job]]:
         for student in students:
             hand_in = self._find(student)
             if hand_in.status == "graded":
-                yield hand_in, workers.Job(hand_in.content, hand_in.name, self.options.reveal)
+                yield hand_in, Job(exam, hand_in.content, hand_in.name, self.options.reveal)
             else:
                 self._keep(hand_in, Marks(status=hand_in.status, lang=self.course.lang))
 

@@ -1,76 +1,27 @@
-"""Worker processes on this machine. Each has its own gateway, agents and warm template."""
+"""Share notebooks among workers, and the pool of workers on this machine."""
 
-import multiprocessing
 import os
-import signal
-import threading
-from collections.abc import Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
+import queue
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import cache
 from itertools import islice
-from multiprocessing.util import Finalize
-from pathlib import Path
 from typing import TypeVar
 
-from grader.containment.launcher import Isolation, Launcher, open_launcher
-from grader.grading.exam import Exam
-from grader.grading.grade import Grader
-from grader.grading.marks import Marks
-from labkit.errors import LabError
+from grader.classroom.worker import Graded, Job, Setup, Worker
 
 T = TypeVar("T")
 
-
-@dataclass(frozen=True)
-class Setup:
-    """How a worker starts its children."""
-
-    isolation: Isolation = "auto"
-    hide: tuple[Path, ...] = ()
-    preload: tuple[str, ...] = ()
+# Enough waiting notebooks that the workers stay busy while the gradebook is first opened.
+_SPARE = 24
+_CHECK_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
-class Job:
-    content: bytes
-    name: str
-    reveal: bool = False
-
-
-@cache
-def _equipment(setup: Setup) -> tuple[Launcher, Grader]:
-    stack = ExitStack()
-    launcher = stack.enter_context(open_launcher(setup.isolation, setup.hide, setup.preload))
-    grader = stack.enter_context(Grader(launcher))
-    Finalize(None, stack.close, exitpriority=0)  # a pool's process ends without running atexit
-    return launcher, grader
-
-
-@cache
-def _exam(text: str) -> Exam:
-    return Exam.model_validate_json(text)
-
-
-def prepare(setup: Setup) -> str | None:
-    """Warm this worker up. Gives the warning, if it cannot contain its children."""
-    return _equipment(setup)[0].warning
-
-
-def grade_job(setup: Setup, exam: str, job: Job) -> Marks:
-    return _equipment(setup)[1].grade(job.content, _exam(exam), job.name, reveal=job.reveal)
-
-
-def _follow_parent() -> None:
-    def watch() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent
-        parent.join()
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the coordinator's to handle
-    threading.Thread(target=watch, daemon=True).start()
+class Pool:
+    submit: Callable[[Job], Future[Graded]]
+    size: Callable[[], int]  # how many notebooks it grades at once. Raises if it will never grade another
 
 
 def cores() -> int:
@@ -78,32 +29,45 @@ def cores() -> int:
 
 
 @contextmanager
-def local_pool(jobs: int) -> Iterator[Executor]:
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
-    try:
-        yield pool
-    except BrokenExecutor:
-        raise LabError(
-            "A worker process was killed. Run this again: what was graded so far is kept."
-        ) from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+def local_pool(setup: Setup, size: int) -> Iterator[Pool]:
+    idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
+
+    def grade(job: Job) -> Graded:
+        worker = idle.get()
+        try:
+            return worker.grade(job)
+        finally:
+            idle.put(worker)
+
+    with ExitStack() as closing, ExitStack() as dismissing:
+        threads = ThreadPoolExecutor(size)
+        for _ in range(size):
+            idle.put(worker := Worker(setup))
+            closing.callback(worker.close)
+            dismissing.callback(worker.dismiss)
+        closing.callback(threads.shutdown, cancel_futures=True)
+        yield Pool(lambda job: threads.submit(grade, job), lambda: size)
 
 
 def share_out(
-    pool: Executor, setup: Setup, exam: Exam, jobs: Iterable[tuple[T, Job]], width: int
-) -> Iterator[tuple[T, Marks]]:
-    """Marks as they come. Only `width` notebooks are in hand at a time, so memory stays flat."""
-    text = exam.model_dump_json(by_alias=True, exclude_unset=True)
+    pool: Pool, jobs: Iterable[tuple[T, Job]], meanwhile: Callable[[], object] = lambda: None
+) -> Iterator[tuple[T, Graded]]:
+    """Marks as they come. Few notebooks are in hand at a time, so memory stays flat.
+
+    `meanwhile` is called once the workers have something to do.
+    """
     waiting = iter(jobs)
-    running: dict[Future[Marks], T] = {}
+    running: dict[Future[Graded], T] = {}
 
     def top_up() -> None:
-        for label, job in islice(waiting, width - len(running)):
-            running[pool.submit(grade_job, setup, text, job)] = label
+        for label, job in islice(waiting, max(0, 2 * pool.size() + _SPARE - len(running))):
+            running[pool.submit(job)] = label
 
     top_up()
+    meanwhile()
     while running:
-        done = [(running.pop(future), future) for future in wait(running, return_when=FIRST_COMPLETED).done]
+        done = wait(running, _CHECK_SECONDS, FIRST_COMPLETED).done
+        # In the order given, so that the first failure is the one reported.
+        for future in [future for future in running if future in done]:
+            yield running.pop(future), future.result()
         top_up()
-        yield from ((label, future.result()) for label, future in done)

@@ -18,6 +18,7 @@ from grader.containment.launcher import Isolation
 from grader.course.folder import Course
 from labkit import files
 from labkit.cli.console import finish, show, warn
+from labkit.errors import LabError
 from labkit.views.text import result_text
 
 
@@ -37,10 +38,17 @@ def grade(
         Isolation,
         typer.Option(help="required: refuse to grade without containment. plain: ordinary processes."),
     ] = "auto",
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask scheduler's workers.")
+    ] = None,
 ) -> None:
     """Grade what was handed in, and print each student's pass ratio per exercise."""
+    if jobs and scheduler is not None:
+        raise LabError(
+            "--jobs is for this machine, and a cluster uses all its workers. Leave one of the two out."
+        )
     course = Course.open(folder)
-    options = Options(student, jobs or min(workers.cores(), 60), force, verbose, isolation)
+    options = Options(student, jobs or min(workers.cores(), 60), force, verbose, isolation, scheduler)
     standings = _watched(course, lab, options)
     if json:
         files.write(json, standings.model_dump_json(indent=2) + "\n")

@@ -14,10 +14,13 @@ from labkit.material import Exercise
 from labkit.notebook.plan import Plan, make_plan
 from labkit.notebook.read import Notebook, read_notebook
 from labkit.notebook.sitting import Sitting
+from labkit.server.agents import HOLD_SECONDS
 from labkit.server.kit import Kit
 from labkit.worlds import Worlds
 
 MAX_CRASH_NOTES = 10
+# For feedback alone, on a case whose twin has already waited the whole time for calls that never overlapped.
+BRIEF_HOLD = 0.2
 
 
 class Grader:
@@ -114,7 +117,8 @@ def _explain(
             marks[name] = _own_cases(sitting, exercise, exam, paper)
         else:
             failed = {at for at, case in enumerate(mark.cases) if not case.passed}
-            mark.visible = sitting.check(paper.visible[name], name, failed.__contains__).results
+            holds = {at: BRIEF_HOLD for at in failed if mark.cases[at].seconds >= HOLD_SECONDS}
+            mark.visible = sitting.check(paper.visible[name], name, failed.__contains__, holds.get).results
     crashes = sitting.crashes[:MAX_CRASH_NOTES]
     return [
         say("notebook.cell_failed", number=failed.cell.number, crash=failed.crash.text())

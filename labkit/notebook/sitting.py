@@ -78,21 +78,29 @@ class Sitting:
             else:
                 yield step
 
-    def check(self, suite: Suite, name: str, wanted: Callable[[int], bool] = lambda at: True) -> Report:
-        """Run the suite's cases, or those at the wanted positions."""
+    def check(
+        self,
+        suite: Suite,
+        name: str,
+        wanted: Callable[[int], bool] = lambda at: True,
+        hold: Callable[[int], float | None] = lambda at: None,
+    ) -> Report:
+        """Run the suite's cases, or those at the wanted positions. `hold` gives each its `Setting.hold`."""
         report = Report(lang=self.kit.lang, cases=name, exercise=name, webhook=suite.webhook)
         for at, case in enumerate(suite.cases):
             if wanted(at):
                 gave_up = sum(result.timed_out for result in report.results) >= self._hangs_allowed
-                report.results.append(self._not_run(case, suite) if gave_up else self._run_case(case, suite))
+                report.results.append(
+                    self._not_run(case, suite) if gave_up else self._run_case(case, suite, hold(at))
+                )
         return report
 
     def own_cases(self, rules: OwnCases, world: str, published: Iterable[Suite]) -> own.Vetted:
         return own.fetch(rules, world, self.target, published, self._timeout(OFFLINE_TIMEOUT))
 
-    def _run_case(self, case: Case, suite: Suite) -> Result:
+    def _run_case(self, case: Case, suite: Suite, hold: float | None) -> Result:
         timeout = self._timeout(OFFLINE_TIMEOUT)
-        result = run_case(case, suite, self.target, timeout=timeout)
+        result = run_case(case, suite, self.target, timeout=timeout, hold=hold)
         self._lost += timeout * result.timed_out
         return result
 
