@@ -40,7 +40,7 @@ def results(marks: Marks) -> dict[str, Any]:
 def _lines(exercise: ExerciseMark, lang: Lang) -> Iterator[str]:
     yield from exercise.notes
     if exercise.counts_faults:
-        yield f"{say('feedback.caught', lang)}:"
+        yield say("feedback.caught", lang)
     yield from (f"{mark(case.passed)} {case.name}" for case in exercise.cases)
     for visible in exercise.visible:
         yield f"\n{mark(False)} {visible.case}"
