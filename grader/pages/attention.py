@@ -44,7 +44,7 @@ def concerns(total: Total, marks: Marks) -> Iterator[tuple[Concern, str]]:
         yield Concern.TWIN_ONLY, ", ".join(f"{count} in {name}" for name, count in fitted.items() if count)
     if row.score < LOW * row.max_score:
         untouched = "" if marks.work.answers or row.score else ", no exercise attempted"
-        yield Concern.LOW, f"{points(row.score)} of {points(row.max_score)}{untouched}"
+        yield Concern.LOW, f"{points(row.score)}/{points(row.max_score)}{untouched}"
     if row.late:
         delay = f"by {row.late.delay}" if row.late.delay else "by the platform's mark"
         yield Concern.LATE, delay + (f", penalty {points(row.late.penalty)}" if row.late.penalty else "")

@@ -6,7 +6,7 @@ from statistics import fmean, median
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, PercentFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator, PercentFormatter
 
 from grader.pages.tally import Student, Tally
 from labkit.charts.style import BLUE, DIM, GRID, INK, ORANGE, Chart, chart, fit, styled
@@ -15,7 +15,7 @@ from labkit.views.labels import duration, points
 BINS = 10
 MAX_NAMED = 40
 PALE = "#bcdcf3"
-CELLS = {"passed": PALE, "failed": ORANGE, "not attempted": "#8c959f"}
+CELLS = {"passed": PALE, "failed": ORANGE, "not attempted": "#a8b0b9"}
 
 
 def draw_scores(tally: Tally) -> Chart:
@@ -118,7 +118,8 @@ def draw_timings(tally: Tally) -> Chart:
             _name_rows(axes, list(times))
             axes.set(xscale="log", xlim=(min(every) / 3.2, max(every) * 3.2))
             axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g} s"))
-            axes.xaxis.set_minor_formatter(NullFormatter())
+            axes.xaxis.set_major_locator(LogLocator(subs=(1, 3) if max(every) < 30 * min(every) else (1,)))
+            axes.xaxis.set_minor_locator(NullLocator())
             axes.grid(axis="x")
     return figure
 

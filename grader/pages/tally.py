@@ -71,10 +71,12 @@ class Tally:
         names = _names(course)
         self.ungraded_labels = [_label(student, names) for student in ungraded]
         self.attention[Concern.UNGRADED] = [(label, "") for label in self.ungraded_labels]
-        for total in totals:
+        # The lowest score first, which is the order of every list of who needs attention.
+        for total in sorted(totals, key=lambda total: total.standing.score or 0):
             record = load_record(course, lab, total.standing.id)
             marks = record.marks if record else Marks(status="missing", lang=course.lang)
             self._add(Student(_label(total.standing.id, names), total), marks)
+        self.students.sort(key=lambda student: student.label)
 
     @property
     def graded(self) -> list[Student]:
