@@ -12,7 +12,7 @@ import secrets
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -39,10 +39,20 @@ class Server:
 
 
 @pytest.fixture(scope="session")
-def jupyterlab(tmp_path_factory):
-    home = tmp_path_factory.mktemp("jupyterlab")
-    root, token = home / "work", secrets.token_hex(16)
-    root.mkdir()
+def jupyterlab(tmp_path_factory, jupyterlab_in):
+    with jupyterlab_in(tmp_path_factory.mktemp("work")) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def jupyterlab_in(tmp_path_factory):
+    """`with jupyterlab_in(folder) as server`: a JupyterLab of your own, started in that folder."""
+    return lambda root: _serving(tmp_path_factory.mktemp("jupyterlab"), root)
+
+
+@contextmanager
+def _serving(home, root):
+    token = secrets.token_hex(16)
     for plugin, values in SETTINGS.items():
         path = home / "settings" / f"{plugin.replace(':', '/')}.jupyterlab-settings"
         path.parent.mkdir(parents=True)
@@ -66,7 +76,7 @@ def jupyterlab(tmp_path_factory):
     ]
     with (home / "log").open("wb") as log:
         process = psutil.Popen(
-            command, env=env | {"JUPYTER_TOKEN": token}, stdout=log, stderr=subprocess.STDOUT
+            command, cwd=root, env=env | {"JUPYTER_TOKEN": token}, stdout=log, stderr=subprocess.STDOUT
         )
     try:
         yield Server(_address(process, home), token, root, home / "settings")
