@@ -1,7 +1,10 @@
 """Where a request goes: to the kit's own server, which can stage a scene for it, or to any other."""
 
+import http.client
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import lru_cache
 from typing import Any
 from urllib.parse import quote
 
@@ -22,6 +25,8 @@ MAX_RESPONSE = 10 * MB
 # The kit times a webhook out itself and says where it was stuck; the client waits a little longer for that.
 GRACE_SECONDS = 5.0
 
+_Response = tuple[int, str, Iterable[bytes]]  # the status, the content type, and the body as it comes
+
 
 class Target:
     """Any server that answers webhooks."""
@@ -40,25 +45,16 @@ class Target:
         options = (
             loopback_options() if is_local and self._url.scheme == "http" else {"trust_env": not is_local}
         )
-        headers = {"content-type": "application/json"} | (
+        self._headers = {"content-type": "application/json"} | (
             {"authorization": f"Bearer {token}"} if token else {}
         )
-        self._client = httpx.Client(headers=headers, **options)
+        self._client = httpx.Client(headers=self._headers, **options)
 
     @property
     def named_webhook(self) -> str | None:
         """The webhook that the address itself names, if it goes that far."""
         last = self._url.path.rstrip("/").rpartition("/")[2]
         return None if last in ("", "webhook", "webhook-test") else last
-
-    def _address(self, webhook: str, path: str | None) -> httpx.URL:
-        if path:
-            return self._url.join(path)
-        if self.named_webhook:
-            return self._url
-        return self._url.copy_with(
-            path=f"{self._url.path.rstrip('/') or '/webhook'}/{quote(webhook, safe='')}"
-        )
 
     def send(
         self,
@@ -76,7 +72,7 @@ class Target:
     def _send(
         self, webhook: str, body: Any, path: str | None, method: str, timeout: float, scene: str | None
     ) -> Exchange:
-        address = self._address(webhook, path)
+        address = _address(self._url, bool(self.named_webhook), webhook, path)
         exchange = Exchange(
             lang=self.lang, webhook=webhook, method=method, path=path or address.path, request=body
         )
@@ -84,21 +80,26 @@ class Target:
         headers = {SCENE_HEADER: scene} if scene else {}
         began = time.perf_counter()
         try:
-            with self._client.stream(
-                method, address, content=content, headers=headers, timeout=timeout
-            ) as response:
-                exchange.response = _read(response, began + timeout)
-                exchange.status = response.status_code
-        except httpx.TimeoutException:
+            with self._request(method, address, content, headers, timeout) as (status, kind, chunks):
+                exchange.response = _read(kind, chunks, began + timeout)
+                exchange.status = status
+        except (httpx.TimeoutException, TimeoutError):
             exchange.failure, exchange.timed_out = say("cases.no_answer", self.lang, seconds=timeout), True
-        except httpx.ConnectError as problem:
+        except (httpx.ConnectError, ConnectionRefusedError) as problem:
             exchange.failure = say("cases.refused", self.lang, address=address.netloc.decode(), cause=problem)
-        except httpx.HTTPError as problem:
+        except (httpx.HTTPError, http.client.HTTPException, OSError) as problem:
             exchange.failure = say("cases.broke_off", self.lang, cause=str(problem) or type(problem).__name__)
         except KeyboardInterrupt:
             raise Interrupted from None
         exchange.seconds = time.perf_counter() - began
         return exchange
+
+    @contextmanager
+    def _request(
+        self, method: str, address: httpx.URL, content: bytes | None, headers: dict[str, str], timeout: float
+    ) -> Iterator[_Response]:
+        with self._client.stream(method, address, content=content, headers=headers, timeout=timeout) as got:
+            yield got.status_code, got.headers.get("content-type", ""), got.iter_bytes()
 
     def close(self) -> None:
         self._client.close()
@@ -141,16 +142,48 @@ class KitTarget(Target):
         # A webhook may print a key or return one, and results are saved in notebooks and reports.
         return Exchange.model_validate(keys.hide(exchange.model_dump())) if keys.any_known() else exchange
 
+    @contextmanager
+    def _request(
+        self, method: str, address: httpx.URL, content: bytes | None, headers: dict[str, str], timeout: float
+    ) -> Iterator[_Response]:
+        # httpx's pool, cookies and proxies are of no use here, and cost more than the kit's whole answer.
+        with closing(http.client.HTTPConnection("127.0.0.1", self.kit.listener.port, timeout)) as connection:
+            # A server that refuses a body may answer and hang up before it has all been sent.
+            with suppress(BrokenPipeError, ConnectionResetError):
+                connection.request(method, address.raw_path.decode(), content, self._headers | headers)
+            with connection.getresponse() as got:
+                yield got.status, got.getheader("content-type", ""), _chunks(got)
 
-def _read(response: httpx.Response, deadline: float) -> Any:
+
+def _chunks(response: http.client.HTTPResponse) -> Iterator[bytes]:
+    try:
+        yield from iter(response.read1, b"")
+    except http.client.IncompleteRead:
+        pass
+    else:
+        if not response.length:
+            return
+    raise httpx.ReadError("the connection was closed before the response ended")
+
+
+@lru_cache(maxsize=256)
+def _address(base: httpx.URL, names_webhook: bool, webhook: str, path: str | None) -> httpx.URL:
+    if path:
+        return base.join(path)
+    if names_webhook:
+        return base
+    return base.copy_with(path=f"{base.path.rstrip('/') or '/webhook'}/{quote(webhook, safe='')}")
+
+
+def _read(kind: str, chunks: Iterable[bytes], deadline: float) -> Any:
     data = bytearray()
-    for chunk in response.iter_bytes():
+    for chunk in chunks:
         data += chunk
         if len(data) > MAX_RESPONSE:
             raise httpx.ReadError(f"over {MAX_RESPONSE // MB} MB")
         if time.perf_counter() > deadline:
             raise httpx.ReadTimeout("the response never ended")
-    if response.headers.get("content-type", "").startswith("text/event-stream"):
+    if kind.startswith("text/event-stream"):
         lines = bytes(data).splitlines()
         return {"events": [json_or_text(line[5:].strip()) for line in lines if line.startswith(b"data:")]}
     return json_or_text(bytes(data)) if data else None
