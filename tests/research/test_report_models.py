@@ -82,6 +82,7 @@ def test_remarks_change_the_outline_as_they_say(notebook, lang):
             "참고: 녹차.",
             "마지막 섹션을 짧게 줄여 줘.",
         ),
+        ("ko", "로스팅에 향이 좋다고 덧붙여 줘.", "참고: 향이 좋다.", "마지막 섹션을 짧게 줄여 줘."),
     ],
 )
 def test_a_message_changes_the_section_that_it_names(notebook, lang, add, added, shorten):
@@ -95,6 +96,19 @@ def test_a_message_changes_the_section_that_it_names(notebook, lang, add, added,
     after = [one["content"] for one in unknown.values["sections"]]
     assert after == [*before[:2], f"{before[2]} {added}", before[3].partition(". ")[0] + "."]
     assert unknown.values["messages"][-1]["content"] == names["ASK_WHICH"] and unknown.notes()
+
+
+def test_a_prompt_without_the_keys_is_told_so(notebook):
+    names = notebook()
+    exec(
+        "def write_node(state):\n"
+        "    outline = list(state['proposal']['sections'].values())\n"
+        "    ask_json(WRITE_PROMPT, {'outline': outline, 'sources': state['sources']})",
+        names,
+    )
+    thread = research.Thread(names["lab"])
+    thread.send("A report on coffee.")
+    assert "keys (section1" in thread.resume(EVERYTHING).notes()[0]
 
 
 def test_a_prompt_works_outside_a_run(notebook):

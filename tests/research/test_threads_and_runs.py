@@ -212,6 +212,12 @@ def test_a_wrong_build_names_its_fix(names, finish, words):
         research.graph(finish)
 
 
+def test_a_wrong_node_name_is_explained(names, caplog):
+    exec("def after_search(state): return 'propose'", names)
+    assert research.Thread(names["lab"]).send("A report on coffee.").next == []
+    assert 'After search_node, your code chose "propose"' in caplog.text
+
+
 def test_checks_leave_the_notebooks_threads_alone_and_no_files_behind(names, kit, tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     thread = research.Thread(names["lab"])

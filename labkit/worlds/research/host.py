@@ -1,5 +1,7 @@
 """Holds a student's graph and its checkpointer, in the student's process. Only this module needs LangGraph."""
 
+import logging
+import re
 import sqlite3
 import tempfile
 import threading
@@ -16,11 +18,13 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command, Interrupt, StateSnapshot
 from pydantic_core import to_jsonable_python
 
+from labkit.editions import say
 from labkit.errors import error
 from labkit.server.replies import Refused
 from labkit.worlds.research.bodies import Order, parsed
 
 MAX_STEPS = 50
+_NO_SUCH_NODE = re.compile(r"Task (\S+) .* unknown channel branch:to:(.*), ignoring it")
 
 Graph = CompiledStateGraph[Any, Any, Any, Any]
 Build = Callable[[BaseCheckpointSaver[str]], Graph]
@@ -92,6 +96,7 @@ class Host:
         # The notebook's own world, and the case under way.
         self._stores: dict[bool, Store] = {}
         self._lock = threading.Lock()
+        logging.getLogger("langgraph").addFilter(_in_plain_words)
 
     def __call__(self, body: Any) -> Any:
         try:
@@ -130,6 +135,13 @@ class Host:
     def close(self) -> None:
         while self._stores:
             self._stores.popitem()[1].close()
+
+
+def _in_plain_words(record: logging.LogRecord) -> bool:
+    """A wrong node name ends a run with only a warning about channels, which a student has never met."""
+    if found := _NO_SUCH_NODE.match(record.getMessage()):
+        record.msg, record.args = say("research.no_such_node", node=found[1], name=found[2]), None
+    return True
 
 
 def _checked(graph: object) -> Graph:

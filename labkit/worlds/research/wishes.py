@@ -35,7 +35,7 @@ _RULES: list[tuple[Verb, str]] = [
 _NOTE = re.compile(
     r"\b(?:include|mention|add|say|note|explain)\s+(?:an?\s+(?:\w+\s+)?(?:note|line|sentence|paragraph)\s+"
     r"(?:on|about|that)\s+|that\s+)?(?P<en>.+)"
-    r"|(?:에|에는|에도|에서)\s+(?P<ko>.+?)(?:에 대한|에 관한|[이라]*는)?"
+    r"|(?:에|에는|에도|에서)\s+(?P<ko>.+?)(?:에 대한|에 관한|[이라]*는|이?라고|(?<=다)고)?"
     r"\s*(?:짧은\s*)?(?:내용|설명|문장|메모)?[을를도]?\s*(?:짧게\s*|한 줄\s*)?(?:추가|넣|덧붙|포함|언급|적어)",
     re.IGNORECASE,
 )

@@ -24,6 +24,8 @@ def write(seen: Seen) -> Answer:
     note = None if seen.sources else say("research.no_sources", seen.edition)
     if _wants_one(seen):
         return structured(seen.chat, _written(seen.singled_out(), seen), note)
+    if not note and not any(one.id in seen.told for one in seen.sections):
+        note = say("research.no_ids", seen.edition)
     return structured(seen.chat, {"sections": [_written(one, seen) for one in seen.sections]}, note)
 
 
