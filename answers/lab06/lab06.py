@@ -135,7 +135,7 @@ sends it one request, and `Event.wait()` blocks until somebody sets the event.
 프롬프트로 받은 내용을 재배열할 뿐이어서, 필요한 사실이 프롬프트에 들어갔는지는 보여 주지만 프롬프트를 잘 썼는지는 판단하지 못합니다.
 
 이제 멈출 차례입니다. 가장 먼저 떠오르는 방법은 함수 안에서 기다리는 것입니다. `@lab.webhook`은 바로 아래 함수를 서버에 등록하고, `lab.call`은
-그 함수에 요청을 하나 보냅니다. `Event.wait()`는 누군가 이벤트를 켤 때까지 기다립니다.
+그 함수에 요청을 하나 보냅니다. `Event.wait()`는 누군가 신호를 줄 때까지 기다립니다.
 """
 
 # %% tags=["demo"]
@@ -254,7 +254,7 @@ and ask both graphs which node is `next`:
 **첫 줄부터** 다시 실행하고, 이번에는 `interrupt`가 값을 돌려줍니다. `interrupt` 위에 검색이나 모델 호출이 있으면 비용이 두 번 들고,
 모델이 두 번째로 낸 개요는 사람이 승인한 것과 다를 수도 있습니다. 일은 한 노드에서 하고, 인터럽트는 그다음 노드에서 거세요.
 
-**메모리는 재시작을 넘기지 못합니다.** `InMemorySaver`는 딕셔너리일 뿐입니다. 스레드를 하나 더 멈춰 놓고, 새 프로세스가 하듯 그래프를 다시 컴파일한 뒤
+**메모리에 둔 것은 재시작하면 사라집니다.** `InMemorySaver`는 딕셔너리일 뿐입니다. 스레드를 하나 더 멈춰 놓고, 새 프로세스가 하듯 그래프를 다시 컴파일한 뒤
 두 그래프에 다음 노드(`next`)를 물어봅니다.
 """
 
@@ -351,7 +351,12 @@ def after_feedback(state):
     return "write_node" if state["review"]["approved"] else "revise_node"
 
 
-write_node = revise_node = edit_node = lambda state: {}
+def empty_node(state):
+    print("«This node is still empty: solve its exercise, and run that cell.|아직 비어 있는 노드입니다. 해당 문제를 풀고 그 셀을 실행하세요.»")
+    return {}
+
+
+write_node = revise_node = edit_node = empty_node
 
 
 def skeleton():
@@ -375,8 +380,8 @@ Write the two nodes in the middle, and finish `build`. The decorator `@research.
 2. A model may give `sections` as a list or as an object, whatever you asked for. Take both.
 3. The `proposal` has the form below. Code sets the keys `section1`, `section2`, … in the model's order, and sets every `approved` to `False`,
    whatever the model says.
-4. The last message is `ASK_REVIEW`. `outline` and `sections` stay empty.
-5. `process_feedback_node` interrupts with the proposal. On a resume it puts the answer in `review` and repeats nothing: no search and no
+4. The last message is `ASK_REVIEW`. The state's `outline` and `sections` stay empty.
+5. `process_feedback_node` passes the whole `proposal` to `interrupt`. On a resume it puts the answer in `review` and repeats nothing: no search and no
    model call. The given `after_feedback` picks the next node.
 6. A thread that is waiting survives a restart, and two threads never mix.
 7. If the model gives no section, or nothing readable, the run ends with the message `NO_OUTLINE` and does not interrupt.
@@ -430,8 +435,8 @@ build:                   add that node; fork after propose_node; fork after proc
 2. 어떻게 요청하든 모델은 `sections`를 리스트로 줄 수도 있고 객체로 줄 수도 있습니다. 둘 다 받습니다.
 3. `proposal`은 아래 모양입니다. 키는 모델이 준 순서대로 코드가 `section1`, `section2`, …로 붙이고, `approved`는 모델이 뭐라고 하든
    모두 `False`로 둡니다.
-4. 마지막 메시지는 `ASK_REVIEW`입니다. `outline`과 `sections`는 비어 있어야 합니다.
-5. `process_feedback_node`는 제안을 넘기며 인터럽트를 겁니다. 재개되면 받은 답을 `review`에 넣고, 검색도 모델 호출도 되풀이하지 않습니다.
+4. 마지막 메시지는 `ASK_REVIEW`입니다. 상태의 `outline`과 `sections`는 비어 있어야 합니다.
+5. `process_feedback_node`는 `proposal`을 통째로 `interrupt`에 넘깁니다. 재개되면 받은 답을 `review`에 넣고, 검색도 모델 호출도 되풀이하지 않습니다.
    다음 노드는 주어진 `after_feedback`이 고릅니다.
 6. 기다리던 스레드는 재시작 뒤에도 남아 있고, 스레드끼리 섞이지 않습니다.
 7. 모델이 섹션을 하나도 주지 않거나 답을 읽을 수 없으면, 인터럽트 없이 `NO_OUTLINE` 메시지로 실행을 끝냅니다.
@@ -467,7 +472,7 @@ build:                   그 노드를 추가하고, propose_node 뒤와 process
 ```
 </details>
 
-<details><summary>코딩 도우미에게 보낼 프롬프트 예시</summary>
+<details><summary>코딩 어시스턴트에게 줄 프롬프트</summary>
 
 > AGENTS.md와 lab06.ipynb의 `propose` 계약을 읽고, `# exercise: propose`로 시작하는 셀을 채우도록 도와줘. 코드를 쓰기 전에,
 > 스레드를 재개할 때 어느 줄이 두 번 실행되는지와 그래도 괜찮은 이유를 먼저 설명해 줘.
@@ -603,7 +608,7 @@ Rely on it for the ticks alone: titles and descriptions come from the saved prop
 3. `sections` has one `{"idx", "id", "title", "content", "footer"}` for each section of the outline, in its order. `idx` counts from 0 and
    `id` is the key. Only `content` and `footer` come from the model.
 4. A section that the model adds by itself is dropped. One that it fails to write has the content `NOT_WRITTEN`.
-5. With nothing ticked, there is no model call, and both stay empty.
+5. With nothing ticked, there is no model call, and `outline` and `sections` stay empty.
 6. The run ends, and the last message is `ASK_NEXT`. All this holds after a restart too.
 
 ```text
@@ -615,7 +620,7 @@ section1 and section3 ticked
 <details><summary>Hint 1: which loop</summary>
 
 Both loops go over something that you trust. The first goes over the proposal, and looks each key up in the review. The second goes over
-the outline, and looks each key up in the model's answer. Neither goes over the model's answer.
+the outline, and looks each key up in the model's answer. No section is made by going over the model's answer.
 </details>
 
 <details><summary>Hint 2: nearly the answer</summary>
@@ -651,7 +656,7 @@ for each idx and key of the outline:       append the section, with .get(...) fo
 3. `sections`에는 개요의 섹션마다 `{"idx", "id", "title", "content", "footer"}`가 순서대로 하나씩 들어갑니다. `idx`는 0부터 세고
    `id`는 키입니다. 모델에게서 가져오는 것은 `content`와 `footer`뿐입니다.
 4. 모델이 멋대로 덧붙인 섹션은 버립니다. 모델이 쓰지 못한 섹션의 내용은 `NOT_WRITTEN`입니다.
-5. 고른 섹션이 없으면 모델을 부르지 않고 둘 다 비워 둡니다.
+5. 고른 섹션이 없으면 모델을 부르지 않고 `outline`과 `sections`를 비워 둡니다.
 6. 실행은 끝나고 마지막 메시지는 `ASK_NEXT`입니다. 재시작한 뒤에도 모두 똑같아야 합니다.
 
 ```text
@@ -675,7 +680,7 @@ outline의 idx와 키마다:   섹션을 덧붙인다. 모델이 빠뜨렸을 �
 ```
 </details>
 
-<details><summary>코딩 도우미에게 보낼 프롬프트 예시</summary>
+<details><summary>코딩 어시스턴트에게 줄 프롬프트</summary>
 
 > AGENTS.md에서 `approve` 계약을 읽고 `write_node`를 쓰도록 도와줘. 다 쓴 섹션의 필드마다 그 값이 사람, 모델, 내 코드 가운데
 > 어디서 와야 하는지 먼저 알려 줘.
@@ -812,7 +817,7 @@ proposal과 messages를 바꾸고 인터럽트를 거는 노드로 가는 Comman
 ```
 </details>
 
-<details><summary>코딩 도우미에게 보낼 프롬프트 예시</summary>
+<details><summary>코딩 어시스턴트에게 줄 프롬프트</summary>
 
 > AGENTS.md에서 `revise` 계약을 읽고 `Command(goto=...)`로 `revise_node`를 쓰도록 도와줘. 노드 하나 안에서 `interrupt`와 모델 호출을
 > `while`로 감싸면 왜 모델 호출이 되풀이되는지도 설명해 줘.
@@ -935,7 +940,7 @@ if no id matched, or there is no content: return only the message ASK_WHICH
 ```
 </details>
 
-<details><summary>코딩 도우미에게 보낼 프롬프트 예시</summary>
+<details><summary>코딩 어시스턴트에게 줄 프롬프트</summary>
 
 > AGENTS.md에서 `edit` 계약을 읽고 `first_step`과 `edit_node`를 쓰도록 도와줘. 내 코드가 그대로 믿으면 보고서를 망가뜨릴
 > 모델의 답에는 어떤 것이 있는지 먼저 나열해 줘.
@@ -1001,7 +1006,7 @@ mine.review()
 
 Your agent is to email each finished report to a customer. Answer in about 150 words.
 
-1. In which node would you send the email, and why not in `process_feedback_node` above the `interrupt`? Can it still go out twice?
+1. In which node would you send the email, and why not in `process_feedback_node` above the `interrupt`? Can it still go out twice from the node that you chose?
 2. The server restarts while a thread is waiting. What is lost, what is kept, and where?
 3. Name two things in your graph that the model suggests and code decides, and what would go wrong if the prompt alone were to ensure them.
 """
@@ -1012,9 +1017,9 @@ Your agent is to email each finished report to a customer. Answer in about 150 w
 
 다 쓴 보고서를 에이전트가 고객에게 메일로 보내야 한다고 합시다. 400자 안팎으로 답하세요.
 
-1. 메일은 어느 노드에서 보내겠습니까? `process_feedback_node`의 `interrupt` 위는 왜 안 됩니까? 그렇게 해도 두 번 나갈 수 있습니까?
+1. 메일은 어느 노드에서 보내겠습니까? `process_feedback_node`의 `interrupt` 위에서 보내면 왜 안 됩니까? 내가 고른 노드에서도 두 번 나갈 수 있습니까?
 2. 스레드가 기다리는 동안 서버가 재시작되었습니다. 무엇이 사라지고, 무엇이 어디에 남습니까?
-3. 그래프에서 모델은 제안만 하고 코드가 결정하는 것을 두 가지 들고, 프롬프트에만 맡기면 무엇이 잘못될지 쓰세요.
+3. 내 그래프에서 모델은 제안만 하고 결정은 코드가 하는 예를 두 가지 들고, 프롬프트에만 맡기면 무엇이 잘못될지 쓰세요.
 """
 
 # %% [markdown] written="reflection" points=5
@@ -1130,6 +1135,7 @@ client.runs.join(thread_id, run["run_id"])
 |---|---|---|
 | `NameError`, or a solved exercise stops working | A cell was skipped, or section 4's empty nodes were run after yours | Run ▸ Run All Cells |
 | `next = []` after the first message | No edge leads to the node that interrupts, or the model gave no sections | Check `build`; read the note on the model's call |
+| `KeyError: 'sections'` at a fork, or a node changes nothing | The node has no `return` | Return a dictionary of the keys that change |
 | It never pauses | `try` / `except Exception` around `interrupt`, which works by raising | Take `interrupt` out of the `try` |
 | 409, not waiting | `propose` is not solved yet, or the thread was resumed already | Solve it; run the demo from `research.Thread(lab)` |
 | The thread is empty after a restart | `build` makes a checkpointer of its own | Compile with the one that it is given |
@@ -1152,7 +1158,8 @@ or deleted. `labkit submit lab06.ipynb` in a terminal does the same.
 | 증상 | 흔한 원인 | 해결 |
 |---|---|---|
 | `NameError`, 또는 풀어 둔 문제가 갑자기 안 됨 | 셀을 건너뛰었거나, 4절의 빈 노드를 나중에 실행했습니다 | Run ▸ Run All Cells |
-| 첫 메시지 뒤에 `next = []` | 인터럽트를 거는 노드로 가는 엣지가 없거나, 모델이 섹션을 주지 않았습니다 | `build`와 모델 호출에 남은 말을 확인합니다 |
+| 첫 메시지 뒤에 `next = []` | 인터럽트를 거는 노드로 가는 엣지가 없거나, 모델이 섹션을 주지 않았습니다 | `build`와 출력의 "호출 기록에서" 안내를 확인합니다 |
+| 갈림길에서 `KeyError: 'sections'`, 또는 노드가 아무것도 바꾸지 않음 | 노드에 `return`이 없습니다 | 바꿀 키를 딕셔너리로 돌려줍니다 |
 | 멈추지 않음 | `interrupt`는 예외로 동작하는데 `try` / `except Exception`으로 감쌌습니다 | `interrupt`를 `try` 밖으로 꺼냅니다 |
 | 409, 기다리고 있지 않음 | `propose`를 아직 풀지 않았거나 이미 재개한 스레드입니다 | 문제를 풀고 `research.Thread(lab)`부터 다시 실행합니다 |
 | 재시작하면 스레드가 비어 있음 | `build`가 체크포인터를 따로 만듭니다 | 건네받은 것으로 컴파일합니다 |

@@ -6,8 +6,8 @@ defaults:
 cases:
   - name: {en: A request ends at a proposal that waits, ko: 요청은 검토를 기다리는 제안에서 멈춘다}
     hint:
-      en: "Rules 3 to 5: save the proposal and `ASK_REVIEW` in `propose_node`, then interrupt with it in `process_feedback_node`."
-      ko: "규칙 3~5: `propose_node`에서 제안과 `ASK_REVIEW`를 저장하고, `process_feedback_node`에서 그 제안으로 인터럽트를 거세요."
+      en: "Rules 3 to 5: save the proposal and `ASK_REVIEW` in `propose_node`, then interrupt with it in `process_feedback_node`. If the response has no `__interrupt__`, the run never paused: check the edges and node names in `build`."
+      ko: "규칙 3~5: `propose_node`에서 제안과 `ASK_REVIEW`를 저장하고, `process_feedback_node`에서 그 제안을 `interrupt`에 넘기세요. 응답에 `__interrupt__`가 없다면 멈추지 않고 끝난 것이니 `build`의 엣지와 노드 이름을 확인하세요."
     steps:
       - "{{ api.create }}"
       - "{{ report.start }}"
