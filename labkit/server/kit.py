@@ -90,7 +90,8 @@ class Kit:
         """A new scene, also for work that outlives its request. Calls can join it only if it is `listed`."""
         quick = self.model.stand_in and not setting.paced
         timeout = setting.timeout or (OFFLINE_TIMEOUT if quick else PATIENT_TIMEOUT)
-        scene = Scene(self.lang, self.model, worlds, setting, timeout + HOLD_SECONDS * bool(setting.together))
+        held = (setting.hold or HOLD_SECONDS) if setting.together else 0
+        scene = Scene(self.lang, self.model, worlds, setting, timeout + held)
         if listed:
             self._scenes[scene.id] = scene
         elif self.cell:
