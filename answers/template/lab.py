@@ -204,12 +204,12 @@ lab.check("revise")
 
 # %% [markdown] tags=["en"]
 """
-The inspector shows each call: what your code sent, what came back, and which rule the stand-in followed.
+The inspector shows each call: what your code sent, and what came back.
 """
 
 # %% [markdown] tags=["ko"]
 """
-인스펙터에서 호출마다 코드가 보낸 내용, 돌아온 답, 연습용 모델이 따른 규칙을 볼 수 있습니다.
+인스펙터에서 호출마다 코드가 보낸 내용과 돌아온 답을 볼 수 있습니다.
 """
 
 # %% tags=["demo"]

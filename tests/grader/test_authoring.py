@@ -166,12 +166,12 @@ RULES = [
 @pytest.mark.parametrize(
     ("prompt", "options", "said", "note"),
     [
-        ("A LAMP?", {"tools": [FIND]}, '{"q": "lamp"}', "rule 1"),
-        ("lamp: shelf 7", {"tools": [FIND]}, '{"shelf": 7}', "rule 2"),
-        ("hello", {}, "Hi", "rule 3"),
-        ("hello, in JSON", {"response_format": {"type": "json_object"}}, '{"reply": "Hi"}', "rule 3"),
-        ("hello", {"tools": [FIND], "tool_choice": "required"}, '{"q": "Hi"}', "rule 3"),
-        ("lamp", {}, "stand-in", "needs it to have: ['find']"),
+        ("A LAMP?", {"tools": [FIND]}, '{"q": "lamp"}', None),
+        ("lamp: shelf 7", {"tools": [FIND]}, '{"shelf": 7}', None),
+        ("hello", {}, "Hi", None),
+        ("hello, in JSON", {"response_format": {"type": "json_object"}}, '{"reply": "Hi"}', None),
+        ("hello", {"tools": [FIND], "tool_choice": "required"}, '{"q": "Hi"}', None),
+        ("lamp", {}, "stand-in", "also had: ['find']"),
     ],
 )
 def test_the_first_rule_that_fits_answers_in_the_shape_asked_for(
@@ -186,4 +186,4 @@ def test_the_first_rule_that_fits_answers_in_the_shape_asked_for(
     suite = {"webhook": "ask", "world": "rules", "cases": [{"body": {}, "model": {"rules": RULES}}]}
     (result,) = run_suite(parse_suite(suite, "test"), target, name="test").results
     assert said in result.response["said"]
-    assert note in result.trace[0].note
+    assert note in result.trace[0].note if note else result.trace[0].note is None

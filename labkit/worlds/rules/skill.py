@@ -17,8 +17,8 @@ def follow(chat: Chat, scene: Scene) -> Answer:
         lacks += [rule.tool] if rule.tool and rule.tool not in chat.functions else []
         has = [text for text in rule.unless if _has(chat, text)]
         if not lacks and not has:
-            return _answer(chat, rule, rules, say("rules.followed", scene.lang, number=number))
-        note = say("rules.lacks" if lacks else "rules.has", scene.lang, number=number, texts=lacks or has)
+            return _answer(chat, rule, rules)
+        note = say("rules.lacks" if lacks else "rules.has", scene.lang, texts=lacks or has)
         misses.append((len(lacks) + len(has), number, note))
     note = min(misses)[2] if misses else say("rules.no_rules", scene.lang)
     return _text(chat, say("rules.no_answer", scene.lang), note)
@@ -29,18 +29,18 @@ def _has(chat: Chat, text: str) -> bool:
     return holds(chat, text) or (chat.shape is not None and f'"{text}"' in to_json(chat.shape))
 
 
-def _answer(chat: Chat, rule: Rule, rules: list[Rule], note: str) -> Answer:
+def _answer(chat: Chat, rule: Rule, rules: list[Rule]) -> Answer:
     if rule.tool:
-        return Answer(calls=(calling(rule.tool, rule.arguments),), note=note)
+        return Answer(calls=(calling(rule.tool, rule.arguments),))
     if rule.text is not None:
-        return _text(chat, rule.text, note)
+        return _text(chat, rule.text)
     # A lone tool usually stands for structured output, but not one that the rules call.
     if chat.form and not chat.wants_json and any(chat.form.name == other.tool for other in rules):
-        return Answer(to_json(rule.json_), note=note)
-    return structured(chat, rule.json_, note)
+        return Answer(to_json(rule.json_))
+    return structured(chat, rule.json_)
 
 
-def _text(chat: Chat, text: str, note: str) -> Answer:
+def _text(chat: Chat, text: str, note: str | None = None) -> Answer:
     if chat.form and chat.tool_choice not in (None, "auto"):
         return structured(chat, dict.fromkeys(text_fields(chat.shape)[:1], text), note)
     return prose(chat, text, note)
