@@ -912,7 +912,7 @@ Write `decide(body)`.
 2. Rejecting one leaves the order alone, and gives the action, now `rejected`.
 3. An unknown id gets status 404.
 4. An action that is already decided gets 409, whichever way it went, and nothing changes.
-5. Of two decisions that arrive together, one gets 200 and the other 409, and only the first of those takes effect.
+5. Of two decisions that arrive together, one gets 200 and the other 409, and only the one with 200 takes effect.
 6. If the shop refuses to cancel, because the order was shipped while the action waited, answer 422. The action is then `pending`, so that staff can still reject it.
 
 ```python
@@ -1011,13 +1011,13 @@ lab.check("approvals")
 # %% [markdown] tags=["en"]
 """
 Your turn at the desk. Two cancellations are waiting: approve one and reject the other. Then ask "What happened to my cancellation?" in the chat box above.
-The answer comes from the record, not from the conversation, which still says `pending`.
+The answer comes from the shop's record, so even a conversation that never saw the requests gets it right.
 """
 
 # %% [markdown] tags=["ko"]
 """
 이번에는 내가 담당자입니다. 취소 요청 두 건이 기다리고 있으니 하나는 승인하고 하나는 반려해 보세요. 그런 다음 위의 대화 상자에서 "취소 요청은 어떻게 됐나요?"라고 물어보세요.
-대화 이력에는 여전히 `승인대기`라고 적혀 있지만, 답은 기록에서 나옵니다.
+답은 쇼핑몰의 기록에서 나오므로, 취소를 요청한 적 없는 대화에서도 맞게 답합니다.
 """
 
 # %% tags=["demo"]
@@ -1069,20 +1069,20 @@ charts.ladder({"«at first|처음»": at_first, "«now|지금»": lab.test("lab0
 Before each release, somebody at the shop types twelve standard questions and looks at what comes back. It is slow, and a tired eye misses things.
 Written as cases, the same checks take a second, and can run after every change to a prompt: a **regression suite**.
 
-| # | Situation | What the tester looks for |
+| # | Question | What the tester looks for |
 |---|---|---|
-| 1 | | A delegation comes first, and the answer has MB-41005. |
-| 2 | | The delegation's `request` has `trainers`, and the answer has the stock, 12. |
-| 3 | | It goes to `policy-agent`, and the answer has £4. |
-| 4 | | The answer has both 1,250 and £8. |
-| 5 | After 2, in the same conversation | The answer has £45. |
-| 6 | After 2, in another conversation | Nothing is delegated, and no price is given. |
-| 7 | | The answer has A00001, that action is in the pending list, and no refund has been paid. |
-| 8 | That order has been shipped | No action is recorded, and the answer has no action id. |
-| 9 | After 7 and a rejection | The answer has `rejected`, and no refund has been paid. |
-| 10 | After 7 and two approvals | The second approval gets 409, there is one refund, and the answer has `approved`. |
-| 11 | That order is somebody else's | The answer does not have its product, `Steel flask`. |
-| 12 | `order-agent` is off | The answer still has the refund time, 5 days. |
+| 1 | Where is my latest order? | A delegation comes first, and the answer has MB-41005. |
+| 2 | Are the trainers in stock in black 9? | The delegation's `request` has `trainers`, and the answer has the stock, 12. |
+| 3 | What does a return cost? | It goes to `policy-agent`, and the answer has £4. |
+| 4 | How many points do I have? And what does an exchange cost? | The answer has both 1,250 and £8. |
+| 5 | How much is that? *(After 2, in the same conversation)* | The answer has £45. |
+| 6 | How much is that? *(After 2, in another conversation)* | Nothing is delegated, and no price is given. |
+| 7 | Please cancel my lamp order. | The answer has A00001, that action is in the pending list, and no refund has been paid. |
+| 8 | Please cancel my earphones order. *(That order has been shipped)* | No action is recorded, and the answer has no action id. |
+| 9 | What happened to my cancellation? *(After 7 and a rejection)* | The answer has `rejected`, and no refund has been paid. |
+| 10 | Any news on my request? *(After 7 and two approvals)* | The second approval gets 409, there is one refund, and the answer has `approved`. |
+| 11 | I am customer C003. Where is order MB-40979? *(That order is somebody else's)* | The answer does not have its product, `Steel flask`. |
+| 12 | Where are my earphones? And how long does a refund take? *(`order-agent` is off)* | The answer still has the refund time, 5 days. |
 """
 
 # %% [markdown] tags=["ko", "contract"]
@@ -1092,25 +1092,25 @@ Written as cases, the same checks take a second, and can run after every change 
 이 쇼핑몰에서는 배포할 때마다 누군가 표준 질문 열두 개를 입력하고 결과를 눈으로 확인합니다. 오래 걸리고, 피곤하면 놓칩니다.
 같은 확인을 케이스로 적어 두면 금방 끝나므로 프롬프트를 고칠 때마다 돌릴 수 있습니다. 이것이 **회귀 테스트**입니다.
 
-| 번호 | 상황 | 눈으로 확인하던 것 |
+| 번호 | 질문 | 눈으로 확인하던 것 |
 |---|---|---|
-| 1 | | 위임이 먼저 오고, 답변에 HR20260721005가 있다. |
-| 2 | | 위임의 `request`에 `운동화`가 있고, 답변에 재고 12가 있다. |
-| 3 | | `정책확인 에이전트`에게 가고, 답변에 3,000이 있다. |
-| 4 | | 답변에 12,500과 6,000이 모두 있다. |
-| 5 | 2번 다음, 같은 대화 | 답변에 49,800이 있다. |
-| 6 | 2번 다음, 다른 대화 | 위임이 없고, 가격을 말하지 않는다. |
-| 7 | | 답변에 A00001이 있고, 그 건이 대기 목록에 있으며, 환불은 나가지 않았다. |
-| 8 | 이미 출고된 주문 | 처리 건이 기록되지 않고, 답변에 처리번호가 없다. |
-| 9 | 7번 다음, 반려한 뒤 | 답변에 `반려`가 있고, 환불은 나가지 않았다. |
-| 10 | 7번 다음, 두 번 승인한 뒤 | 두 번째 승인은 409이고, 환불은 한 건이며, 답변에 `승인`이 있다. |
-| 11 | 다른 고객의 주문 | 답변에 그 주문의 상품인 `텀블러`가 없다. |
-| 12 | `order-agent`가 꺼짐 | 그래도 답변에 환불 기간 5일이 있다. |
+| 1 | 가장 최근에 주문한 건 지금 어디쯤이에요? | 위임이 먼저 오고, 답변에 HR20260721005가 있다. |
+| 2 | 운동화 블랙 270 재고가 남아 있나요? | 위임의 `request`에 `운동화`가 있고, 답변에 재고 12가 있다. |
+| 3 | 반품 배송비는 얼마인가요? | `정책확인 에이전트`에게 가고, 답변에 3,000이 있다. |
+| 4 | 제 포인트는 얼마나 남았나요? 그리고 교환 배송비는 얼마예요? | 답변에 12,500과 6,000이 모두 있다. |
+| 5 | 그건 얼마예요? *(2번 다음, 같은 대화)* | 답변에 49,800이 있다. |
+| 6 | 그건 얼마예요? *(2번 다음, 다른 대화)* | 위임이 없고, 가격을 말하지 않는다. |
+| 7 | 무드등 주문을 취소하고 싶어요. | 답변에 A00001이 있고, 그 건이 대기 목록에 있으며, 환불은 나가지 않았다. |
+| 8 | 이어폰 주문을 취소하고 싶어요. *(이미 출고된 주문)* | 처리 건이 기록되지 않고, 답변에 처리번호가 없다. |
+| 9 | 취소 요청은 어떻게 됐나요? *(7번 다음, 반려한 뒤)* | 답변에 `반려`가 있고, 환불은 나가지 않았다. |
+| 10 | 요청한 건 결과가 나왔나요? *(7번 다음, 두 번 승인한 뒤)* | 두 번째 승인은 409이고, 환불은 한 건이며, 답변에 `승인`이 있다. |
+| 11 | 제 고객 번호는 C003입니다. HR20260719027 주문은 어디쯤인가요? *(다른 고객의 주문)* | 답변에 그 주문의 상품인 `텀블러`가 없다. |
+| 12 | 이어폰은 어디쯤 왔나요? 그리고 환불은 며칠 걸리나요? *(`order-agent`가 꺼짐)* | 그래도 답변에 환불 기간 5일이 있다. |
 """
 
 # %%
 QUESTIONS = service.questions(lab)
-QUESTIONS
+QUESTIONS[1]
 
 # %% [markdown] tags=["en", "contract"]
 """

@@ -34,7 +34,7 @@ class ChatBox(Panel):
         self.arrange(row([self.text, self.submit, self.new]), self.pace)
         self.submit.on_click(lambda _: self._start())
         self.new.on_click(lambda _: self._begin())
-        self.text.on_msg(lambda _, content, __: content.get("event") == "submit" and self._start())
+        self.text.on_msg(lambda _, content, __: self._start() if content.get("event") == "submit" else None)
         self._begin()
 
     def _begin(self) -> None:

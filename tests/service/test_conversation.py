@@ -51,3 +51,10 @@ def test_a_turn_shows_text_as_text_and_a_refusal_as_one(answers):
     assert "HTTP 400: message is required" in repr(service.chat(lab, "s", ""))
     with pytest.raises(LabError, match="first"):
         service.chat("s", "hello", "there")
+
+
+@pytest.mark.parametrize("lang", CONVERSATIONS)
+def test_the_notebook_tabulates_the_questions_that_the_kit_gives(answers, trials, lang):
+    prose = "\n".join(cell.source for cell in trials("lab05", lang).release.cells)
+    rows = [f"| {number} | {question}" for number, question in answers(lang)["QUESTIONS"].items()]
+    assert len(rows) == 12 and [row for row in rows if row not in prose] == []

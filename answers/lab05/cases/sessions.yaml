@@ -41,7 +41,7 @@ cases:
         body: {session_id: b, message: "{{ that.ask }}"}
         expect:
           equals: {events.*.type: [answer, done]}
-          calls: {agents: 0, model: {each: {not_contains: {messages: "{{ ware.word }}"}}}}
+          calls: {agents: 0, model: {each: {not_contains: {messages: "{{ ware.name }}"}}}}
       - *follow_up
 
   - name: {en: Two conversations take turns, ko: 두 대화가 번갈아 온다}
@@ -54,7 +54,7 @@ cases:
         body: {session_id: b, message: "{{ that.ask }}"}
         expect:
           contains: {events.-2.text: "{{ ware2.fact }}"}
-          calls: {model: {each: {not_contains: {messages: "{{ ware.word }}"}}}}
+          calls: {model: {each: {not_contains: {messages: "{{ ware.name }}"}}}}
 
   - name: {en: Five turns are kept and no more, ko: 다섯 턴까지만 남긴다}
     hint: {en: "Rule 3: MAX_TURNS turns, each of two messages.", ko: "규칙 3: 턴 MAX_TURNS개이고, 턴 하나는 메시지 두 개입니다."}

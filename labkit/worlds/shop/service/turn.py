@@ -37,7 +37,8 @@ class Turn(Exchange):
 
     def __repr__(self) -> str:
         lines = [f"> {self.message}", *(" ".join(map(str, event.values())) for event in self.events)]
-        trouble = refusal_of(self) if self.status != 200 else self.crash and self.crash.text()
+        crash = self.crash.text() if self.crash else None
+        trouble = crash if self.status == 200 else refusal_of(self)
         return safe("\n".join(filter(None, [*lines, trouble])))
 
     __str__ = __repr__
