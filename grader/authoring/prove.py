@@ -11,6 +11,7 @@ from grader.authoring.trials import Fault, Trials
 from grader.grading.exam import Exam
 from grader.grading.grade import Grader
 from grader.grading.marks import ExerciseMark, Marks
+from labkit.cases.format import Suite
 from labkit.errors import suggest
 from labkit.views.text import result_text
 
@@ -98,11 +99,8 @@ class Proof:
 
     def fault(self, fault: Fault) -> Finding:
         says = in_edition(fault.says, self._trials.lang)
-        before = self._exercises[: self._exercises.index(fault.exercise)]
-        marks = self._grade(self._trials.hand_in(solved=before, own=self._trials.planted(fault)))
-        exercise = marks.exercises[len(before)]
         claim = f'the fault "{fault.name}" in {fault.exercise} loses marks, with "{says}"'
-        said = "\n".join(exercise.notes)
+        case = None
         if fault.caught_by:
             template = self._trials.answers.template(self._trials.lab, fault.exercise)
             names = [case["name"] for case in instantiate(self._trials.answers, template, "en")["cases"]]
@@ -110,13 +108,38 @@ class Proof:
                 return Finding(
                     claim, [f'there is no case "{fault.caught_by}". {suggest(fault.caught_by, names)}']
                 )
-            twin = exercise.twins[names.index(fault.caught_by)]
-            said = "" if twin.passed else result_text(twin)
+            case = names.index(fault.caught_by)
+        before = self._exercises[: self._exercises.index(fault.exercise)]
+        notebook = self._trials.hand_in(solved=before, own=self._trials.planted(fault))
+        marks = self._grader.grade(notebook, _narrowed(self._exam, fault.exercise, case), reveal=True)
+        exercise = marks.exercises[len(before)]
+        said = "\n".join(
+            [*exercise.notes, *(result_text(twin) for twin in exercise.twins if not twin.passed)]
+        )
         if exercise.passed < exercise.total and says in said:
             return Finding(claim, [])
-        return Finding(
-            claim, [f"{exercise.passed}/{exercise.total} passed; {said or 'not caught'}", *marks.notes]
-        )
+        return Finding(claim, [said or "not caught", *marks.notes])
+
+
+def _narrowed(exam: Exam, exercise: str, case: int | None) -> Exam:
+    """The exam with one exercise's cases, or only one of them: a lab has dozens of faults to try."""
+    paper = exam.papers[exam.lang]
+
+    def only(suites: dict[str, Suite]) -> dict[str, Suite]:
+        kept = {one.id: Suite(cases=[]) for one in exam.outline.exercises}
+        if suite := suites.get(exercise):
+            kept[exercise] = (
+                suite if case is None else suite.model_copy(update={"cases": [suite.cases[case]]})
+            )
+        return kept
+
+    exercises = [
+        one if one.id == exercise else one.model_copy(update={"own_cases": None})
+        for one in exam.outline.exercises
+    ]
+    narrow = paper.model_copy(update={"visible": only(paper.visible), "twins": only(paper.twins)})
+    outline = exam.outline.model_copy(update={"exercises": exercises})
+    return exam.model_copy(update={"outline": outline, "papers": {exam.lang: narrow}})
 
 
 def _short_of_full(marks: Marks, first: int | None = None) -> list[str]:

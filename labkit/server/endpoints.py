@@ -30,8 +30,11 @@ def endpoint(
     async def route(request: Request) -> Response:
         try:
             body = await read_body(request)
-            with kit.join(request.headers.get(SCENE_HEADER), alone=alone(request)) as scene:
-                reply = await _while_wanted(scene, request, serve(scene, request, body))
+            tag = request.headers.get(SCENE_HEADER)
+            with kit.join(tag, alone=alone(request)) as scene:
+                # A call that joined by a guess may be another request's, and must not end with this one.
+                ends_with = scene.tasks if tag or kit.staging else set()
+                reply = await _while_wanted(ends_with, request, serve(scene, request, body))
         except Refused as refused:
             reply = refused.reply
         except ClientDisconnect:
@@ -67,17 +70,17 @@ async def invoke(kit: "Kit", scene: Scene, name: str, body: Any, emit: Emit | No
 
 
 async def _while_wanted(
-    scene: Scene, request: Request, work: Coroutine[Any, Any, Reply | Response]
+    tasks: set[asyncio.Task[Any]], request: Request, work: Coroutine[Any, Any, Reply | Response]
 ) -> Reply | Response:
     async def hung_up() -> None:
         await request.receive()
 
     task, gone = asyncio.create_task(work), asyncio.create_task(hung_up())
-    scene.tasks.add(task)
+    tasks.add(task)
     try:
         await asyncio.wait((task, gone), return_when=asyncio.FIRST_COMPLETED)
         return task.result() if task.done() and not task.cancelled() else Reply(DROPPED, None)
     finally:
-        scene.tasks.discard(task)
+        tasks.discard(task)
         task.cancel()
         gone.cancel()

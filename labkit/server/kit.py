@@ -65,6 +65,10 @@ class Kit:
     def busy(self) -> bool:
         return bool(self._scenes)
 
+    @property
+    def staging(self) -> bool:
+        return self._turn.locked()
+
     @contextmanager
     def stage(self, setting: Setting, worlds: Worlds) -> Iterator[Scene]:
         """A scene of its own for one request. One at a time, so that every call that arrives is its call."""
@@ -73,13 +77,16 @@ class Kit:
 
     @contextmanager
     def join(self, tag: str | None, *, alone: bool = False) -> Iterator[Scene]:
-        """The scene of an arriving call. With `alone`, an untagged call gets a new one unless a case is on."""
+        """The scene of an arriving call. An untagged one belongs to the case that is on, or to the only request.
+
+        Among several requests it gets a scene of its own, as it always does with `alone` when no case is on.
+        """
         scenes = self._scenes.copy()
         if tag is not None:
             if tag not in scenes:
                 raise Refused(410, say("server.scene_over", self.lang))
             yield scenes[tag]
-        elif scenes and (self._turn.locked() or not alone):
+        elif scenes and (self.staging or (len(scenes) == 1 and not alone)):
             yield scenes[next(reversed(scenes))]
         else:
             with self.open(self.setting, self.worlds, listed=alone) as scene:

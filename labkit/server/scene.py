@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 SCENE_HEADER = "x-labkit-scene"
 
-# Lets the kit's own clients say which request a call belongs to. A call without it joins the newest scene.
+# Lets the kit's own clients say which request a call belongs to. `Kit.join` places a call without it.
 current_scene: ContextVar[str | None] = ContextVar("current_scene", default=None)
 
 

@@ -3,6 +3,7 @@ import logging
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from pydantic import BaseModel
@@ -155,3 +156,17 @@ def test_a_slip_in_calling_an_agent_is_explained(kit, http, target, name, keywor
 def test_a_wrong_address_shows_in_the_trace(send, http):
     exchange = send(lambda body: http.post("/it-agent", json={}).json()["route"])
     assert "POST /webhook/NAME" in exchange.notes()[0]
+
+
+def test_requests_from_outside_never_cut_off_each_others_untagged_calls(kit, http):
+    def mine(body):
+        with ThreadPoolExecutor(1) as pool:  # its thread knows nothing of the request
+            return pool.submit(http.post, "/webhook/it-agent", json=body).result().json()
+
+    kit.handlers.functions["mine"] = mine
+    kit.setting = Setting({"it-agent": "slow"}, timeout=60)
+    with ThreadPoolExecutor(6) as pool:
+        sent = [
+            pool.submit(http.post, "/webhook/mine", json={"question": "vpn", "user": "A"}) for _ in range(18)
+        ]
+    assert [one.result().json().get("route") for one in sent] == ["auto"] * 18
