@@ -14,8 +14,6 @@ from grader.course.exams import exam_of
 from grader.course.folder import digest
 from labkit import files
 
-pytestmark = pytest.mark.xdist_group("batch")
-
 FULL, SPLIT_ONLY = 15, 10
 MARKER = "left-by-the-batch-test"
 
