@@ -1,5 +1,7 @@
 """The `grader` command. A command imports nbgrader only when it needs it: that takes seconds."""
 
+import atexit
+import gc
 import sys
 
 from grader.cli import feedback, gradescope, grading, platforms, proving, report, setting_up
@@ -24,4 +26,5 @@ app.command("prove")(proving.prove)
 def main() -> None:
     # nbgrader imports jsonschema, which spends 2 s on this optional grammar for IRIs. Notebooks have none.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    atexit.register(gc.freeze)  # or Python spends 0.4 s collecting nbgrader's modules on its way out
     run(app, "grader")
