@@ -3,6 +3,7 @@
 import base64
 from pathlib import Path
 
+from IPython.display import HTML
 from markupsafe import Markup
 
 from grader.course.folder import Course
@@ -42,13 +43,13 @@ class ClassReport:
         """How long each attempt took, offline on the stand-in model."""
         return charts.draw_timings(self._tally)
 
-    def failures(self) -> Markup:
+    def failures(self) -> HTML:
         """What to teach again: the cases failed most, each with its hint and its commonest problem."""
-        return self._part("failures")
+        return HTML(self._part("failures"))
 
-    def attention(self) -> Markup:
+    def attention(self) -> HTML:
         """Who needs attention, and why."""
-        return self._part("attention")
+        return HTML(self._part("attention"))
 
     def save(self, path: str | Path | None = None) -> Path:
         """Write all of it as one self-contained page, by default reports/LAB.html in the course."""
@@ -59,10 +60,10 @@ class ClassReport:
         return path
 
     def _repr_html_(self) -> str:
-        return str(self._part("summary"))
+        return self._part("summary")
 
-    def _part(self, name: str) -> Markup:
-        return Markup(self._render("class_part.html", part=name))
+    def _part(self, name: str) -> str:
+        return self._render("class_part.html", part=name)
 
     def _render(self, template: str, **values: object) -> str:
         return environment("en", TEMPLATES).get_template(template).render(tally=self._tally, **values)

@@ -7,6 +7,8 @@ import weakref
 
 import nbformat
 import pytest
+from IPython.core.formatters import DisplayFormatter
+from markupsafe import Markup
 
 from grader import ClassReport
 from grader.classroom.book import open_gradebook
@@ -24,6 +26,11 @@ NAMED = "$x$ <i>김 (mistake)"
 
 def hand_in(course, student, content):
     files.write(course.submitted(student, LAB) / f"{LAB}.ipynb", content)
+
+
+def shown(value):
+    """The text that a notebook shows for a cell's value."""
+    return Markup(DisplayFormatter().format(value)[0]["text/html"]).striptags()
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +71,7 @@ def test_failures_count_attempts_and_give_the_hint_and_the_problem(course, repor
         (case.name, case.failed, case.attempts, case.hint, list(case.problems))
         for case in tallying.Tally(course, LAB).failures()
     ] == [(result.case, 1, 2, result.hint, result.problems[:1]) for result in failed]
-    assert all(text in report.failures().striptags() for text in (failed[0].case, failed[0].problems[0]))
+    assert all(text in shown(report.failures()) for text in (failed[0].case, failed[0].problems[0]))
 
 
 def test_who_needs_attention(course):
@@ -107,7 +114,7 @@ def test_a_thousand_students_are_read_one_at_a_time_and_drawn_on_one_screen(cour
     large = ClassReport(course.root, LAB)
     assert large.cases().axes[0].images[0].get_array().shape == (1000, total.standing.total)
     assert large.cases().get_figheight() <= 8
-    assert "992 more" in large.attention()
+    assert "992 more" in shown(large.attention())
 
 
 def test_the_command_writes_one_page_with_names_as_text(course, run):
@@ -125,7 +132,7 @@ def test_the_instructors_notebook_runs(course, monkeypatch, capsys):
     for cell in nbformat.read("class-report.ipynb", 4).cells:
         if cell.cell_type == "code":
             exec(cell.source, names)
-    assert "3 of 6" in names["report"]._repr_html_()
+    assert "3 of 6" in shown(names["report"])
     assert capsys.readouterr().out.strip() == str(course.root / "reports" / f"{LAB}.html")
 
 
