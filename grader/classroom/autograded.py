@@ -10,6 +10,8 @@ from labkit.views.labels import mark
 
 # Formgrader renders Markdown's HTML inside the instructor's Jupyter session. A word joiner keeps it text.
 _MARKUP = re.compile(r"<(?!br\s*/?>)(?=\S)|!(?=\[)")
+# Formgrader runs a table's columns together, and written answers are often tables.
+_STYLE = "<style>#notebook td, #notebook th {padding: 3px 10px; border: 1px solid #ddd}</style>"
 
 
 def autograded_notebook(release: str, marks: Marks) -> str:
@@ -32,6 +34,7 @@ def autograded_notebook(release: str, marks: Marks) -> str:
             notebook["cells"].append(
                 _cell(kind, f"other-{at}", source if kind == "code" else _as_text(source))
             )
+    notebook["cells"].append(_cell("markdown", "table-style", _STYLE))
     return json.dumps(notebook, ensure_ascii=False, indent=1)
 
 
