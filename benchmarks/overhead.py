@@ -18,7 +18,7 @@ PROMPT = 'Split the message into JSON: {"tasks": [{"type": "it" or "meeting" or 
 
 
 def case_times(rounds: int = 100) -> dict[str, list[float]]:
-    """Whole cases, from a fresh world to the verdict. The webhooks do no work of their own, so all of it is the kit's."""
+    """Whole cases, from a fresh world to the verdict. A call's time includes its client's."""
     suite = load_suite(material.shipped().suite("lab01", "split", "en"))
     case, webhooks = suite.cases[0], Webhooks()
     with Kit(handlers=webhooks) as kit, closing(KitTarget(kit)) as target:

@@ -3,7 +3,9 @@
 It runs in the student's own kernel, so it is for honest notebooks only.
 """
 
-from contextlib import redirect_stderr
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr
 from io import StringIO
 from pathlib import Path
 
@@ -22,6 +24,20 @@ from labkit.errors import LabError
 from labkit.views.labels import mark
 
 
+__all__ = ["score"]
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    # A logging handler keeps the stream that it was made with, so redirecting stderr is not enough.
+    logging.disable(logging.CRITICAL)
+    try:
+        with redirect_stderr(StringIO()):
+            yield
+    finally:
+        logging.disable(logging.NOTSET)
+
+
 def score(lab: str, exercise: str) -> float:
     """The exercise's points times its pass ratio. To nbgrader, any stderr means zero."""
     target = session.current_target()
@@ -33,7 +49,7 @@ def score(lab: str, exercise: str) -> float:
     found = material.find(lab, target.lang, Path.cwd())
     outline = found.outline(lab, target.lang)
     wanted = outline.exercise(exercise)
-    with redirect_stderr(StringIO()):
+    with _quiet():
         if not session.under_nbgrader():  # an instructor is running the source notebook
             display(check(found, outline, wanted, target))
         if wanted.own_cases:

@@ -19,6 +19,8 @@ from labkit.server.kit import Kit
 for _name in [name for name in os.environ if name.startswith(("OPENAI_", "LABKIT_", "TAVILY_"))]:
     del os.environ[_name]
 os.environ["LABKIT_MODEL"] = "practice"
+# The tests start hundreds of Pythons, each of which would compile the kit anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture(autouse=True)
@@ -96,7 +98,9 @@ def run():
     def run(package, *arguments, cwd=None, env=None):
         command = [sys.executable, "-m", package, *map(str, arguments)]
         environment = os.environ | (env or {})
-        return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, encoding="utf-8", timeout=600)
+        return subprocess.run(
+            command, cwd=cwd, env=environment, capture_output=True, encoding="utf-8", timeout=600
+        )
 
     return run
 
@@ -123,6 +127,8 @@ def new_course(_new_courses, tmp_path_factory):
     from grader.course.folder import Course
 
     def new_course(lang="en"):
-        return Course.open(shutil.copytree(_new_courses(lang).root, tmp_path_factory.mktemp("c") / "내 course"))
+        return Course.open(
+            shutil.copytree(_new_courses(lang).root, tmp_path_factory.mktemp("c") / "내 course")
+        )
 
     return new_course

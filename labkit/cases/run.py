@@ -75,7 +75,9 @@ def run_case(
     for step in steps:
         step = filled(step, saved)
         together = max((rule.together for rule in step.expect.calls.values()), default=0)
-        setting = Setting({**(step.faults or {}), **(faults or {})}, step.model, together, paced, timeout, hold)
+        setting = Setting(
+            {**(step.faults or {}), **(faults or {})}, step.model, together, paced, timeout, hold
+        )
         name = step.path or webhook or step.webhook or suite.webhook or ""
         exchange = target.send(name, step.body, setting, worlds, step.path, step.method)
         exchanges.append(exchange)

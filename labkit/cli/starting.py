@@ -16,7 +16,8 @@ from labkit.editions import say
 
 def lab(
     folder: Annotated[
-        Path | None, typer.Argument(metavar="[DIR]", help="Where your notebooks are kept; by default my-work.")
+        Path | None,
+        typer.Argument(metavar="[DIR]", help="Where your notebooks are kept; by default my-work."),
     ] = None,
     lang: hosting.Language = None,
     fresh: Annotated[

@@ -1,0 +1,142 @@
+"""What must stay true of the whole: its public names, the direction of imports, its messages and its docs."""
+
+import ast
+import importlib
+import inspect
+import re
+import string
+from pathlib import Path
+
+import pytest
+import typer
+
+from labkit import editions
+
+ROOT = Path(__file__).parents[1]
+DOCS = {
+    path: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))
+}
+REFERENCE = DOCS[ROOT / "docs" / "reference.md"]
+
+# A name here is kept for good. Add one only when users need it, and to docs/reference.md too.
+PUBLIC = {
+    "labkit": {"Comparison", "Exchange", "Lab", "LabError", "Report", "Result"},
+    "labkit.charts": {"case_times", "comparison", "ladder", "waterfall"},
+    "labkit.service": {"chat", "chat_box", "desk", "pages", "questions", "reset_shop"},
+    "labkit.research": {"Thread", "graph", "restart"},
+    "grader": {"ClassReport"},
+    "grader.stock": {"score"},
+}
+LAB = {
+    "async_http",
+    "async_llm",
+    "call",
+    "check",
+    "compare",
+    "inspect",
+    "playground",
+    "submit",
+    "test",
+    "webhook",
+}
+
+
+def sources(package):
+    return {path: path.read_text(encoding="utf-8") for path in (ROOT / package).rglob("*.py")}
+
+
+@pytest.mark.parametrize("module", PUBLIC)
+def test_the_public_names_are_these_and_are_in_the_reference(module):
+    imported = importlib.import_module(module)
+    assert set(imported.__all__) == PUBLIC[module]
+    assert [name for name in PUBLIC[module] if not getattr(imported, name) or name not in REFERENCE] == []
+
+
+def test_the_lab_object_has_these_members():
+    from labkit import Lab
+
+    assert {name for name, _ in inspect.getmembers(Lab) if not name.startswith("_")} == LAB
+    assert [name for name in LAB if f"lab.{name}" not in REFERENCE] == []
+
+
+def test_the_labs_import_only_public_names():
+    for path in (ROOT / "answers").glob("*/*.py"):
+        for module, names in re.findall(
+            r"^from ((?:labkit|grader)\S*) import (.+)", path.read_text(encoding="utf-8"), re.M
+        ):
+            for name in names.partition("#")[0].replace(",", " ").split():
+                assert name in PUBLIC.get(module, ()) or f"{module}.{name}" in PUBLIC, (path, name)
+
+
+def imports(source):
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+@pytest.mark.parametrize(
+    ("package", "forbidden"),
+    [
+        ("labkit", r"grader|nbgrader"),
+        # Adding a world must not touch the runner or the grader, so they may not know one by name.
+        *(
+            (package, r"labkit\.worlds\.\w+\.")
+            for package in ("grader", "labkit/cases", "labkit/server", "labkit/notebook")
+        ),
+    ],
+)
+def test_the_direction_of_imports(package, forbidden):
+    found = [(path.name, name) for path, text in sources(package).items() for name in imports(text)]
+    assert found
+    assert [(file, name) for file, name in found if re.match(forbidden, name)] == []
+
+
+MESSAGES = {
+    f"{path.stem}.{name}": texts
+    for path in editions.MESSAGES.glob("*.toml")
+    for name, texts in editions.catalogue(path.stem).items()
+}
+
+
+def test_every_message_is_in_both_editions_with_the_same_blanks():
+    def blanks(text):
+        return {name for _, name, _, _ in string.Formatter().parse(text) if name}
+
+    assert [key for key, texts in MESSAGES.items() if texts.keys() != set(editions.LANGS)] == []
+    assert [key for key, texts in MESSAGES.items() if blanks(texts["en"]) != blanks(texts["ko"])] == []
+
+
+def test_every_message_that_the_code_names_exists():
+    files = [
+        path
+        for package in ("labkit", "grader")
+        for kind in ("py", "html")
+        for path in (ROOT / package).rglob(f"*.{kind}")
+    ]
+    used = {
+        key
+        for path in files
+        for key in re.findall(r'(?:say|error)\(\s*"(\w+\.\w+)"', path.read_text(encoding="utf-8"))
+    }
+    assert len(used) > 200
+    assert used - MESSAGES.keys() == set()
+
+
+@pytest.mark.parametrize("package", ["labkit", "grader"])
+def test_the_reference_has_every_command_and_flag(package):
+    commands = typer.main.get_command(importlib.import_module(f"{package}.cli").app).commands
+    for name, command in commands.items():
+        row = next(line for line in REFERENCE.splitlines() if line.startswith(f"| `{package} {name}"))
+        shared = REFERENCE.partition("### Targets")[2].partition("\n#")[0] if "TARGET" in row else ""
+        flags = [one.opts + one.secondary_opts for one in command.params if one.opts[0].startswith("-")]
+        assert [names for names in flags if not any(flag in row + shared for flag in names)] == [], name
+
+
+def test_the_docs_link_to_files_that_exist_and_the_readme_lists_them_all():
+    links = {path: re.findall(r"\]\(([^):#]+)[)#]", text) for path, text in DOCS.items()}
+    assert [
+        (path.name, link) for path in links for link in links[path] if not (path.parent / link).exists()
+    ] == []
+    assert {ROOT / link for link in links[ROOT / "README.md"]} >= DOCS.keys() - {ROOT / "README.md"}
