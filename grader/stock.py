@@ -23,7 +23,6 @@ from labkit.cases.targets import KitTarget
 from labkit.errors import LabError
 from labkit.views.labels import mark
 
-
 __all__ = ["score"]
 
 
