@@ -547,7 +547,7 @@ split(message):
 ```
 </details>
 
-<details><summary>코딩 어시스턴트에게 보낼 프롬프트 예시</summary>
+<details><summary>코딩 어시스턴트에게 줄 프롬프트</summary>
 
 > AGENTS.md와 lab01.ipynb의 `split` 계약을 읽어 줘. `# exercise: split`으로 시작하는 셀을 `ask_model`을 써서 채우려고 해.
 > 코드를 쓰기 전에, 모델의 답이 어떻게 깨질 수 있고 그때마다 계약이 무엇을 요구하는지 먼저 정리해 줘. 검사가 실패하면 요약을
@@ -746,7 +746,7 @@ Let the second dict give a *list* of field names for each type, an empty one for
 `missing`입니다. 키가 없는 경우와 `""`인 경우가 한 번에 걸러집니다. `return` 앞에서 `task["agent"]`와 `task["missing"]`을 채우세요.
 </details>
 
-<details><summary>코딩 어시스턴트에게 보낼 프롬프트 예시</summary>
+<details><summary>코딩 어시스턴트에게 줄 프롬프트</summary>
 
 > lab01.ipynb의 `assign` 계약을 읽어 줘. `# exercise: assign`으로 시작하는 셀을 규칙만으로 채우려고 해. 프롬프트를 바꾸거나
 > 모델을 부르지는 마. 에이전트가 하나 더 생기면 어느 줄을 고쳐야 하는지도 알려 줘.

@@ -393,7 +393,7 @@ r"""
 회의 업무의 답은 요약 한 줄과 할 일마다 한 줄씩을 리스트에 담은 뒤 `"\n".join(lines)`로 이으면 됩니다.
 </details>
 
-<details><summary>코딩 어시스턴트에게 보낼 프롬프트 예시</summary>
+<details><summary>코딩 어시스턴트에게 줄 프롬프트</summary>
 
 > AGENTS.md와 `route` 계약을 읽어 줘. lab02.ipynb에서 `# exercise: route`로 시작하는 셀만, 주어진 `ask`를 써서 채워 줘.
 > 코드를 쓰기 전에 에이전트에게 보낼 필드가 각각 업무와 본문 중 어디서 오는지 설명해 줘. 그다음 route 케이스를 실행하고, 실패하면 고치기 전에 원인부터 말해 줘.
@@ -573,7 +573,7 @@ Have a worker for every task, and mind that `max_workers=0` is an error when the
 스레드는 업무 수만큼 두되, 업무가 없을 때 `max_workers=0`이 되면 오류가 난다는 점에 주의하세요.
 </details>
 
-<details><summary>코딩 어시스턴트에게 보낼 프롬프트 예시</summary>
+<details><summary>코딩 어시스턴트에게 줄 프롬프트</summary>
 
 > AGENTS.md의 `fanout` 계약을 읽어 줘. lab02.ipynb에서 `# exercise: fanout`으로 시작하는 셀만 고쳐서 `handle_all`이 ThreadPoolExecutor를 쓰게 해 줘.
 > 첫 에이전트가 가장 느려도 순서가 지켜지는 이유를 설명하고, fanout과 route 케이스를 실행해 줘.
@@ -821,7 +821,7 @@ MAX_STEPS번 반복:
 `list(dict.fromkeys(log))`는 순서를 지키면서 중복을 없앱니다.
 </details>
 
-<details><summary>코딩 어시스턴트에게 보낼 프롬프트 예시</summary>
+<details><summary>코딩 어시스턴트에게 줄 프롬프트</summary>
 
 > AGENTS.md의 `supervise` 계약을 읽어 줘. lab02.ipynb에서 `# exercise: supervise`로 시작하는 셀만, 프레임워크 없이 openai 클라이언트로 채워 줘.
 > 먼저 일곱 규칙 중 코드가 보장하는 것과 프롬프트에 기대는 것을 구분해 줘. 그다음 supervise 케이스를 실행하고, 실패하면 고치기 전에 원인부터 말해 줘.

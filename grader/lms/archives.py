@@ -182,7 +182,7 @@ def _name_of(info: zipfile.ZipInfo) -> str:
 def _decoded(raw: bytes, otherwise: str) -> str:
     encoding = files.encoding_of(raw)
     is_known = raw and encoding in ("utf-8", "cp949")
-    return files.tidy(raw.decode(encoding, "replace") if is_known else otherwise)
+    return str(files.tidy(raw.decode(encoding, "replace") if is_known else otherwise))
 
 
 def _time_of(info: zipfile.ZipInfo) -> datetime:

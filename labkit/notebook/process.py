@@ -44,7 +44,7 @@ class _Said(BaseModel):
         self.names = [name[:MAX_TEXT] for name in self.names[:MAX_NAMES]]
         if self.outcome:
             self.outcome.printed = self.outcome.printed[: 2 * MAX_PRINTED]
-        for crash in filter(None, (self.crash, self.outcome and self.outcome.crash)):
+        for crash in filter(None, (self.crash, self.outcome.crash if self.outcome else None)):
             crash.error, crash.lines = crash.error[:MAX_TEXT], crash.lines[-MAX_LINES:]
             for line in crash.lines:
                 line.where, line.function = line.where[:MAX_TEXT], line.function[:MAX_TEXT]
