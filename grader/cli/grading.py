@@ -15,7 +15,7 @@ from grader.classroom.standings import Standings
 from grader.cli.options import CourseFolder, LabName, Language
 from grader.cli.tables import show_standings
 from grader.containment.launcher import Isolation
-from grader.course.folder import Course
+from grader.course.folder import Course, typed
 from labkit import files
 from labkit.cli.console import finish, show, warn
 from labkit.errors import LabError
@@ -105,4 +105,4 @@ def demo(
     for lab in LABS:
         standings = _watched(course, lab, Options())
         show_standings(standings, standings.students, course.outline(lab))
-    show(f"Next, try: grader feedback {folder} {LABS[0]}")
+    show(f"Next, try: grader feedback {typed(folder)} {LABS[0]}")

@@ -8,7 +8,7 @@ import typer
 from grader.classroom.records import recorded_students
 from grader.classroom.totals import Total, class_totals
 from grader.cli.options import CourseFolder, LabName
-from grader.course.folder import Course
+from grader.course.folder import Course, typed
 from grader.lms.fill import Filler, moodle_rows
 from grader.lms.ledger import load_ledger
 from grader.lms.people import People, Person
@@ -155,7 +155,9 @@ def _totals(course: Course, names: list[str]) -> tuple[dict[str, list[Total]], l
     found = {name: class_totals(course, name) for name in names if recorded_students(course, name)}
     labs = {name: totals for name, (totals, _) in found.items() if totals}
     if not labs:
-        raise LabError(f"There are no current grades to export. Run `grader grade {course.root} LAB` first.")
+        raise LabError(
+            f"There are no current grades to export. Run `grader grade {typed(course.root)} LAB` first."
+        )
     return labs, [f"{student} ({name})" for name, (_, ungraded) in found.items() for student in ungraded]
 
 

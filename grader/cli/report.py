@@ -1,6 +1,7 @@
 """`grader report`."""
 
 from grader.cli.options import CourseFolder, LabName
+from grader.course.folder import typed
 from labkit.cli.console import finish, show, warn
 
 
@@ -11,5 +12,7 @@ def report(folder: CourseFolder, lab: LabName) -> None:
     made = ClassReport(folder, lab)
     show(str(made.save()))
     if made.ungraded:
-        warn(f"{len(made.ungraded)} hand-in(s) are listed as not graded. Run `grader grade {folder} {lab}`.")
+        warn(
+            f"{len(made.ungraded)} hand-in(s) are listed as not graded. Run `grader grade {typed(folder)} {lab}`."
+        )
     finish(not made.ungraded)

@@ -1,12 +1,11 @@
 """`grader init`, `grader new` and `grader release`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from grader.cli.options import CourseFolder, LabName, Language
-from grader.course.folder import Course
+from grader.course.folder import Course, typed
 from grader.course.refresh import read_source, refresh
 from labkit.cli.console import show, warn
 from labkit.errors import LabError
@@ -19,7 +18,7 @@ def init(folder: CourseFolder, lang: Language = None) -> None:
     course = create(folder, lang.lang if lang else None)
     show(f"{folder} is an nbgrader course in the {course.lang} edition, with {', '.join(course.labs())}.")
     show("Keep the folder private: it holds the answers, and course.json the seed of the hidden cases.")
-    show(f"Next: grader release {_typed(folder)} {course.labs()[0]}")
+    show(f"Next: grader release {typed(folder)} {course.labs()[0]}")
 
 
 def new(folder: CourseFolder, lab: LabName) -> None:
@@ -31,11 +30,7 @@ def new(folder: CourseFolder, lab: LabName) -> None:
     show(f"{lab} is a working writer-and-reviewer lab. Make it yours in these files:")
     for path in written:
         show(f"  {folder / path.relative_to(course.root)}")
-    show(f"Next: grader prove {lab} --course {_typed(folder)}")
-
-
-def _typed(folder: Path) -> str:
-    return f'"{folder}"' if " " in str(folder) else str(folder)
+    show(f"Next: grader prove {lab} --course {typed(folder)}")
 
 
 def release(

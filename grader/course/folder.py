@@ -35,7 +35,7 @@ class Course:
         path = root / COURSE_FILE
         if not path.is_file():
             raise LabError(
-                f"{root} is not a course folder: it has no {COURSE_FILE}. Make one with `grader init {root}`."
+                f"{root} is not a course folder: it has no {COURSE_FILE}. Make one with `grader init {typed(root)}`."
             )
         data = files.parse_json(files.read_text(path), str(path))
         check_version(data, 1, str(path))
@@ -111,6 +111,11 @@ class Course:
             yield
         finally:
             lock.release()
+
+
+def typed(folder: Path) -> str:
+    """The folder as it must be typed in a command."""
+    return f'"{folder}"' if " " in str(folder) else str(folder)
 
 
 def digest(paths: Iterable[Path], *more: str | bytes) -> str:

@@ -6,7 +6,7 @@ from statistics import fmean, median
 
 from grader.classroom.records import load_record
 from grader.classroom.totals import Total, class_totals
-from grader.course.folder import Course
+from grader.course.folder import Course, typed
 from grader.grading.marks import ExerciseMark, Marks
 from grader.lms.people import Person
 from grader.pages.attention import Concern, concerns
@@ -59,7 +59,9 @@ class Tally:
     def __init__(self, course: Course, lab: str) -> None:
         totals, ungraded = class_totals(course, lab)
         if all(total.standing.status == "missing" for total in totals):
-            raise LabError(f"Nothing of {lab} has been graded. Run `grader grade {course.root} {lab}` first.")
+            raise LabError(
+                f"Nothing of {lab} has been graded. Run `grader grade {typed(course.root)} {lab}` first."
+            )
         self.lab = lab
         self.max_score = totals[0].standing.max_score
         self.ungraded = ungraded
