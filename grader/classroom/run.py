@@ -219,7 +219,8 @@ class _Run:
                 if not self.course.autograded(student, self.lab).is_dir():
                     self._book.show(record)
                 late[student] = self._book.enter(record, is_new=False)
-        known = {name: one for name, one in (late | self._late).items() if one and self._rows.get(name)}
+        graded = {name for name, row in self._rows.items() if row.status == "graded"}
+        known = {name: one for name, one in (late | self._late).items() if one and name in graded}
         settled = _Settled(roster=self._book.roster(), gradebook=self._gradebook_digest() or "", late=known)
         files.write(self.course.stamp(f"{self.lab}.settled"), settled.model_dump_json())
         return settled
