@@ -62,7 +62,7 @@ MACHINES = [
 def test_the_lock_matches_pyproject():
     (locked,) = (package["metadata"] for package in LOCK["package"] if package["name"] == PROJECT["name"])
     for entries, wanted in [
-        (locked["requires-dist"], PROJECT["dependencies"]),
+        (locked["requires-dist"], PROJECT["dependencies"] + PROJECT["optional-dependencies"]["cluster"]),
         (locked["requires-dev"]["dev"], DEV),
     ]:
         assert normalised(e["name"] + e.get("specifier", "") for e in entries) == normalised(wanted), (

@@ -8,9 +8,9 @@ import queue
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from labkit import editions, session
@@ -20,17 +20,42 @@ from labkit.notebook.spawn import end_descendants
 from labkit.server.webhooks import Invocation
 
 
+class _Limit:
+    """Interrupts a cell once, when its time is up; never the reply that follows."""
+
+    def __init__(self) -> None:
+        self._is_running = False
+        signal.signal(signal.SIGINT, self._interrupt)
+
+    def _interrupt(self, *_: object) -> None:
+        if self._is_running:
+            self._is_running = False
+            raise KeyboardInterrupt
+
+    @contextmanager
+    def of(self, seconds: float) -> Iterator[None]:
+        self._is_running = True
+        # Only Windows waits for an order to interrupt: a loop that prints can starve the thread that listens.
+        if hasattr(signal, "setitimer"):
+            signal.signal(signal.SIGALRM, self._interrupt)
+            signal.setitimer(signal.ITIMER_REAL, seconds)
+        try:
+            yield
+        finally:
+            self._is_running = False
+
+
 def serve(channel: Channel, shell: Shell, on_parting: Callable[[], None] = lambda: None) -> None:
     """Cells run in the main thread, as in a kernel. Ends the process when the other side goes."""
     cells: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
-    signal.signal(signal.SIGINT, signal.default_int_handler)
+    limit = _Limit()
     sys.path.insert(0, "")
     threading.Thread(target=_listen, args=(channel, cells, on_parting), daemon=True).start()
     while True:
-        with suppress(KeyboardInterrupt):
-            order = cells.get()
+        order, crash = cells.get(), None
+        with suppress(KeyboardInterrupt), limit.of(order["timeout"]):
             crash = shell.run(order["number"], order["source"])
-            channel.send(id=order["id"], crash=crash and crash.model_dump(), names=session.webhooks.names())
+        channel.send(id=order["id"], crash=crash and crash.model_dump(), names=session.webhooks.names())
 
 
 def _listen(
@@ -47,8 +72,8 @@ def _listen(
                 channel.send(id=order["id"])
             case "cell":
                 cells.put(order)
-            case "interrupt":
-                _interrupt_main()
+            case "interrupt" if not hasattr(signal, "setitimer"):
+                _thread.interrupt_main()
             case "call":
                 calls = {number: call for number, call in calls.items() if not call.done()}
                 calls[order["id"]] = asyncio.run_coroutine_threadsafe(_call(channel, order), loop)
@@ -69,14 +94,6 @@ async def _call(channel: Channel, order: dict[str, Any]) -> None:
         Invocation(**order["invocation"]), emit if order["stream"] else None
     )
     channel.send(id=order["id"], outcome=outcome.model_dump())
-
-
-def _interrupt_main() -> None:
-    # Only a real signal ends a sleep.
-    if hasattr(signal, "pthread_kill"):
-        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
-    else:
-        _thread.interrupt_main()
 
 
 def silence() -> None:

@@ -4,6 +4,7 @@ import asyncio
 import itertools
 import queue
 import threading
+import time
 from collections.abc import Collection
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
@@ -153,13 +154,14 @@ class NotebookProcess:
         return self._run(self._link, cell, timeout)
 
     def _run(self, link: _Link, cell: Cell, timeout: float) -> tuple[Crash | None, bool]:
-        _, answer = link.order("cell", number=cell.number, source=cell.source)
+        began = time.monotonic()
+        _, answer = link.order("cell", number=cell.number, source=cell.source, timeout=timeout)
         said = _within(answer, timeout)
-        is_late = not answer.done()
-        if is_late:
+        is_late = not answer.done() or time.monotonic() - began >= timeout
+        if not answer.done():
             # An interrupt keeps what the cell defined before it hung.
             link.tell("interrupt")
-            said = _within(answer, GRACE_SECONDS)
+            said = _within(answer, 2 * GRACE_SECONDS)
         if said is None:
             link.alive = False
             return Crash(
