@@ -7,6 +7,7 @@ import os
 import pickle
 import queue
 import signal
+import socket
 import subprocess
 import sys
 import threading
@@ -16,7 +17,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any
 
-from grader.containment.launcher import Isolation, open_launcher
+from grader.containment.launcher import Isolation, launcher_on, open_launcher
 from grader.containment.view import GRADER
 from grader.course.exams import kit_digest
 from grader.grading.exam import Exam
@@ -25,6 +26,10 @@ from grader.grading.marks import Marks
 from labkit.errors import LabError
 
 OTHER_KIT = "Install the same version of the kit on every worker as on this machine, and restart them."
+# Collecting garbage among the imports takes 0.1 s, and Python's own way out 0.2 s.
+_MAIN = (
+    f"import gc, os; gc.disable(); import {__name__} as it; gc.freeze(); gc.enable(); it.serve(); os._exit(0)"
+)
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,7 @@ class Setup:
     """How a worker starts its children."""
 
     isolation: Isolation = "auto"
-    hide: tuple[str, ...] = ()
+    hide: tuple[str, ...] = ()  # not paths: a cluster's system may be another than ours
     preload: tuple[str, ...] = ()
     kit: str | None = None  # on another machine: the digest that its kit must have
 
@@ -54,15 +59,20 @@ class Graded:
 class Worker:
     """Starts the process, which warms up while the caller does something else."""
 
-    def __init__(self, setup: Setup) -> None:
-        # Not multiprocessing, which a Dask worker may not use. Python's own way out takes 0.2 s longer.
+    def __init__(self, setup: Setup, template: socket.socket | None = None) -> None:
+        """It takes `template` over. Given none, it starts its own."""
+        given = [template.fileno()] if template else []
+        # Not multiprocessing, which a Dask worker may not use.
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"import os, {__name__} as it; it.serve(); os._exit(0)"],
+            [sys.executable, "-P", "-c", _MAIN, *map(str, given)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            pass_fds=given,
             env=os.environ | _this_kit(),
             start_new_session=True,
         )
+        if template:
+            template.close()
         self._send(setup)
 
     def _send(self, message: Setup | Job) -> None:
@@ -139,7 +149,10 @@ def serve() -> None:
             if setup.kit and setup.kit != kit_digest():
                 raise LabError(f"A worker has another version of the kit. {OTHER_KIT}")
             hide = [Path(path) for path in setup.hide]
-            launcher = stack.enter_context(open_launcher(setup.isolation, hide, setup.preload))
+            if sys.argv[1:]:
+                launcher = launcher_on(socket.socket(fileno=int(sys.argv[1])), setup.isolation, hide)
+            else:
+                launcher = stack.enter_context(open_launcher(setup.isolation, hide, setup.preload))
             grader = Grader(launcher)
             while job := inbox.get():
                 is_grading.set()

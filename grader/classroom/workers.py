@@ -7,9 +7,11 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 from typing import TypeVar
 
 from grader.classroom.worker import Graded, Job, Setup, Worker
+from grader.containment.launcher import open_templates
 
 T = TypeVar("T")
 
@@ -40,9 +42,9 @@ def local_pool(setup: Setup, size: int) -> Iterator[Pool]:
             idle.put(worker)
 
     with ExitStack() as closing, ExitStack() as dismissing:
-        threads = ThreadPoolExecutor(size)
-        for _ in range(size):
-            idle.put(worker := Worker(setup))
+        threads, hide = ThreadPoolExecutor(size), [Path(path) for path in setup.hide]
+        for template in closing.enter_context(open_templates(size, setup.isolation, hide, setup.preload)):
+            idle.put(worker := Worker(setup, template))
             closing.callback(worker.close)
             dismissing.callback(worker.dismiss)
         closing.callback(threads.shutdown, cancel_futures=True)

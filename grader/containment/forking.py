@@ -1,17 +1,20 @@
-"""The worker's side of the warm template: ask it for a child, and have it end one."""
+"""The grader's side of the warm templates: start them, ask one for a child, and have it end that child."""
 
 import json
 import os
+import signal
 import site
 import socket
 import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 from grader.containment.view import GRADER
 from labkit.errors import LabError
@@ -21,41 +24,64 @@ from labkit.notebook.spawn import SETTINGS
 from labkit.server.kit import Kit
 
 
-class Template:
-    """Uses the first of `ways` that works here. It goes on warming up after it has said which."""
+@contextmanager
+def start_templates(
+    count: int, ways: Sequence[str], hide: Sequence[Path], preload: Sequence[str]
+) -> Iterator[list[socket.socket]]:
+    """One process warms up, then forks into `count` templates. Gives a socket to each, without waiting."""
+    with ExitStack() as stack:
+        home = stack.enter_context(tempfile.TemporaryDirectory(prefix="labkit-", ignore_cleanup_errors=True))
+        ours, theirs = zip(
+            *(socket.socketpair(type=socket.SOCK_SEQPACKET) for _ in range(count)), strict=True
+        )
+        numbers = [end.detach() for end in theirs]
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "grader.containment.template", *map(str, numbers)],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            pass_fds=numbers,
+            cwd=home,
+            env=_environment(home),
+            start_new_session=True,
+        )
+        stack.callback(_await_end, process)
+        for number, end in zip(numbers, ours, strict=True):
+            os.close(number)
+            stack.enter_context(end)
+        wishes = {"ways": ways, "hide": [str(path.resolve()) for path in hide], "preload": preload}
+        with suppress(OSError):  # whoever takes a socket finds out that it has gone
+            ours[0].send(json.dumps(wishes).encode())
+        yield list(ours)
 
-    def __init__(self, ways: Sequence[str], hide: Sequence[Path], preload: Sequence[str]) -> None:
-        self._home = tempfile.TemporaryDirectory(prefix="labkit-", ignore_cleanup_errors=True)
-        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+
+def _await_end(process: "subprocess.Popen[bytes]") -> None:
+    """Templates end when their sockets close. One that is still warming up has nothing to clear away."""
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(10 if psutil.Process(process.pid).children() else 0)
+    if process.returncode is None:
+        os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+class Template:
+    """It uses the first of the ways that works here, and goes on warming up after it has said which."""
+
+    def __init__(self, control: socket.socket) -> None:
+        self._control = control
         self._control.settimeout(START_SECONDS)
         self._lock = threading.Lock()
-        self._is_used = False
-        with theirs:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "grader.containment.template", str(theirs.fileno())],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                pass_fds=[theirs.fileno()],
-                cwd=self._home.name,
-                env=_environment(self._home.name),
-                start_new_session=True,
-            )
-        try:
-            found = self.ask(
-                ways=list(ways), hide=[str(path.resolve()) for path in hide], preload=list(preload)
-            )
-        except BaseException:
-            self.close()
-            raise
+        found = self.ask()
         self.way: str | None = found["way"]
         self.obstacles: list[str] = found["obstacles"]
         self.landlock: int = found["landlock"]
 
     def ask(self, link: socket.socket | None = None, **order: Any) -> Any:
+        """With no order, only listen."""
         with self._lock:
-            self._is_used |= link is not None
             try:
-                socket.send_fds(self._control, [json.dumps(order).encode()], [link.fileno()] if link else [])
+                if order:
+                    links = [link.fileno()] if link else []
+                    socket.send_fds(self._control, [json.dumps(order).encode()], links)
                 answer = json.loads(self._control.recv(2**16) or '{"problem": "it was ended"}')
             except BaseException as problem:
                 # An answer may still come, and would be taken for the next order's.
@@ -66,16 +92,6 @@ class Template:
         if "problem" in answer:
             raise _failed(answer["problem"])
         return answer
-
-    def close(self) -> None:
-        with suppress(OSError):
-            self._control.shutdown(socket.SHUT_RDWR)
-        self._control.close()
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(10 if self._is_used else 0)
-        self._process.kill()
-        self._process.wait()
-        self._home.cleanup()
 
 
 class Forked:

@@ -1,9 +1,10 @@
 """Choose how children are started on this system, and say what that leaves open."""
 
+import socket
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -60,6 +61,26 @@ class _Watched(Spawned):
 
 
 @contextmanager
+def open_templates(
+    count: int,
+    isolation: Isolation,
+    hide: Sequence[Path],
+    preload: Sequence[str],
+    at_best: Way = "namespaces",
+) -> Iterator[Sequence[socket.socket | None]]:
+    """A template for each of `count` launchers, warmed up once for all. None where children are not forked."""
+    if isolation not in get_args(Isolation):
+        raise LabError(f'There is no isolation "{isolation}". {suggest(isolation, get_args(Isolation))}')
+    if isolation == "plain" or sys.platform != "linux":
+        yield [None] * count
+        return
+    from grader.containment.forking import start_templates
+
+    with start_templates(count, get_args(Way)[get_args(Way).index(at_best) :], hide, preload) as controls:
+        yield controls
+
+
+@contextmanager
 def open_launcher(
     isolation: Isolation = "auto",
     hide: Sequence[Path] = (),
@@ -71,29 +92,30 @@ def open_launcher(
 
     `at_best` passes over the stronger ways, as on a system that forbids them.
     """
-    if isolation not in get_args(Isolation):
-        raise LabError(f'There is no isolation "{isolation}". {suggest(isolation, get_args(Isolation))}')
-    if isolation == "plain":
-        cause = "plain processes were asked for"
-    elif sys.platform != "linux":
-        cause = "only Linux has namespaces"
+    with open_templates(1, isolation, hide, preload, at_best) as (control,):
+        yield launcher_on(control, isolation, hide)
+
+
+def launcher_on(control: socket.socket | None, isolation: Isolation, hide: Sequence[Path]) -> Launcher:
+    """`control` is one of `open_templates`, which may have been opened in another process."""
+    if control is None:
+        cause = "plain processes were asked for" if isolation == "plain" else "only Linux has namespaces"
     else:
         from grader.containment.forking import Forked, Template
 
-        ways = get_args(Way)[get_args(Way).index(at_best) :]
-        with closing(Template(ways, hide, preload)) as template:
-            cause = "; ".join(dict.fromkeys(template.obstacles)) or "namespaces were not asked for"
-            cause = f"the sandbox could not be set up ({cause})" if template.obstacles else cause
-            if template.way == "namespaces":
-                yield _Chosen(template.way, None, partial(Forked, template))
-                return
-            if template.way and isolation != "required":
-                warning = _warning(cause, _left_open(template.way, template.landlock, hide))
-                yield _Chosen(template.way, warning, partial(Forked, template))
-                return
+        template = Template(control)
+        if template.way == "namespaces":
+            return _Chosen(template.way, None, partial(Forked, template))
+        obstacles = "; ".join(dict.fromkeys(template.obstacles))
+        cause = (
+            f"the sandbox could not be set up ({obstacles})" if obstacles else "namespaces were not asked for"
+        )
+        if template.way and isolation != "required":
+            warning = _warning(cause, _left_open(template.way, template.landlock, hide))
+            return _Chosen(template.way, warning, partial(Forked, template))
     if isolation == "required":
         raise LabError(f"Submissions must be contained, but {cause}. {_ADVICE}")
-    yield _Chosen(PLAIN, _warning(cause, _ALL_OPEN), _Watched)
+    return _Chosen(PLAIN, _warning(cause, _ALL_OPEN), _Watched)
 
 
 def _warning(cause: str, left_open: str) -> str:

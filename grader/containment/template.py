@@ -1,8 +1,10 @@
-"""The warm template: it imports what notebooks need once, then forks a child for each submission.
+"""The warm templates: one process imports what notebooks need, and forks into a template for each worker.
 
-It is told no key, no answer and no case. It ends, with every child, when the worker's end of the socket closes.
+A template forks a child for each submission. It is told no key, no answer and no case. It ends, with every child,
+when the worker's end of its socket closes.
 """
 
+import gc
 import importlib.util
 import json
 import os
@@ -67,12 +69,14 @@ def _read_libraries() -> None:
 
 
 def _warmed(preload: list[str]) -> Serve:
-    # Imported only now: the worker waits to hear which way works, but not for this.
+    gc.disable()  # all that is imported stays, so collecting would only take time
+    # Imported only now: the workers wait to hear which way works, but not for this.
     from grader.containment.warmth import warm_up
     from labkit.notebook import child
     from labkit.notebook.channel import Channel
 
     shell = warm_up(preload)
+    gc.enable()
 
     def serve(link: socket.socket) -> None:
         random.seed()
@@ -166,39 +170,66 @@ def _tell(control: socket.socket, **message: Any) -> None:
     control.send(json.dumps(message).encode("ascii"))
 
 
-def _run(control: socket.socket, home: Path) -> None:
-    wishes = json.loads(control.recv(2**20) or "null")
-    if not wishes:
-        return
-    view = survey(map(Path, wishes["hide"]))
+def _choose(ways: list[str], view: View, home: Path) -> tuple[str | None, list[str]]:
+    """The first way that works, and why those before it do not."""
     obstacles = []
-    for way in wishes["ways"]:
+    for way in ways:
         if way == "user" and not Account.can_be_had():
             continue
         if not (obstacle := _obstacle(way, view, home)):
-            break
+            return way, obstacles
         obstacles.append(obstacle)
-    else:
-        _tell(control, way=None, obstacles=obstacles, landlock=0)
+    return None, obstacles
+
+
+def _report(controls: list[socket.socket], problem: str) -> None:
+    for control in controls:
+        with suppress(OSError):
+            _tell(control, problem=problem)
+    # Closing with an order unread would discard what was just said.
+    for control in controls:
+        with suppress(OSError):
+            while control.recv(256):
+                _tell(control, problem="it has stopped")
+
+
+def _run(controls: list[socket.socket], home: Path) -> None:
+    wishes = json.loads(controls[0].recv(2**20) or "null")
+    if not wishes:
         return
-    _tell(control, way=way, obstacles=obstacles, landlock=landlock.version())
+    view = survey(map(Path, wishes["hide"]))
+    way, obstacles = _choose(wishes["ways"], view, home)
+    for control in controls:
+        with suppress(OSError):
+            _tell(control, way=way, obstacles=obstacles, landlock=landlock.version())
+    if way is None:
+        return
     walls = _WALLS[way](view, home)
     serve = _warmed(wishes["preload"])
-    walls.enter()
-    _Nursery(control, walls, serve).run()
+    templates = []
+    while controls:
+        # Each template has only its own socket, and walls of its own: no child is within another's reach.
+        if not (pid := os.fork()):
+            for other in controls[1:]:
+                other.close()
+            del controls[1:]
+            walls.enter()
+            _Nursery(controls[0], walls, serve).run()
+            return
+        templates.append(pid)
+        controls.pop(0).close()
+    for pid in templates:
+        os.waitpid(pid, 0)
 
 
 def main() -> None:
-    control, home, first = socket.socket(fileno=int(sys.argv[1])), Path.cwd(), os.getpid()
+    controls = [socket.socket(fileno=int(number)) for number in sys.argv[1:]]
+    home, first = Path.cwd(), os.getpid()
     os.umask(0o022)
     try:
-        _run(control, home)
+        _run(controls, home)
     except Exception as problem:
-        with suppress(OSError):
-            _tell(control, problem=f"{type(problem).__name__}: {problem}"[:2000])
-            # Closing with an order unread would discard what was just said.
-            while control.recv(256):
-                _tell(control, problem="it has stopped")
+        _report(controls, f"{type(problem).__name__}: {problem}"[:2000])
     finally:
         if os.getpid() == first:
             shutil.rmtree(home, ignore_errors=True)

@@ -26,7 +26,7 @@ class SameUser:
         self.folders: dict[int, Path] = {}
 
     def enter(self) -> None:
-        """In the template, once it is warm."""
+        """In each template, once it is warm."""
         kernel.prctl(kernel.SET_SUBREAPER, 1)
         names = [Path("/etc", name) for name in ("passwd", "group", "hosts", "nsswitch.conf")]
         shared = [folder for folder in tree.WRITABLE if not self.view.hides_within(folder)]
@@ -75,10 +75,13 @@ class OtherUser(SameUser):
 
     def __init__(self, view: View, home: Path) -> None:
         super().__init__(view, home)
-        self._account = Account()
         home.chmod(0o711)
         # Under this name a traceback's frames are still known for a library's.
         reroute_imports(Path(tempfile.mkdtemp(dir=home, suffix="-site-packages")))
+
+    def enter(self) -> None:
+        super().enter()
+        self._account = Account()
 
     def _change_user(self) -> None:
         os.chown(self._folder, self._account.id, self._account.id)
@@ -96,13 +99,10 @@ class OtherUser(SameUser):
 class Namespaces(SameUser):
     """The template moves into a tree of its own once, so that a child costs one fork and a few mounts."""
 
-    def __init__(self, view: View, home: Path) -> None:
-        super().__init__(view, home)
-        # The kernel counts no processes for root, whatever namespace it is in.
-        self._account = Account() if Account.can_be_had() else None
-
     def enter(self) -> None:
         """Returns in a new process, the first of a pid namespace: when that ends, the kernel ends all in it."""
+        # The kernel counts no processes for root, whatever namespace it is in.
+        self._account = Account() if Account.can_be_had() else None
         self._leave_users()
         kernel.call("unshare", kernel.NEW_PIDS)
         if pid := os.fork():

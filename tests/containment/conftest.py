@@ -103,9 +103,14 @@ def launchers(canaries, unavailable):
 
 
 @pytest.fixture
-def student(launchers):
+def student(launchers, student_of):
+    return lambda way="namespaces": student_of(launchers(way))
+
+
+@pytest.fixture
+def student_of():
     with ExitStack() as stack:
-        yield lambda way="namespaces": Student(launchers(way), stack)
+        yield lambda launcher: Student(launcher, stack)
 
 
 @pytest.fixture(scope="package")

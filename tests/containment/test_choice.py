@@ -1,10 +1,12 @@
 """Which way is chosen, and what the instructor is told."""
 
+import os
 import sys
 
+import psutil
 import pytest
 
-from grader.containment.launcher import open_launcher
+from grader.containment.launcher import launcher_on, open_launcher, open_templates
 from labkit.errors import LabError
 
 
@@ -36,3 +38,28 @@ def test_a_module_that_cannot_be_preloaded_is_named(kit):
         pytest.raises(LabError, match="no_such_module"),
     ):
         launcher.launch(kit)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a template")
+def test_every_worker_hears_why_the_warming_failed(kit):
+    with open_templates(2, "auto", [], ["no_such_module"]) as controls:
+        for control in reversed(controls):
+            with pytest.raises(LabError, match="no_such_module"):
+                launcher_on(control, "auto", []).launch(kit)
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs Linux, and root")
+@pytest.mark.parametrize("way", ["namespaces", "user"])
+def test_templates_that_warmed_up_together_share_no_user_and_end_apart(way, student_of, unavailable):
+    with open_templates(2, "auto", [], [], way) as controls:
+        launchers = [launcher_on(control, "auto", []) for control in controls]
+        if launchers[0].isolation != way:
+            unavailable(launchers[0].warning)
+        before = set(psutil.Process().children(recursive=True))
+        students = [student_of(launcher) for launcher in launchers]
+        children = [one for one in set(psutil.Process().children(recursive=True)) - before if one.uids().real]
+        assert len({one.uids().real for one in children}) == 2
+        controls[0].close()
+        min(children, key=lambda one: one.create_time()).wait(30)
+        assert sum(one.is_running() for one in children) == 1
+        assert students[1].tries("1 + 1") == 2
