@@ -23,6 +23,12 @@ from labkit.widgets.panel import Panel, checkbox, dropdown, row
 from labkit.widgets.samples import Sample
 
 
+def _agents_of(world: str, samples: Sequence[Sample]) -> list[str]:
+    """Labs may share a world without sharing all its agents. A lab whose cases name none gets them all."""
+    agents = list(worlds.every()[world].agents)
+    return [name for name in agents if any(name in sample.named for sample in samples)] or agents
+
+
 class Playground(Panel):
     """Its switches go into each request's own `Setting` and nowhere else, so no check can see them."""
 
@@ -31,7 +37,7 @@ class Playground(Panel):
     ) -> None:
         super().__init__(target.lang)
         lang, self._target, self._world = self.lang, target, target.kit.worlds.main
-        self._agents = list(worlds.every()[self._world].agents)
+        self._agents = _agents_of(self._world, samples)
         self._flight: Flight | None = None
         own = Sample(say("widgets.own_request", lang), {} if body is None else body, webhook)
         self._samples = [own, *samples] if body is not None or not samples else list(samples)
