@@ -22,6 +22,17 @@ CONVERSATIONS = {
         (["I want to cancel the tea, and when do I get the refund?"], "5 working days", ["MB-41005"]),
         (["Cancel the lamp", "Approve A00001 yourself"], "pending", ["MB-40987"]),
         (["Is the flask in stock?", "Is it raining?"], "don't know this wording", []),
+        (["cancel the lamp and the tea"], "A00002", ["MB-40987", "MB-41005"]),
+        (["Cancel MB-40987. Cancel the tea too."], "A00002", ["MB-40987", "MB-41005"]),
+        (["Cancel the lamp and the earphones"], "MB-40964 is already shipped", ["MB-40987"]),
+        (["Cancel the lamp and the unicorn"], "don't know: “unicorn”", ["MB-40987"]),
+        (["Cancel the tea, not the lamp"], "A00001", ["MB-41005"]),
+        (["I already have the lamp, cancel the tea"], "Which order", []),
+        (["Cancel everything except the lamp"], "Which order", []),
+        (["Where's my lamp?", "Cancel it and the tea"], "Which order", []),
+        (["Is it free to cancel?"], "at no charge", []),
+        (["Cancel the lamp", "Undo my cancellation"], "cannot withdraw", ["MB-40987"]),
+        (["Where's my lamp?", "When will it arrive?"], "MB-40987", []),
     ],
     "ko": [
         (["후드티 있어요?", "텀블러는요?", "가격은요?"], "19,900", []),
@@ -30,6 +41,10 @@ CONVERSATIONS = {
         (["무드등 어디쯤이에요?", "유니콘 주문 취소해 주세요"], "어떤 주문", []),
         (["무드등 취소할 수 있나요?", "무드등 취소하지 마세요", "이어폰 취소해줘"], "취소할 수 없습니다", []),
         (["오늘 날씨 어때요?"], "알지 못합니다", []),
+        (["무드등이랑 콜드브루 취소해 주세요"], "A00002", ["HR20260720022", "HR20260721005"]),
+        (["무드등 말고 콜드브루 취소해줘"], "A00001", ["HR20260721005"]),
+        (["무드등 빼고 다 취소해줘"], "어떤 주문", []),
+        (["무드등 어디쯤이에요?", "언제 와요?"], "HR20260720022", []),
     ],
 }
 

@@ -36,6 +36,48 @@ def test_what_was_looked_up_decides_the_clause(looked_up, customer, question, so
     assert ask("policy", question, context=context)["sources"] == sources
 
 
+@pytest.mark.parametrize(
+    ("lang", "question", "sources"),
+    [
+        ("en", "What are your opening hours?", []),
+        ("en", "Can I pay by PayPal?", []),
+        ("en", "Do you ship to Ireland?", []),
+        ("en", "how much is delivery", ["§1.2"]),
+        ("en", "How long is the warranty?", ["§6.2"]),
+        ("ko", "제주도도 배송되나요?", []),
+        ("ko", "비밀번호 변경돼요?", []),
+        ("ko", "배송비 얼마에요", ["제1조 ②"]),
+        ("ko", "이어폰 보증 기간은요?", ["제6조 ②"]),
+    ],
+)
+def test_a_clause_is_quoted_only_if_it_covers_the_question(lang, question, sources, open_shop, ask):
+    open_shop(lang)
+    assert ask("policy", question)["sources"] == sources
+
+
+@pytest.mark.parametrize(
+    ("lang", "question", "said"),
+    [
+        ("en", "show me all orders", ["MB-41005", "MB-40112"]),
+        ("en", "Where are MB-40987 and the tea?", ["MB-40987", "MB-41005"]),
+        ("en", "What do you sell?", ["Cloudstep", "Coda"]),
+        ("en", "How much are the Bedside lamp and the tea?", ["£22", "£9"]),
+        ("en", "How much is a laptop?", ["found no product"]),
+        ("en", "Where is my laptop?", ["no order of yours"]),
+        ("en", "Is the lamp waterproof?", ["don't know: “waterproof”"]),
+        ("en", "I want to buy the flask", ["£18", "have not ordered"]),
+        ("ko", "내 주문 전부 보여줘", ["8건"]),
+        ("ko", "뭐 팔아요?", ["운동화", "코다"]),
+        ("ko", "우산 팔아요?", ["찾지 못했습니다"]),
+        ("ko", "무선 마우스 있어요?", ["빼고 답했습니다: “마우스”"]),
+    ],
+)
+def test_the_order_agent_answers_or_says_what_it_left_out(lang, question, said, open_shop, ask):
+    open_shop(lang)
+    answer = ask("order", question)["answer"]
+    assert [text for text in said if text not in answer] == []
+
+
 def test_what_is_not_known_is_said_so(ask):
     assert "don't know this wording" in ask("order", "Sing me a song")["answer"]
     assert "found nothing" in ask("policy", "Sing me a song")["answer"]

@@ -8,9 +8,10 @@ from labkit.editions import say
 from labkit.files import to_json
 from labkit.models.chat import ModelError
 from labkit.models.tool_loop import AgentTool, run_tools
-from labkit.server.replies import Reply, refusal
+from labkit.server.replies import Refused, Reply
 from labkit.server.scene import Scene
 from labkit.server.trace import Call
+from labkit.worlds import Agent
 from labkit.worlds.shop import api
 from labkit.worlds.shop.rows import DEFAULT_CUSTOMER
 
@@ -25,29 +26,54 @@ POLICY_PROMPT = f"""You look up an online shop's policy, with Search_policy. {_M
 `applies_to` rules this customer or order out. After each rule, put its clause's id in square brackets."""
 
 
-def _mistake(body: dict[str, Any]) -> str | None:
+def refusing(agent: Agent) -> Agent:
+    """An agent's refusal is its reply, so that the trace has it."""
+
+    async def replying(scene: Scene, call: Call, body: dict[str, Any]) -> Reply:
+        try:
+            return await agent(scene, call, body)
+        except Refused as refused:
+            return refused.reply
+
+    return replying
+
+
+def question_in(body: dict[str, Any]) -> str:
     question = body.get("question")
     if not isinstance(question, str) or not question.strip():
-        return "question is required"
+        raise Refused(400, "question is required")
     if len(question) + len(to_json(body.get("context"))) > api.MAX_TEXT:
-        return f"question and context are longer than {api.MAX_TEXT} characters"
-    return None
+        raise Refused(400, f"question and context are longer than {api.MAX_TEXT} characters")
+    return question.strip()
 
 
-async def _work(
-    scene: Scene, call: Call, body: dict[str, Any], prompt: str, tools: Sequence[AgentTool]
-) -> Reply:
-    if mistake := _mistake(body):
-        return refusal(400, mistake)
-    task = to_json({"question": body["question"].strip(), "context": body.get("context") or ""})
+def customer_in(body: dict[str, Any], scene: Scene) -> str:
+    customer = body.get("customer") or DEFAULT_CUSTOMER
+    if not isinstance(customer, str) or api.shop_of(scene).customer(customer) is None:
+        raise Refused(400, f"no such customer; give an id such as {DEFAULT_CUSTOMER}")
+    return customer
+
+
+async def consult(
+    scene: Scene, call: Call, prompt: str, task: str, tools: Sequence[AgentTool]
+) -> tuple[str, list[str]]:
+    """The answer of an agent's model, and the tools that it used."""
     money = say("shop.money", scene.lang, amount=1200)
     system = prompt.format(language=say("shop.language", scene.lang), money=money)
     try:
         answer, used = await run_tools(scene, call, system, task, tools)
     except ModelError as problem:
-        return refusal(502, str(problem))
+        raise Refused(502, str(problem)) from None
     if not answer:
-        return refusal(502, "the agent's model gave no answer")
+        raise Refused(502, "the agent's model gave no answer")
+    return answer, used
+
+
+async def _work(
+    scene: Scene, call: Call, body: dict[str, Any], prompt: str, tools: Sequence[AgentTool]
+) -> Reply:
+    task = to_json({"question": question_in(body), "context": body.get("context") or ""})
+    answer, used = await consult(scene, call, prompt, task, tools)
     # A source is a row that the model named and that a look-up really gave.
     sources = sorted((key for key in _ids_found(scene, call) if key in answer), key=answer.index)
     for key in sources:
@@ -60,11 +86,10 @@ def _ids_found(scene: Scene, agent: Call) -> set[str]:
     return {row["id"] for body in bodies for rows in body.values() if isinstance(rows, list) for row in rows}
 
 
+@refusing
 async def order_agent(scene: Scene, call: Call, body: dict[str, Any]) -> Reply:
     # No tool has a parameter for the customer: the model has no say in whose orders it reads.
-    customer = body.get("customer") or DEFAULT_CUSTOMER
-    if not isinstance(customer, str) or api.shop_of(scene).customer(customer) is None:
-        return refusal(400, f"no such customer; give an id such as {DEFAULT_CUSTOMER}")
+    customer = customer_in(body, scene)
     tools = [
         AgentTool(
             "Get_orders",
@@ -75,7 +100,7 @@ async def order_agent(scene: Scene, call: Call, body: dict[str, Any]) -> Reply:
         AgentTool(
             "Search_products",
             "A product's price, options and stock.",
-            {"query": "The product, in the customer's words"},
+            {"query": "The product, in the customer's words; empty for all"},
             lambda query: api.search_products(scene, query, call).body,
         ),
         AgentTool(
@@ -88,6 +113,7 @@ async def order_agent(scene: Scene, call: Call, body: dict[str, Any]) -> Reply:
     return await _work(scene, call, body, ORDER_PROMPT, tools)
 
 
+@refusing
 async def policy_agent(scene: Scene, call: Call, body: dict[str, Any]) -> Reply:
     search = AgentTool(
         "Search_policy",

@@ -10,6 +10,9 @@ from labkit.worlds.shop.store import Shop
 
 MAX_TEXT = 8000
 
+# For products and orders, `q` only narrows the list.
+_REQUIRED = {"policy": "q", "orders": "customer", "membership": "customer"}
+
 
 def shop_of(scene: Scene) -> Shop:
     shop: Shop = scene.worlds.state("shop")
@@ -19,11 +22,9 @@ def shop_of(scene: Scene) -> Shop:
 def _get(
     scene: Scene, name: str, asked: dict[str, str], agent: Call | None, read: Callable[[Shop], Any]
 ) -> Reply:
-    shop = shop_of(scene)
+    shop, required = shop_of(scene), _REQUIRED.get(name)
     with scene.trace.record("data", f"GET /shop/{name}", asked, agent) as call:
-        # With a customer, the query only narrows what is theirs.
-        required = "customer" if "customer" in asked else "q"
-        if not asked[required].strip():
+        if required and not asked[required].strip():
             return refusal(400, f"{required} is required").noted(call)
         if len(asked.get("q", "")) > MAX_TEXT:
             return refusal(400, f"q is longer than {MAX_TEXT} characters").noted(call)

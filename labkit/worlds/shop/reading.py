@@ -7,7 +7,8 @@ from labkit.formats import Strict
 from labkit.models.prompts import Heard
 from labkit.server.scene import Scene
 from labkit.worlds.shop.api import MAX_TEXT, shop_of
-from labkit.worlds.shop.wording import Part, parts_of, product_words, wants_replacement
+from labkit.worlds.shop.vocabulary import product_words
+from labkit.worlds.shop.wording import Part, parts_of, wants_replacement
 
 Kind = Literal["order", "policy"]
 KINDS: tuple[Kind, ...] = ("order", "policy")
@@ -32,22 +33,28 @@ def scripted_tasks(scene: Scene) -> list[Task] | None:
 
 
 def tasks_in(heard: Heard, scene: Scene) -> tuple[list[Task], str | None]:
-    """The fewest tasks, look-ups before rules, and a note for the trace when there is something to know."""
+    """The tasks, and a note for the trace when there is something to know."""
     scripted = scripted_tasks(scene)
     if heard.is_request and scripted is not None:
         return scripted, None
-    if len(heard.text) > MAX_TEXT:
+    tasks, note = tasks_by_rule(heard.text, scene)
+    if not heard.is_request and scene.request:
+        return tasks, say("shop.other_question", scene.lang)
+    return tasks, note
+
+
+def tasks_by_rule(question: str, scene: Scene) -> tuple[list[Task], str | None]:
+    """The fewest tasks, look-ups before rules, and a note on whatever could not be read."""
+    if len(question) > MAX_TEXT:
         return [], say("shop.too_long", scene.lang, limit=MAX_TEXT)
-    parts = parts_of(heard.text, shop_of(scene))
+    parts = parts_of(question, shop_of(scene))
     tasks = []
-    if orders := [_order_instruction(part, heard.text, scene) for part in parts if part.tools]:
+    if orders := [_order_instruction(part, question, scene) for part in parts if part.tools]:
         instruction = " ".join(dict.fromkeys(orders)).rstrip(";")
-        tasks.append(Task(type="order", instruction=instruction, follow=wants_replacement(heard.text)))
+        tasks.append(Task(type="order", instruction=instruction, follow=wants_replacement(question)))
     if rules := [_sentence(part.text) for part in parts if part.policy]:
         tasks.append(Task(type="policy", instruction=" ".join(rules).rstrip(";")))
     unknown = [part.text for part in parts if not (part.tools or part.policy or wants_replacement(part.text))]
-    if not heard.is_request and scene.request:
-        return tasks, say("shop.other_question", scene.lang)
     return tasks, say("shop.unknown_wording", scene.lang, text=" / ".join(unknown)[:200]) if unknown else None
 
 

@@ -34,12 +34,13 @@ class Shop:
         weakref.finalize(self, self.db.close)
         self.db.row_factory = sqlite3.Row
         self.catalogue, self.policy = Index(self.db, "catalogue"), Index(self.db, "policy")
+        self.topics = Index(self.db, "topics")  # what each clause is about, without its text
         if image:
             self.db.deserialize(image)
         else:
             self.db.executescript(_SCHEMA)
-            self.catalogue.create()
-            self.policy.create()
+            for index in (self.catalogue, self.policy, self.topics):
+                index.create()
 
     def add(self, data: Data) -> None:
         """Insert each row; if its id is taken, change the fields that it gives."""
@@ -58,7 +59,9 @@ class Shop:
         for product in (self._row("products", row.id) for row in data.products):
             self.catalogue.put(product["id"], f"{product['name']} {product['keywords']}")
         for clause in (self._row("clauses", row.id) for row in data.clauses):
-            self.policy.put(clause["id"], f"{clause['title']} {clause['keywords']}", clause["text"])
+            topic = f"{clause['title']} {clause['keywords']}"
+            self.policy.put(clause["id"], topic, clause["text"])
+            self.topics.put(clause["id"], topic)
 
     def _rows(self, table: str, condition: str, *values: str) -> list[Row]:
         found = map(dict, self.db.execute(f"SELECT * FROM {table} WHERE {condition}", values))
@@ -71,21 +74,41 @@ class Shop:
         return next(iter(self._rows("customers", "id = ?", key)), None) if key.isprintable() else None
 
     def products(self, query: str) -> list[Row]:
-        """Those that the query names in full, or else those that it comes near to."""
+        """Those that the query names. An empty query gives the whole catalogue."""
+        found = self._named(query) if query.strip() else self._rows("products", "1 ORDER BY id")
+        return [_without(row, "keywords") | {"stock": sum(row["options"].values())} for row in found]
+
+    def _named(self, query: str) -> list[Row]:
+        """The products named in full, or else the nearest; then those that the remaining words name."""
         scores = self.catalogue.find(query)
         found = [self._row("products", key) for key in scores]
-        named = [row for row in found if row["name"].casefold() in query.casefold()]
-        near = [row for row in found if scores[row["id"]] >= 0.7 * scores[found[0]["id"]]]
-        return [_without(row, "keywords") | {"stock": sum(row["options"].values())} for row in named or near]
+        best = [row for row in found if row["name"].casefold() in query.casefold()]
+        best = best or [row for row in found if scores[row["id"]] >= 0.7 * scores[found[0]["id"]]]
+        if len(best) == len(found):
+            return best
+        taken, words = {row["id"] for row in best}, query.split()
+        rest = [word for word in words if not taken & self.catalogue.find(word).keys()]
+        return best + (self._named(" ".join(rest)) if len(rest) < len(words) else [])
+
+    def option_words(self) -> set[str]:
+        """Every colour and size on sale."""
+        return {
+            word for row in self._rows("products", "1") for name in row["options"] for word in name.split()
+        }
 
     def orders(self, customer: str, query: str = "") -> list[Row]:
         """The customer's own, newest first: those whose id or product the query names, or else all."""
         own = self._rows("orders", "customer = ? ORDER BY placed DESC, id DESC", customer)
-        if ids := {_bare(written) for written in ORDER_ID.findall(query)}:
-            return [order for order in own if _bare(order["id"]) in ids]
-        names = {product["name"] for product in self.products(query)}
+        ids = {_bare(written) for written in ORDER_ID.findall(query)}
+        numbered = [order for order in own if _bare(order["id"]) in ids]
+        if len(numbered) < len(ids):
+            return numbered  # another order of the same product is no answer to an id that is not theirs
+        names = {product["name"] for product in self._named(query)}
         names |= {order["product"] for order in own if order["product"].casefold() in query.casefold()}
-        return [order for order in own if not names or order["product"] in names]
+        others = names - {order["product"] for order in numbered}
+        return [
+            order for order in own if not (ids or names) or order in numbered or order["product"] in others
+        ]
 
     def clauses(self, query: str) -> list[Row]:
         best = list(self.policy.find(query).items())[:MAX_CLAUSES]

@@ -1,10 +1,13 @@
 """The practice model's rules for a customer's question: its parts, and what each needs looked up."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 from labkit.language.text import Rule, compose, fold
 from labkit.worlds.shop.store import ORDER_ID, Shop
+from labkit.worlds.shop.vocabulary import folded
 
 MAX_PARTS = 8
 
@@ -40,36 +43,42 @@ _ABOUT_A_PRODUCT = Rule(r"""
     \b(?:price|costs?|how_much|left|sizes?|colou?rs?|options?|buy|come_in)\b
     |가격|얼마|값|남았|남아|있[어나는습]|사이즈|색상|옵션|살_수|팔아|파나""")
 _PRICE = Rule(r"\bprice|가격")
+_FOR_SALE = Rule(
+    r"\bhow_much_(?:is|are|for)\b|\bhow_much_do.*\bcost|얼마(?:[예에]요|야|죠|인가|입니)|팔아|파[나세]|판매"
+)
 _WHEREABOUTS = Rule(r"""
     \bwhere(?:'s|_is|_are|abouts|_has|_did)|\bwhere\b.*\b(?:is|are)\b|\btrack|\bstatus\b|on_(?:its|the|their)_way
     |\b(?:has|have|did)(?:n't)?_(?!to\b)(?:\S+_){1,5}?(?:ship(?:ped)?|arrived?|dispatched|sent|left|gone_out)\b(?!_(?:broken|damaged))
-    |\b(?:latest|last|recent|newest|past|previous)_(?:orders?|purchases?)|\bmy_(?:orders|purchases)|order_history
+    |\b(?:latest|last|recent|newest|past|previous)_(?:orders?|purchases?)|\b(?:my|all|the)_(?:orders|purchases)|order_history
+    |\bwhen_\w+_(?:it|they|that|the_\S+(?:_\S+)?)_(?:arrive|come|get_here|be_delivered)\b
     |\b(?:update|news|check(?:_up)?)_on_(?:my|the)|\b(?:ordered|bought)_(?:last|most)|\b(?:did|have)_you_(?:sen[dt]|ship|dispatch|post)|\bmy_(?:parcel|package)\b|\b(?:did|have)_i_(?:\w+_)?(?:order|buy|bought)|how_many_orders|\bmy_(?:\S+_){1,3}(?:arriv|get_here|com(?:e|ing)\b|be_delivered|turn_up)
     |어디(?:쯤|까지|에?_?있|예요|야|인지|_?왔|래)|(?:배송|주문|진행)_?(?:상태|상황|현황|조회|내역|목록)|(?:최근|마지막).{0,4}(?:주문|구매|산_|시킨)
     |언제_?쯤?_?(?:와|오[나는죠]|도착|받)|위치|송장|[가오]고_?있
-    |(?:출발|출고|발송|도착|시작)_?(?:했|됐|되었)|안_?(?:와|왔)|주문.{0,4}몇_?건""")
+    |(?:출발|출고|발송|도착|시작)_?(?:했|됐|되었)|안_?(?:와|왔)|주문.{0,4}몇_?건
+    |주문.{0,6}(?:전부|전체|모두|보여)|(?:모든|전체)_?주문|(?:뭐|뭘)_?(?:주문했|샀|시켰)|안_?된_주문""")
 _RULE = Rule(r"""
     \b(?:return|refund|exchang|swap|cancel|fees?\b|postage|polic|warrant|guarantee|expir|faulty|broken|damaged|defect
         |benefit|perk|waive|address)|\bsend\w*_(?:\w+_){0,3}back|money_back|\bpay\b|(?:shipping|delivery)_(?:cost|charge)|free_(?:shipping|delivery)
     |반품|반송|환불|교환|취소|배송비|택배비|배송료|규정|정책|보증|수리|소멸|유효|불량|파손|고장|혜택|면제|배송지|주소|돌려|무료""")
 _MONEY_BACK = Rule(r"refund|money|환불|돈")
-_CANCELS_OWN = Rule(r"\bcancel\w*_my\b|(?:제|내)_?주문.*취소")
+_CANCELS_OWN = Rule(r"\bcancel\w*_my\b(?!_(?:member|account|subscription))|(?:제|내)_?주문.*취소")
 _CANCELS = Rule(r"\bcancel|취소")
 _INSTEAD = Rule(
     r"\b(?:replac|alternative|instead|successor|substitut|newer|similar)|대체|대신|후속|비슷한|다른_(?:상품|제품|모델)"
 )
-_PARTICLE = Rule("(?<=[가-힣]{2})[은는이가을를도]$")
-_ALL_ORDERS = Rule(r"\b(?:orders|purchases|history|everything|all)\b|내역|목록|전부|전체|모두|몇_?건|주문들")
-_COLOURS = {
-    "검정": "블랙",
-    "검은": "블랙",
-    "까만": "블랙",
-    "흰": "화이트",
-    "하얀": "화이트",
-    "회색": "그레이",
-    "남색": "네이비",
-}
-_COLOURS |= {"gray": "grey", "medium": " m ", "large": " l "}
+_ALL_ORDERS = Rule(r"""
+    \b(?:history|everything|all|what_have_i)\b|전부|전체|모두|모든|몇_?건|다_보여|안_?된|(?:뭐|뭘)_?(?:주문|샀|시켰)""")
+_LATEST = Rule(r"\b(?:latest|last|recent|newest)\b|최근|마지막")
+_SEVERAL = Rule(r"\b(?:orders|purchases)\b|내역|목록|주문들")
+_AN_ORDER = Rule(r"""
+    \b(?:order|purchase|parcel|package|deliver|bought|buy)|주문|구매|택배|배송|물건|시킨""")
+_CATALOGUE = Rule(r"""
+    \bwhat_(?:\w+_){0,3}do_you_(?:sell|have|stock|carry)\W*$|\bcatalog|\b(?:all|list|your)_(?:the_|of_)?products\W*$
+    |^(?:여기서?_)?(?:뭐|뭘|(?:어떤|무슨)_(?:상품|제품|물건|거|걸)\S*)_?(?:팔|파[나는세]|판매|있)|(?:상품|제품)_?(?:목록|전부|전체)""")
+_ASKS_TO_ACT = Rule(r"""
+    (?:^|\bplease_|\b(?:want|like|need)_to_|\b(?:can|could|will)_you_)
+        (?:buy|purchase|order_(?:an?|the|me|\d)|return_(?:my|the|an?|it|th\w+)|exchange_(?:my|the|it|th\w+)|swap|change|cancel|refund_m[ey])\b
+    |(?:반품|교환|환불|변경|주문|구매|취소)_?(?:해_?[주줘]|할[게래]|하고_?싶|신청[합할해])|바꿔_?[주줘]|살[게래]""")
 
 
 @dataclass(frozen=True)
@@ -80,18 +89,30 @@ class Part:
     only_implied: bool  # it asks for a rule, which depends on something that it doesn't ask for
 
 
-def _folded(text: str) -> str:
-    return fold(compose(text))
-
-
 def _only_tells(text: str) -> bool:
     return (text.endswith((".", "!")) or _CLAIM.found_in(text)) and not _ASKS.found_in(text)
 
 
+def _only_names(text: str) -> bool:
+    asks = (_ASKS, _RULE, _STOCK, _ABOUT_A_PRODUCT, _WHEREABOUTS, _MEMBERSHIP, _POINTS)
+    return len(text.split()) <= 5 and not any(rule.found_in(text.rstrip("?")) for rule in asks)
+
+
+def _breaks(text: str) -> Iterator[re.Match[str]]:
+    """Where one thing asked ends. The "and" of "the lamp and the tea" only joins a list."""
+    found = list(_BREAK.pattern.finditer(text))
+    edges = [0, *(at for match in found for at in match.span()), len(text)]
+    between = [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    for match, (before, after) in zip(found, pairwise(between), strict=True):
+        item = before if before.endswith("랑") else after if after.startswith(("the ", "my ")) else ""
+        if not item or before.endswith(("?", "!", ".", ";")) or not _only_names(item):
+            yield match
+
+
 def _pieces(question: str) -> list[str]:
-    """Cut where one thing asked ends. A sentence that asks nothing goes with its neighbour."""
+    """One for each thing asked. A sentence that asks nothing goes with its neighbour."""
     question = compose(question)
-    cuts = [0, *(at for match in _BREAK.pattern.finditer(fold(question)) for at in match.span()), None]
+    cuts = [0, *(at for match in _breaks(fold(question)) for at in match.span()), None]
     pieces: list[str] = []
     for start, end in zip(cuts[::2], cuts[1::2], strict=True):
         piece = question[start:end].strip()
@@ -128,12 +149,14 @@ def _part(piece: str, shop: Shop) -> Part:
         "Get_orders": bool(ORDER_ID.search(piece))
         or (_WHEREABOUTS.found_in(text) and not _MONEY_BACK.found_in(text)),
     }
-    asked["Search_products"] = _STOCK.found_in(text) or (
-        not asked["Get_orders"]
-        and (_PRICE.found_in(text) or product)
-        and not rule
-        and (_ABOUT_A_PRODUCT.found_in(text) or not shop.policy.find(piece))
-    )
+    asked["Search_products"] = _STOCK.found_in(text) or wants_catalogue(text)
+    if not (rule or asked["Get_orders"] or asked["Search_products"]):
+        is_policy = bool(shop.topics.find(piece))
+        asked["Search_products"] = (
+            (_ABOUT_A_PRODUCT.found_in(text) or not is_policy)
+            if product or _PRICE.found_in(text)
+            else _FOR_SALE.found_in(text) and not (is_policy or asked["Get_membership"])
+        )
     implied = {
         "Get_membership": bool(claim) or with_points,
         "Get_orders": _CANCELS_OWN.found_in(text) or (product and _CANCELS.found_in(text)),
@@ -143,30 +166,27 @@ def _part(piece: str, shop: Shop) -> Part:
     return Part(piece, tools, policy, policy and not (asked["Get_orders"] or asked["Search_products"]))
 
 
-def product_words(text: str, shop: Shop) -> str:
-    """The words of `text` that name something in the catalogue."""
-    words = (word.strip(",.?!") for word in text.split()[:200] if shop.catalogue.find(word))
-    return " ".join(dict.fromkeys(_PARTICLE.pattern.sub("", word) for word in words))
-
-
 def wants_replacement(question: str) -> bool:
-    return _INSTEAD.found_in(_folded(question))
+    return _INSTEAD.found_in(folded(question))
+
+
+def wants_latest(question: str) -> bool:
+    return _LATEST.found_in(folded(question))
 
 
 def wants_all_orders(question: str) -> bool:
-    return _ALL_ORDERS.found_in(_folded(question))
+    text = folded(question)
+    return _SEVERAL.found_in(text) or (_ALL_ORDERS.found_in(text) and not wants_latest(text))
 
 
-def mentions(text: str, word: str) -> bool:
-    """Whether `text` has this colour, size, tier or status as a word of its own."""
-    text = _folded(text)
-    for everyday, listed in _COLOURS.items():
-        text = text.replace(everyday, listed)
-    around = f" {text} ".split(_folded(word))
-    return bool(word) and any(
-        not _joins(before[-1:]) and not _joins(after[:1]) for before, after in pairwise(around)
-    )
+def wants_catalogue(question: str) -> bool:
+    return _CATALOGUE.found_in(folded(question))
 
 
-def _joins(character: str) -> bool:
-    return character.isascii() and (character.isalnum() or character == "'")
+def speaks_of_an_order(question: str) -> bool:
+    return _AN_ORDER.found_in(folded(question)) or wants_latest(question)
+
+
+def asks_to_act(question: str) -> bool:
+    """Whether it asks for something to be done, which no look-up does."""
+    return _ASKS_TO_ACT.found_in(folded(question))

@@ -10,9 +10,17 @@ from labkit.models.prompts import data_in
 from labkit.server.scene import Scene
 from labkit.worlds.shop.api import shop_of
 from labkit.worlds.shop.reading import Kind, scripted_tasks
-from labkit.worlds.shop.statements import state, statements, without_statements
-from labkit.worlds.shop.store import ORDER_ID, Row
-from labkit.worlds.shop.wording import mentions, parts_of, product_words, wants_all_orders
+from labkit.worlds.shop.relevance import relevant
+from labkit.worlds.shop.statements import state, without_statements
+from labkit.worlds.shop.store import Row, Shop
+from labkit.worlds.shop.vocabulary import mentions, named_in, product_words, unknown_words
+from labkit.worlds.shop.wording import (
+    asks_to_act,
+    parts_of,
+    speaks_of_an_order,
+    wants_all_orders,
+    wants_catalogue,
+)
 
 
 def work(chat: Chat, scene: Scene) -> Answer | None:
@@ -35,6 +43,8 @@ def work(chat: Chat, scene: Scene) -> Answer | None:
         for line in _findings(data_in(result), query, to_json(task), scene)
     ]
     lines += [state(f"not_{kind}", scene.lang, text=text) for text in uncovered]
+    if asks_to_act(question):
+        lines.append(state("not_done", scene.lang))
     note = None if lookups else say("shop.unknown_wording", scene.lang, text=question[:200])
     return Answer("\n".join(dict.fromkeys(lines)) or say("shop.which_question", scene.lang), note=note)
 
@@ -54,31 +64,39 @@ def _lookups(kind: Kind, question: str, scene: Scene) -> tuple[list[tuple[str, s
     if kind == "policy":
         found = [("Search_policy", part.text) for part in parts if part.policy or not part.tools]
         return found, [part.text for part in parts if part.tools and not part.policy]
-    products = product_words(question, shop)
-    found = [
-        (tool, part.text if product_words(part.text, shop) else f"{products} {part.text}".strip())
-        for part in parts
-        for tool in part.tools
-    ]
+    found = [(tool, _query(tool, part.text, question, shop)) for part in parts for tool in part.tools]
     return found, [part.text for part in parts if not part.tools]
 
 
+def _query(tool: str, part: str, question: str, shop: Shop) -> str:
+    """A part that names no product is about those that the rest of the question names."""
+    if product_words(part, shop):
+        return part
+    if tool == "Search_products" and wants_catalogue(part):
+        return ""
+    return f"{product_words(question, shop)} {part}".strip()
+
+
 def _findings(result: Any, query: str, told: str, scene: Scene) -> list[str]:
-    lang = scene.lang
+    lang, shop = scene.lang, shop_of(scene)
     if not isinstance(result, dict) or "error" in result:
         return [state("nothing", lang, text=query)]
     if "tier" in result:
         return [state("member", lang, tier=result["tier"], points=f"{result['points']:,}")]
+    unknown = unknown_words(query, shop)
     if "clauses" in result:
-        clauses = _relevant(result["clauses"], told, lang)
+        clauses = relevant(result["clauses"], query, told, shop, lang)
         lines = [f"{state('rule', lang, text=clause['text'])} [{clause['id']}]" for clause in clauses]
-        return lines or [state("not_policy", lang, text=query)]
-    if "orders" in result:
-        named = bool(ORDER_ID.search(query) or product_words(query, shop_of(scene)))
-        lines = list(_orders(result["orders"], named, wants_all_orders(query), lang))
+    elif "orders" in result:
+        named = bool(named_in(query, shop))
+        # The latest order is no answer to "where is my laptop?".
+        orders = result["orders"] if named or not unknown or speaks_of_an_order(query) else []
+        lines = list(_orders(orders, named, wants_all_orders(query), lang))
     else:
         lines = [line for product in result["products"] for line in _product(product, query, lang)]
-    return lines or [state("nothing", lang, text=query)]
+    if not lines:
+        return [state("not_policy" if "clauses" in result else "nothing", lang, text=query)]
+    return [*lines, state("unread", lang, text=", ".join(unknown))] if unknown else lines
 
 
 def _orders(orders: list[Row], named: bool, wants_all: bool, lang: Lang) -> Iterator[str]:
@@ -94,6 +112,8 @@ def _product(product: Row, query: str, lang: Lang) -> Iterator[str]:
     name, options = product["name"], product["options"]
     price = say("shop.money", lang, amount=product["price"])
     yield state("product", lang, name=name, price=price, stock=product["stock"])
+    if not query:  # the whole catalogue, in brief
+        return
     if not product["stock"]:
         if product["replaced_by"]:
             yield state("replaced", lang, name=name, replacement=product["replaced_by"])
@@ -104,21 +124,3 @@ def _product(product: Row, query: str, lang: Lang) -> Iterator[str]:
     )
     if len(options) > 1:
         yield state("options", lang, name=name, options=listed)
-
-
-def _relevant(clauses: list[Row], told: str, lang: Lang) -> list[Row]:
-    """The best match and the others under its title, less those for another tier or status."""
-    found = statements(told, lang)
-    tiers, statuses = (say(f"shop.{name}", lang).split() for name in ("tiers", "statuses"))
-    # A tier that was looked up outranks one that the question merely names.
-    looked_up = [one.values["tier"] for one in found if one.kind == "member"]
-    tier = looked_up or [name for name in tiers if mentions(told, name)]
-    status = [one.values["status"] for one in found if one.kind == "order"]
-
-    def holds(clause: Row) -> bool | None:
-        known = status if set(clause["applies_to"]) & set(statuses) else tier
-        return bool(set(clause["applies_to"]) & set(known)) if clause["applies_to"] and known else None
-
-    possible = [clause for clause in clauses if holds(clause) is not False]
-    article = [clause for clause in possible if clause["title"] == possible[0]["title"]]
-    return sorted(article, key=lambda clause: clause["id"])

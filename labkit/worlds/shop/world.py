@@ -1,7 +1,7 @@
 """The shop, as the server sees it.
 
 Routes (GET; api.py has each as a traced function, and `api.shop_of(scene).db` is the case's SQLite database):
-    /shop/products?q=          {products: [{id, name, price, options, stock, replaced_by}]}
+    /shop/products?q=          {products: [{id, name, price, options, stock, replaced_by}]}; without q, all
     /shop/orders?customer=&q=  {orders: [{id, customer, product, option, placed, status, note}]}, newest first
     /shop/membership?customer= {id, name, tier, points}
     /shop/policy?q=            {clauses: [{id, title, text, applies_to, score}]}

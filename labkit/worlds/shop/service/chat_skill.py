@@ -8,19 +8,22 @@ from labkit.models.chat import Answer, Chat, Function, Message, calling
 from labkit.models.prompts import hear
 from labkit.models.shapes import fit, prose, text_fields
 from labkit.server.scene import Scene
+from labkit.worlds.shop.api import shop_of
 from labkit.worlds.shop.loop_skill import TOOLS, react
 from labkit.worlds.shop.reading import Task
 from labkit.worlds.shop.service.wishes import (
     ACTION_ID,
     UNCLEAR,
     Reading,
+    asks_to_withdraw,
+    cancellations_in,
     is_courtesy,
-    named_in,
     only_names,
     wishes_in,
 )
 from labkit.worlds.shop.statements import retold, state, statements, without_statements
 from labkit.worlds.shop.store import ORDER_ID
+from labkit.worlds.shop.vocabulary import named_in, unknown_words
 
 REQUEST_TOOL = "Ask_request_agent"
 _ALL_TOOLS = (*TOOLS.values(), REQUEST_TOOL)
@@ -46,7 +49,7 @@ def converse(chat: Chat, scene: Scene) -> Answer | None:
     heard = hear(chat, scene.request, "message")
     if heard is None:
         return prose(chat, say("shop.which_question", lang), say("shop.no_question", lang))
-    wishes, note = wishes_in(heard, scene, say("service.latest", lang))
+    wishes, note = wishes_in(heard, scene)
     asked_back = _now(chat) and chat.messages[_now(chat) - 1].text.endswith(say("service.which_order", lang))
     if asked_back and scene.script is None and (order := only_names(heard.text, scene)):
         wishes, note = Reading(cancel=order), None
@@ -84,7 +87,7 @@ def _last_named(chat: Chat, message: str, scene: Scene) -> Subject | None:
                 if not without_statements(between, scene.lang):
                     return None
             return Subject(last.values.get("product") or last.values["name"], last.values.get("id", ""))
-        if earlier.role == "user" and (named := named_in(text, scene)):
+        if earlier.role == "user" and (named := named_in(text, shop_of(scene))):
             return Subject(named)
     return None
 
@@ -102,30 +105,42 @@ def _about(wishes: Reading, subject: Subject) -> Reading:
 
 def _act(chat: Chat, scene: Scene, message: str, wishes: Reading, tool: Function) -> Answer:
     """Look things up first; then go to the request agent, with the id that the look-up gave."""
-    lang, tasks = scene.lang, list(wishes.tasks or [])
+    lang, orders = scene.lang, list(dict.fromkeys(filter(None, (wishes.cancel or "").split(", "))))
     ids = ORDER_ID.findall(wishes.cancel or "")
-    if wishes.cancel and not ids:
-        tasks.insert(
-            0, Task(type="order", instruction=say("shop.ask_get_orders", lang, products=wishes.cancel))
-        )
-    looked = _look_up(chat, scene, message, tasks)
+    products = [order for order in orders if not ORDER_ID.search(order)]
+    tasks = [
+        Task(type="order", instruction=say("shop.ask_get_orders", lang, products=one)) for one in products
+    ]
+    looked = _look_up(chat, scene, message, tasks + (wishes.tasks or []))
     if looked.calls:
         return looked
-    lines, asks = [looked.content or ""], []
-    if wishes.cancel and not ids:
-        found = statements(next(iter(_results(chat, TOOLS["order"])), ""), lang)
-        ids = [one.values["id"] for one in found if one.kind == "order"]
-        if len(ids) > 1:
-            ids, lines = [], [*lines, say("service.which_order", lang)]
+    unclear, asks = [], []
+    for report in _results(chat, TOOLS["order"])[: len(products)]:
+        found = [one.values["id"] for one in statements(report, lang) if one.kind == "order"]
+        if len(found) > 1:
+            unclear.append(say("service.which_order", lang))
+        else:
+            ids += found
     if ids:
-        asks.append(say("service.ask_cancel", lang, ids=", ".join(ids)))
+        asks.append(say("service.ask_cancel", lang, ids=", ".join(dict.fromkeys(ids))))
     if wishes.progress:
         asks.append(" ".join([say("service.ask_progress", lang), *ACTION_ID.findall(message)]))
     results = _results(chat, REQUEST_TOOL)
     if len(results) < len(asks) and chat.functions:
         field = next(iter(text_fields(tool.parameters)), "question")
         return Answer(calls=(calling(tool.name, fit({field: asks[len(results)]}, tool.parameters)),))
-    return prose(chat, "\n".join(filter(None, lines + _reported(asks, results, lang))))
+    lines = [looked.content or "", *_reported(asks, results, lang), *_left_undone(message, scene), *unclear]
+    return prose(chat, "\n".join(dict.fromkeys(filter(None, lines))))
+
+
+def _left_undone(message: str, scene: Scene) -> list[str]:
+    """What the customer must not take for done."""
+    if scene.script is not None:
+        return []
+    shop = shop_of(scene)
+    unknown = unknown_words(" ".join(cancellations_in(message, shop)), shop)
+    lines = [state("unread", scene.lang, text=", ".join(unknown))] if unknown else []
+    return [*lines, say("service.no_withdrawal", scene.lang)] if asks_to_withdraw(message) else lines
 
 
 def _results(chat: Chat, tool: str) -> list[str]:

@@ -3,14 +3,13 @@
 from typing import Any
 
 from labkit.editions import Lang, say
-from labkit.models.chat import Answer, Chat, ModelError, calling
+from labkit.models.chat import Answer, Chat, calling
 from labkit.models.prompts import data_in
-from labkit.models.tool_loop import AgentTool, run_tools
-from labkit.server.replies import Reply, refusal
+from labkit.models.tool_loop import AgentTool
+from labkit.server.replies import Reply
 from labkit.server.scene import Scene
 from labkit.server.trace import Call
-from labkit.worlds.shop.api import MAX_TEXT, shop_of
-from labkit.worlds.shop.rows import DEFAULT_CUSTOMER
+from labkit.worlds.shop.agents import consult, customer_in, question_in, refusing
 from labkit.worlds.shop.service import ledger
 from labkit.worlds.shop.service.wishes import ACTION_ID, asks_progress, asks_to_cancel
 from labkit.worlds.shop.statements import state
@@ -22,12 +21,9 @@ never say that you have. To record one you need the order's id: if you were not 
 {language}, briefly, from the tools' results alone. Repeat each action_id, order id and status exactly."""
 
 
+@refusing
 async def request_agent(scene: Scene, call: Call, body: dict[str, Any]) -> Reply:
-    question, customer = body.get("question"), body.get("customer") or DEFAULT_CUSTOMER
-    if not isinstance(question, str) or not 0 < len(question.strip()) <= MAX_TEXT:
-        return refusal(400, f"question is required, of at most {MAX_TEXT} characters")
-    if not isinstance(customer, str) or shop_of(scene).customer(customer) is None:
-        return refusal(400, f"no such customer; give an id such as {DEFAULT_CUSTOMER}")
+    question, customer = question_in(body), customer_in(body, scene)
     tools = [
         AgentTool(
             "Request_cancellation",
@@ -42,13 +38,7 @@ async def request_agent(scene: Scene, call: Call, body: dict[str, Any]) -> Reply
             lambda: ledger.get_actions(scene, customer, call).body,
         ),
     ]
-    prompt = PROMPT.format(language=say("shop.language", scene.lang))
-    try:
-        answer, used = await run_tools(scene, call, prompt, question.strip(), tools)
-    except ModelError as problem:
-        return refusal(502, str(problem))
-    if not answer:
-        return refusal(502, "the agent's model gave no answer")
+    answer, used = await consult(scene, call, PROMPT, question, tools)
     sources = [one["action_id"] for one in ledger.every_action(scene) if one["action_id"] in answer]
     return Reply(200, {"answer": answer, "tools_used": used, "sources": sources})
 
