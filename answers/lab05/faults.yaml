@@ -22,6 +22,12 @@
   caught_by: A broken connection is an error
   says: RemoteProtocolError
 
+- name: return in place of yield
+  exercise: client
+  replace: {"    yield event": "    return event"}
+  caught_by: Every event is yielded in order
+  says: "«yielded nothing|아무것도 yield하지»"
+
 - name: the event follows the call
   exercise: stream
   replace:
@@ -61,6 +67,12 @@
   replace: {"range(MAX_STEPS)": "range(10)"}
   caught_by: A model that never finishes is stopped
   says: calls to model = 10
+
+- name: a crash after the answer
+  exercise: stream
+  replace: {"said.content or HANDOFF}": "said.content or HANDOFF}\n            list(said.tool_calls)"}
+  caught_by: Nothing crashes after the answer
+  says: TypeError
 
 - name: one history for everybody
   exercise: sessions

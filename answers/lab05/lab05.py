@@ -1366,12 +1366,12 @@ The shop wants to open this service on Monday. Write about 200 words for its own
 | Symptom | Likely cause | Fix |
 |---|---|---|
 | A fix has stopped working | You ran an earlier cell again, and its older function is back. | Run the cells again in order, down to your latest exercise. |
-| `events.*.type = []` in the client | The client has `return` where it needs `yield`, or skips every line. | `yield` each event. |
+| "my-client yielded nothing" | The client has `return` where it needs `yield`, or skips every line. | `yield` each event. |
 | `JSONDecodeError` in the client | An empty line or a comment reached `json.loads`. | Parse only the lines that begin with `data:`. |
 | `yielded_before_the_end = false` | The client reads the whole response first. | Use `lab.http.stream`, and yield inside the loop. |
 | `announced_first = false` | The `delegate` event comes after the call, or events are gathered in a list. | Yield, then call. |
 | "ended without an answer" | `return text` in a generator sends nothing. | Yield an `answer` event. |
-| Two answers, or `'NoneType' object is not iterable` after one | The loop goes on after the answer, or the line to replace is still there. | `return` after that `yield`. |
+| Two answers, or `ended_cleanly = false` | The loop goes on after the answer, or the line to replace is still there. | `return` after that `yield`. |
 | `HANDOFF` after a bad call | A tool call has no `tool` message, so the model refused the request. | Append one on every path. |
 | "Which product do you mean?" | The history did not reach the model. | Open **Calls** and read the prompt. |
 | `statuses = [200, 200]` | The status is read, and then set. | Use `only_if`. |
@@ -1392,12 +1392,12 @@ Grading uses the same cases with other names and numbers.
 | 증상 | 흔한 원인 | 해결 |
 |---|---|---|
 | 고쳐 둔 것이 다시 안 됨 | 앞쪽 셀을 다시 실행해 예전 함수로 돌아갔습니다. | 마지막으로 푼 문제까지 셀을 순서대로 다시 실행하세요. |
-| 클라이언트에서 `events.*.type = []` | `yield`할 자리에 `return`을 썼거나 모든 줄을 건너뜁니다. | 이벤트마다 `yield`하세요. |
+| "아무것도 yield하지 않았습니다" | `yield`할 자리에 `return`을 썼거나 모든 줄을 건너뜁니다. | 이벤트마다 `yield`하세요. |
 | 클라이언트에서 `JSONDecodeError` | 빈 줄이나 주석을 `json.loads`에 넘겼습니다. | `data:`로 시작하는 줄만 읽으세요. |
 | `yielded_before_the_end = false` | 응답을 끝까지 읽은 뒤에 내보냅니다. | `lab.http.stream`을 쓰고 반복문 안에서 `yield`하세요. |
 | `announced_first = false` | 호출한 뒤에 `delegate`를 보내거나 이벤트를 리스트에 모읍니다. | `yield`한 다음 호출하세요. |
 | "답변 없이 끝났습니다" | 제너레이터의 `return text`는 아무것도 보내지 않습니다. | `answer` 이벤트를 `yield`하세요. |
-| 답변이 두 번 나오거나, 답변 뒤에 `'NoneType' object is not iterable` | 답변 뒤에도 루프가 돌거나, 바꿔야 할 줄이 남아 있습니다. | 그 `yield` 다음에 `return`하세요. |
+| 답변이 두 번 나오거나 `ended_cleanly = false` | 답변 뒤에도 루프가 돌거나, 바꿔야 할 줄이 남아 있습니다. | 그 `yield` 다음에 `return`하세요. |
 | 잘못된 호출 뒤에 `HANDOFF` | `tool` 메시지가 없는 호출이 있어 모델이 요청을 거부했습니다. | 어느 경로에서든 덧붙이세요. |
 | "어떤 상품을 말씀하시는 건가요?" | 이력이 모델에 전달되지 않았습니다. | **호출 내역**에서 프롬프트를 읽어 보세요. |
 | `statuses = [200, 200]` | 상태를 읽은 다음에 바꿉니다. | `only_if`를 쓰세요. |

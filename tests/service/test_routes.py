@@ -8,6 +8,7 @@ import time
 import httpx
 import pytest
 
+from labkit import Lab
 from labkit.server import tickets
 from labkit.worlds import Worlds
 from labkit.worlds.shop.service.pages import REACH
@@ -129,6 +130,44 @@ def test_work_is_finished_when_the_caller_hangs_up(answers, shop, http, path, bo
     assert [action["status"] for action in http.get("/api/actions").json()] == [status]
     assert http.get("/shop/refunds").json()["count"] == (status == "approved")
     assert "A00001" in names["HISTORIES"]["s"][-1]["content"]
+
+
+@pytest.mark.parametrize(
+    ("generator", "cleanly"),
+    [
+        (lambda body: (yield ANSWER), True),
+        (lambda body: (event for event in [ANSWER]), True),
+        (lambda body: (yield from (ANSWER if left else 1 / 0 for left in (1, 0))), False),
+        (lambda body: (yield from [ANSWER, "hello"]), False),
+    ],
+)
+def test_a_check_sees_what_goes_wrong_after_the_answer(shop, http, generator, cleanly):
+    shop.handlers.functions["my-chat"] = generator
+    checked = http.post("/check/chat", json=ASKED).json()
+    assert (checked["events"], checked["ended_cleanly"]) == ([ANSWER, DONE], cleanly)
+
+
+@pytest.mark.parametrize(
+    ("client", "cause"),
+    [
+        (lambda body: [ANSWER, DONE], "yielded nothing"),
+        (lambda body: None, "yielded nothing"),
+        (lambda body: (yield from []), "yielded nothing"),
+        (lambda body: (yield json.dumps(DONE)), "json.loads"),
+        (lambda body: (yield 1 / 0), "ZeroDivisionError"),
+    ],
+)
+def test_a_client_s_slip_is_named(shop, target, client, cause):
+    shop.handlers.functions["my-client"] = client
+    assert cause in target.send("", {"body": ASKED}, shop.setting, path="/check/client").crash.error
+
+
+def test_each_lab_s_playground_has_its_own_agents(answers):
+    workers = ["order-agent", "policy-agent"]
+    assert list(answers()["lab"].playground().faults) == [*workers, "request-agent", "model"]
+    playground = Lab("lab04", lang="en").playground()
+    assert list(playground.faults) == [*workers, "model"]
+    assert "request-agent" not in playground.webhook.options
 
 
 def test_a_check_passes_twice_in_one_kernel(answers):

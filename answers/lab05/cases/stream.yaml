@@ -22,6 +22,7 @@ cases:
       equals: {events.*.agent: ["{{ service_label.order }}", "{{ service_label.policy }}", null, null]}
       contains: {events.1.request: "{{ rule.word }}"}
       not_contains: {events.0.request: "{{ rule.word }}"}
+      calls: {policy-agent: {min: 1}}
       contains_all: {events.-2.text: ["{{ item.fact }}", "{{ rule.fact }}"]}
 
   - name: {en: The event leaves before the agent is called, ko: 에이전트를 호출하기 전에 이벤트가 나간다}
@@ -44,6 +45,7 @@ cases:
     expect:
       equals: {events.-3.agent: "{{ service_label.request }}"}
       contains: {events.-3.request: "{{ purchase.id }}", events.-2.text: A00001}
+      calls: {request-agent: {min: 1}}
 
   - name: {en: A bad call is not announced, ko: 잘못된 호출은 알리지 않는다}
     hint: {en: "Rule 3: read the tool's name and arguments before you yield, and answer a bad call with an error.", ko: "규칙 3: yield하기 전에 도구 이름과 인자를 읽고, 잘못된 호출에는 오류를 결과로 줍니다."}
@@ -91,3 +93,14 @@ cases:
     expect:
       contains: {events.0.request: "{{ item.word }}", events.-2.text: "{{ service_label.handoff }}"}
       calls: {model: {max: 6}}
+
+  - name: {en: Nothing crashes after the answer, ko: 답변 뒤에 예외가 나지 않는다}
+    hint: {en: "Rules 2 and 5: `return` after each `answer`. The customer cannot see a crash that follows it, but this check can.", ko: "규칙 2, 5: `answer`를 yield한 뒤에는 늘 `return`합니다. 답변 뒤의 예외는 고객에게는 안 보여도 이 검사에는 보입니다."}
+    let: {asked: "{{ [item] }}"}
+    steps:
+      - path: /check/chat
+        body: *asking
+        expect: {equals: {ended_cleanly: true, events.0.type: delegate}, contains: {events.-2.text: "{{ item.fact }}"}}
+      - {path: /check/chat, body: {<<: *asking, session_id: b}, faults: {model: http-500}, expect: &clean {equals: {ended_cleanly: true}}}
+      - {path: /check/chat, body: {<<: *asking, session_id: c}, faults: {model: null-content}, expect: *clean}
+      - {path: /check/chat, body: {<<: *asking, session_id: d}, faults: {model: loop}, expect: *clean}

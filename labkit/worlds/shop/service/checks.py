@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from pydantic import Field, StrictBool
 from starlette.responses import Response, StreamingResponse
 
+from labkit.editions import Lang, say
 from labkit.errors import LabError
+from labkit.files import to_json
 from labkit.formats import Strict, validate
 from labkit.server.replies import Refused, Reply, refusal
 from labkit.server.scene import Scene
@@ -70,13 +72,22 @@ async def client(kit: "Kit", scene: Scene, body: Any) -> Reply:
 
     cues_of(scene).tape = play
     outcome = await handlers.follow(kit, scene, handlers.CLIENT, plan.body, take)
+    if mistake := _client_mistake(seen["events"], scene.lang):
+        handlers.blame(scene, outcome, mistake)
     if yielded.gave_up:
         seen["yielded_before_the_end"] = False
     return Reply(outcome.status if outcome.crash else 200, seen)
 
 
+def _client_mistake(yielded: list[Any], lang: Lang) -> str | None:
+    for value in yielded:
+        if not isinstance(value, dict):
+            return say("service.not_a_dict", lang, value=to_json(value)[:200])
+    return None if yielded else say("service.no_events", lang)
+
+
 async def chat(kit: "Kit", scene: Scene, body: Any) -> Reply:
-    """One turn, in which each agent waits for its `delegate` event."""
+    """One turn, in which each agent waits for its `delegate` event. It also tells of a crash after the answer."""
     events: list[Event] = []
     gate = cues_of(scene).delegates = Gate()
 
@@ -85,8 +96,8 @@ async def chat(kit: "Kit", scene: Scene, body: Any) -> Reply:
         if event["type"] == "delegate":
             gate.arrive()
 
-    await handlers.take_turn(kit, scene, handlers.chat_request(kit, scene, body), send)
-    return Reply(200, {"announced_first": not gate.gave_up, "events": events})
+    cleanly = await handlers.take_turn(kit, scene, handlers.chat_request(kit, scene, body), send)
+    return Reply(200, {"announced_first": not gate.gave_up, "ended_cleanly": cleanly, "events": events})
 
 
 async def race(kit: "Kit", scene: Scene, body: Any) -> Reply:

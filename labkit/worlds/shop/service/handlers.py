@@ -62,9 +62,18 @@ async def follow(kit: "Kit", scene: Scene, name: str, body: Any, take: Callable[
     try:
         outcome = await invoke(kit, scene, name, body, emit)
         await asyncio.sleep(0)  # for what was emitted on this very loop
-        return outcome
     finally:
         is_over = True
+    # Returning nothing is a mistake only in a webhook with a response. Here, what was yielded counts.
+    if outcome.crash and say("server.returned_none", scene.lang, function="") in outcome.crash.error:
+        outcome.status, outcome.crash = 200, None
+    return outcome
+
+
+def blame(scene: Scene, outcome: Outcome, mistake: str) -> None:
+    """Show a generator's mistake where its crash would be shown, unless it did crash."""
+    if not outcome.crash:
+        scene.outcome = crashed(Crash(error=mistake)).model_copy(update={"printed": outcome.printed})
 
 
 def _is_event(value: Any) -> bool:
@@ -73,8 +82,11 @@ def _is_event(value: Any) -> bool:
     return all(isinstance(value.get(key), str) for key in _TEXTS.get(value["type"], ()))
 
 
-async def take_turn(kit: "Kit", scene: Scene, asked: dict[str, str], send: Callable[[Event], None]) -> None:
-    """Send the generator's events. Whatever it does, the customer gets an answer, and `done` comes last."""
+async def take_turn(kit: "Kit", scene: Scene, asked: dict[str, str], send: Callable[[Event], None]) -> bool:
+    """Send the generator's events, and say whether it ended cleanly.
+
+    Whatever it does, the customer gets an answer, and `done` comes last.
+    """
     mistakes: list[str] = []
     kinds: set[str] = set()
 
@@ -90,9 +102,10 @@ async def take_turn(kit: "Kit", scene: Scene, asked: dict[str, str], send: Calla
         outcome = await follow(kit, scene, CHAT, asked, take)
         if "answer" not in kinds:
             mistakes.append(say("service.no_answer", scene.lang))
-        if mistakes and not outcome.crash:
-            scene.outcome = crashed(Crash(error=mistakes[0])).model_copy(update={"printed": outcome.printed})
+        if mistakes:
+            blame(scene, outcome, mistakes[0])
         kit.on_served(CHAT, scene)
+        return not (mistakes or outcome.crash)
     finally:
         if "answer" not in kinds:
             send({"type": "answer", "text": say("service.failed", scene.lang), "failed": True})
