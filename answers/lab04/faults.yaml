@@ -94,7 +94,9 @@
   says: stopped = true
 - name: the worker gets the customer's question
   exercise: react
-  replace: {'TOOL_WORKERS[name], arguments["question"]': "TOOL_WORKERS[name], question"}
+  replace:
+    "run_call(call, customer, steps)": "run_call(call, customer, steps, question)"
+    'TOOL_WORKERS[name], arguments["question"]': "TOOL_WORKERS[name], question"
   caught_by: The loop follows what it finds
   says: request to order-agent
 - name: the customer is taken from the model

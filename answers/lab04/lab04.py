@@ -906,6 +906,7 @@ print(reply["answer"])
 ## 8. Exercise 3: `react` (10 points, challenge)
 
 Write `react(question, customer)` for the webhook `my-react`, which gives `{answer, steps, stopped}`. It needs neither exercise before it.
+Put the handling of one tool call in `run_call`, so that the loop stays short.
 
 1. Offer the model the tools `Ask_order_agent` and `Ask_policy_agent`. Send each call's `question` to its worker, give the reply
    (`answer` and `sources`) back to the model, and ask again.
@@ -945,10 +946,11 @@ MAX_STEPS times:
     no tool calls: return its content, the steps, and stopped = False
     append the message
     for each call:
-        try:     ask its worker, for the customer in the body; add to steps
-        except:  the result is an error
-        append the result as a tool message
+        append the result of run_call as a tool message
 return the UNKNOWN line, the steps, and stopped = True
+
+run_call:  try:     ask the call's worker, for the customer in the body; add to steps
+           except:  the result is an error
 ```
 </details>
 
@@ -964,6 +966,7 @@ return the UNKNOWN line, the steps, and stopped = True
 ## 8. 문제 3: `react` (10점, 도전 문제)
 
 웹훅 `my-react`가 쓰는 `react(question, customer)`를 작성하세요. 응답은 `{answer, steps, stopped}`입니다. 앞의 두 문제를 풀지 않아도 됩니다.
+도구 호출 하나의 처리는 `run_call`에 적으면 루프가 짧아집니다.
 
 1. 모델에게 도구 `Ask_order_agent`와 `Ask_policy_agent`를 줍니다. 호출마다 그 `question`을 워커에게 보내고, 응답(`answer`와 `sources`)을
    모델에게 돌려준 뒤 다시 묻습니다.
@@ -1003,10 +1006,11 @@ MAX_STEPS번 반복:
     도구 호출이 없으면 content, steps, stopped = False를 돌려준다
     message를 붙인다
     호출마다:
-        try:     본문의 customer로 워커를 부르고 steps에 담는다
-        except:  결과는 오류
-        결과를 tool 메시지로 붙인다
+        run_call의 결과를 tool 메시지로 붙인다
 UNKNOWN 문장, steps, stopped = True를 돌려준다
+
+run_call:  try:     본문의 customer로 워커를 부르고 steps에 담는다
+           except:  결과는 오류
 ```
 </details>
 
@@ -1019,6 +1023,23 @@ UNKNOWN 문장, steps, stopped = True를 돌려준다
 
 # %%
 # exercise: react
+def run_call(call, customer, steps):
+    """«Make one of the model's tool calls, add it to steps, and give its result.|모델의 도구 호출 하나를 실행해 steps에 담고 그 결과를 돌려줍니다.»"""
+    result = {}
+    ### BEGIN SOLUTION
+    name, arguments = call.function.name, read_json(call.function.arguments)
+    if name not in TOOL_WORKERS or "question" not in arguments:
+        return {"error": f"Call one of {list(TOOL_WORKERS)}, with a question."}
+    try:
+        reply = ask_worker(TOOL_WORKERS[name], arguments["question"], customer)
+        result = {"answer": reply["answer"], "sources": reply["sources"]}
+    except (httpx.HTTPError, ValueError, KeyError):
+        result = {"answer": f"{UNKNOWN}: {arguments['question']}"}
+    steps.append({"tool": name, "question": arguments["question"], "answer": result["answer"]})
+    ### END SOLUTION
+    return result
+
+
 def react(question, customer):
     steps = []
     ### BEGIN SOLUTION
@@ -1031,16 +1052,7 @@ def react(question, customer):
             return {"answer": message.content or "", "steps": steps, "stopped": False}
         messages.append(message)
         for call in message.tool_calls:
-            name, arguments = call.function.name, read_json(call.function.arguments)
-            if name not in TOOL_WORKERS or "question" not in arguments:
-                result = {"error": f"Call one of {list(TOOL_WORKERS)}, with a question."}
-            else:
-                try:
-                    reply = ask_worker(TOOL_WORKERS[name], arguments["question"], customer)
-                    result = {"answer": reply["answer"], "sources": reply["sources"]}
-                except (httpx.HTTPError, ValueError, KeyError):
-                    result = {"answer": f"{UNKNOWN}: {arguments['question']}"}
-                steps.append({"tool": name, "question": arguments["question"], "answer": result["answer"]})
+            result = run_call(call, customer, steps)
             messages.append({"role": "tool", "tool_call_id": call.id, "content": json.dumps(result, ensure_ascii=False)})
     ### END SOLUTION
     return {"answer": f"{UNKNOWN}: {question}", "steps": steps, "stopped": True}
