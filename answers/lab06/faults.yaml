@@ -3,7 +3,7 @@
   replace:
     'ask_json(OUTLINE_PROMPT, {"request": state["request"], "sources": state["sources"]})': '{"sections": [{"title": "Introduction", "description": "-"}]}'
   caught_by: The model sees the request and the sources
-  says: "request to model: none was sent"
+  says: calls to model = 0
 - name: sources left out of the prompt
   exercise: propose
   replace: {', "sources": state["sources"]': ""}
@@ -40,14 +40,19 @@
 - name: the proposal in a global variable
   exercise: propose
   replace:
-    'if proposal["sections"]:': "LATEST.update(proposal)\n    if proposal['sections']:"
-    'return {"review": review}': 'return {"review": review, "proposal": LATEST}'
+    'return {"proposal": proposal,': 'return LATEST.update(proposal) or {"proposal": proposal,'
+    'interrupt(state["proposal"])': 'interrupt(state["proposal"]), "proposal": LATEST'
   append: LATEST = {}
   caught_by: Two threads never mix
   says: proposal.sections.section2.title
+- name: no way to the node that interrupts
+  exercise: propose
+  replace: {after_propose: "lambda state: END"}
+  caught_by: A request ends at a proposal that waits
+  says: 'step 3: next = [] (expected ["process_feedback_node"])'
 - name: an interrupt with no outline
   exercise: propose
-  replace: {' if state["proposal"]["sections"] else END': ""}
+  replace: {after_propose: 'lambda state: "process_feedback_node"'}
   caught_by: No outline means no interrupt
   says: (expected null)
 
@@ -85,7 +90,7 @@
 - name: remarks left out of the prompt
   exercise: revise
   replace: {'"remarks": remarks, ': ""}
-  caught_by: Remarks bring a new proposal that waits
+  caught_by: A second revision builds on the first
   says: «remarks are not in the prompt|검토 의견이 없어서»
 - name: a revision from scratch
   exercise: revise
@@ -101,7 +106,7 @@
   exercise: revise
   replace: {'revised if revised["sections"] else state["proposal"]': revised}
   caught_by: A failed revision keeps the proposal
-  says: value.sections = {}
+  says: proposal.sections = {}
 
 - name: every section replaced
   exercise: edit
@@ -122,4 +127,4 @@
   exercise: edit
   replace: {'if state.get("sections"):': 'if len(state["messages"]) > 1:'}
   caught_by: Without a report a message starts one
-  says: step 3
+  says: "step 4: status = idle (expected interrupted)"

@@ -265,12 +265,21 @@ lunch.invoke({"dish": "«Soup|국밥»"}, tuesday)
 restarted = toy.compile(checkpointer=InMemorySaver())
 {"«before|재시작 전»": lunch.get_state(tuesday).next, "«after|재시작 후»": restarted.get_state(tuesday).next}
 
+# %% [markdown] tags=["en"]
+"""
+So the kit hands your graph a checkpointer that writes to a SQLite file.
+"""
+
+# %% [markdown] tags=["ko"]
+"""
+그래서 키트는 SQLite 파일에 기록하는 체크포인터를 그래프에 건네줍니다.
+"""
+
 # %% [markdown] tags=["en", "contract"]
 """
 ## 4. The report graph
 
-So the kit hands your graph a checkpointer that writes to a SQLite file. All that must outlast the pause belongs in the state, and
-none of it in a global variable, which a restart loses and which every thread would share.
+All that must outlast the pause belongs in the state, and none of it in a global variable, which a restart loses and which every thread would share.
 
 ```text
 START --> search_node --> propose_node --> process_feedback_node --approved--> write_node --> END
@@ -289,8 +298,7 @@ the assistant, and a message's text is its `.content`. `search_node` is given; i
 """
 ## 4. 보고서 그래프
 
-그래서 키트는 SQLite 파일에 기록하는 체크포인터를 그래프에 건네줍니다. 멈춘 뒤에도 필요한 값은 모두 상태에 두세요. 전역 변수는
-재시작하면 사라지고, 모든 스레드가 함께 쓰게 됩니다.
+멈춘 뒤에도 필요한 값은 모두 상태에 두세요. 전역 변수는 재시작하면 사라지고, 모든 스레드가 함께 쓰게 됩니다.
 
 ```text
 START --> search_node --> propose_node --> process_feedback_node --approved--> write_node --> END
@@ -347,10 +355,14 @@ def after_search(state):
     return "propose_node" if state["sources"] else END
 
 
+def after_propose(state):
+    return "process_feedback_node" if state["proposal"]["sections"] else END
+
+
 def after_feedback(state):
     return "write_node" if state["review"]["approved"] else "revise_node"
 
-
+# %%
 def empty_node(state):
     print("«This node is still empty: solve its exercise, and run that cell.|아직 비어 있는 노드입니다. 해당 문제를 풀고 그 셀을 실행하세요.»")
     return {}
@@ -369,6 +381,21 @@ def skeleton():
     builder.add_conditional_edges("search_node", after_search)
     return builder
 
+# %% [markdown] tags=["en"]
+"""
+The last given piece is the prompt that asks for an outline. It names the JSON keys that your code will look for.
+"""
+
+# %% [markdown] tags=["ko"]
+"""
+마지막으로, 개요를 요청하는 프롬프트도 주어져 있습니다. 코드가 찾을 JSON 키를 프롬프트에 밝혀 둡니다.
+"""
+
+# %%
+OUTLINE_PROMPT = """«Plan a short report from the request and the sources, in the request's language.|요청과 자료를 보고 짧은 보고서의 개요를 요청과 같은 언어로 짜세요.»
+«If the request lists sections, use exactly those. Otherwise begin with an introduction.|요청에 섹션이 나열되어 있으면 그대로 따르고, 아니면 서론으로 시작하세요.»
+«Answer with JSON alone|JSON으로만 답하세요»: {"sections": [{"title": "...", "description": "..."}]}"""
+
 # %% [markdown] tags=["en", "contract"]
 """
 ## 5. Exercise 1: `propose` (10 points)
@@ -376,7 +403,7 @@ def skeleton():
 Write the two nodes in the middle, and finish `build`. The decorator `@research.graph(lab)` has the kit serve the graph that `build` returns.
 
 1. `propose_node` asks the model for an outline. The prompt has the request and the sources' text, and names the JSON keys `sections`,
-   `title` and `description`.
+   `title` and `description`; `OUTLINE_PROMPT` will do.
 2. A model may give `sections` as a list or as an object, whatever you asked for. Take both.
 3. The `proposal` has the form below. Code sets the keys `section1`, `section2`, … in the model's order, and sets every `approved` to `False`,
    whatever the model says.
@@ -385,6 +412,7 @@ Write the two nodes in the middle, and finish `build`. The decorator `@research.
    model call. The given `after_feedback` picks the next node.
 6. A thread that is waiting survives a restart, and two threads never mix.
 7. If the model gives no section, or nothing readable, the run ends with the message `NO_OUTLINE` and does not interrupt.
+   The given `after_propose` picks that way.
 
 ```text
 {"sections": {"section1": {"title": "Introduction", "description": "...", "approved": false},
@@ -403,7 +431,7 @@ Get the pause working first, with an empty proposal: add the node, add an edge t
 <details><summary>Hint 2: list or object, and the fork</summary>
 
 `isinstance(found, dict)` tells them apart, and `found.values()` gives an object's items. `enumerate(items, 1)` counts from 1.
-For rule 7, write a function like `after_search` that looks at `state["proposal"]["sections"]`.
+For rule 7, see how `skeleton` puts `after_search` behind `search_node`, and do the same with `after_propose` in place of a plain edge.
 </details>
 
 <details><summary>Hint 3: nearly the answer</summary>
@@ -413,7 +441,7 @@ to_proposal(answer):     take "sections" from the answer (it may be absent); if 
                          for each, keep title and description under "section<number>", with approved False
 propose_node:            proposal = to_proposal(the model's answer); return it, with said(ASK_REVIEW or NO_OUTLINE)
 process_feedback_node:   one line: return, under "review", what interrupt gives back
-build:                   add that node; fork after propose_node; fork after process_feedback_node with after_feedback
+build:                   add that node; fork after propose_node with after_propose, and after process_feedback_node with after_feedback
 ```
 </details>
 
@@ -431,7 +459,7 @@ build:                   add that node; fork after propose_node; fork after proc
 가운데의 노드 두 개를 쓰고 `build`를 완성하세요. 데코레이터 `@research.graph(lab)`을 붙이면 `build`가 돌려준 그래프를 키트가 서버에 올립니다.
 
 1. `propose_node`는 모델에게 개요를 요청합니다. 프롬프트에는 사용자의 요청과 자료의 본문을 넣고, JSON 키 `sections`, `title`,
-   `description`을 밝힙니다.
+   `description`을 밝힙니다. `OUTLINE_PROMPT`를 그대로 써도 됩니다.
 2. 어떻게 요청하든 모델은 `sections`를 리스트로 줄 수도 있고 객체로 줄 수도 있습니다. 둘 다 받습니다.
 3. `proposal`은 아래 모양입니다. 키는 모델이 준 순서대로 코드가 `section1`, `section2`, …로 붙이고, `approved`는 모델이 뭐라고 하든
    모두 `False`로 둡니다.
@@ -440,6 +468,7 @@ build:                   add that node; fork after propose_node; fork after proc
    다음 노드는 주어진 `after_feedback`이 고릅니다.
 6. 기다리던 스레드는 재시작 뒤에도 남아 있고, 스레드끼리 섞이지 않습니다.
 7. 모델이 섹션을 하나도 주지 않거나 답을 읽을 수 없으면, 인터럽트 없이 `NO_OUTLINE` 메시지로 실행을 끝냅니다.
+   이 갈림길은 주어진 `after_propose`가 고릅니다.
 
 ```text
 {"sections": {"section1": {"title": "서론", "description": "...", "approved": false},
@@ -458,7 +487,7 @@ build:                   add that node; fork after propose_node; fork after proc
 <details><summary>힌트 2: 리스트와 객체, 그리고 갈림길</summary>
 
 `isinstance(found, dict)`로 둘을 구별하고, 객체라면 `found.values()`로 항목을 꺼냅니다. `enumerate(items, 1)`은 1부터 셉니다.
-규칙 7에는 `after_search`처럼 생긴 함수를 하나 써서 `state["proposal"]["sections"]`를 보게 하세요.
+규칙 7은 `skeleton`이 `search_node` 뒤에 `after_search`를 붙인 것을 보고, 보통 엣지 대신 `after_propose`를 똑같이 붙이면 됩니다.
 </details>
 
 <details><summary>힌트 3: 거의 정답</summary>
@@ -468,7 +497,7 @@ to_proposal(answer):     답에서 "sections"를 꺼낸다(없을 수도 있다)
                          항목마다 title과 description을 "section<번호>" 아래에 두고 approved는 False로 한다
 propose_node:            proposal = to_proposal(모델의 답). said(ASK_REVIEW 또는 NO_OUTLINE)과 함께 돌려준다
 process_feedback_node:   한 줄이면 된다. interrupt가 돌려준 값을 "review"에 담아 돌려준다
-build:                   그 노드를 추가하고, propose_node 뒤와 process_feedback_node 뒤(after_feedback)에 갈림길을 둔다
+build:                   그 노드를 추가하고, propose_node 뒤(after_propose)와 process_feedback_node 뒤(after_feedback)에 갈림길을 둔다
 ```
 </details>
 
@@ -481,14 +510,6 @@ build:                   그 노드를 추가하고, propose_node 뒤와 process
 
 # %%
 # exercise: propose
-OUTLINE_PROMPT = ""
-### BEGIN SOLUTION
-OUTLINE_PROMPT = """«Plan a short report from the request and the sources, in the request's language.|요청과 자료를 보고 짧은 보고서의 개요를 요청과 같은 언어로 짜세요.»
-«If the request lists sections, use exactly those. Otherwise begin with an introduction.|요청에 섹션이 나열되어 있으면 그대로 따르고, 아니면 서론으로 시작하세요.»
-«Answer with JSON alone|JSON으로만 답하세요»: {"sections": [{"title": "...", "description": "..."}]}"""
-### END SOLUTION
-
-
 def to_proposal(answer):
     sections = {}
     ### BEGIN SOLUTION
@@ -500,21 +521,18 @@ def to_proposal(answer):
 
 
 def propose_node(state):
-    proposal, text = to_proposal({}), NO_OUTLINE
     ### BEGIN SOLUTION
     proposal = to_proposal(ask_json(OUTLINE_PROMPT, {"request": state["request"], "sources": state["sources"]}))
-    if proposal["sections"]:
-        text = ASK_REVIEW
+    return {"proposal": proposal, "messages": said(ASK_REVIEW if proposal["sections"] else NO_OUTLINE)}
     ### END SOLUTION
-    return {"proposal": proposal, "messages": said(text)}
+    return {"proposal": to_proposal({}), "messages": said(NO_OUTLINE)}  # «replace this line|이 줄을 바꾸세요»
 
 
 def process_feedback_node(state):
-    review = {}
     ### BEGIN SOLUTION
-    review = interrupt(state["proposal"])
+    return {"review": interrupt(state["proposal"])}
     ### END SOLUTION
-    return {"review": review}
+    return {"review": {}}  # «replace this line|이 줄을 바꾸세요»
 
 
 @research.graph(lab)
@@ -523,9 +541,7 @@ def build(checkpointer):
     builder.add_node(propose_node)
     ### BEGIN SOLUTION
     builder.add_node(process_feedback_node)
-    builder.add_conditional_edges(
-        "propose_node", lambda state: "process_feedback_node" if state["proposal"]["sections"] else END
-    )
+    builder.add_conditional_edges("propose_node", after_propose)
     builder.add_conditional_edges("process_feedback_node", after_feedback)
     ### END SOLUTION
     return builder.compile(checkpointer=checkpointer)
@@ -591,11 +607,20 @@ ticked = {
 }
 ask_json(WRITE_PROMPT, {"outline": ticked, "sources": search(REQUEST)})
 
-# %% [markdown] tags=["en", "contract"]
+# %% [markdown] tags=["en"]
 """
 The stand-in wrote both. It always overlooks the ticks; a real model may do so only now and then, which is harder to notice. An approval
 that depends on a model's obedience is no approval. Code must choose what goes in, **and** check what comes out.
+"""
 
+# %% [markdown] tags=["ko"]
+"""
+연습용 모델은 둘 다 써 버렸습니다. 이 모델은 승인 표시를 늘 무시하지만 실제 모델은 가끔만 그럴 수 있어서 알아채기가 더 어렵습니다. 모델이 말을 잘 들어야만
+지켜지는 승인은 승인이 아닙니다. 무엇을 넣을지 코드가 고르고, 나온 것도 코드가 **다시** 확인해야 합니다.
+"""
+
+# %% [markdown] tags=["en", "contract"]
+"""
 ### Exercise 2: `approve` (10 points)
 
 Write `write_node`. `state["review"]` has the proposal's form, with `approved: true` at the top and on each ticked section.
@@ -641,9 +666,6 @@ for each idx and key of the outline:       append the section, with .get(...) fo
 
 # %% [markdown] tags=["ko", "contract"]
 """
-연습용 모델은 둘 다 써 버렸습니다. 이 모델은 승인 표시를 늘 무시하지만 실제 모델은 가끔만 그럴 수 있어서 알아채기가 더 어렵습니다. 모델이 말을 잘 들어야만
-지켜지는 승인은 승인이 아닙니다. 무엇을 넣을지 코드가 고르고, 나온 것도 코드가 **다시** 확인해야 합니다.
-
 ### 문제 2: `approve` (10점)
 
 `write_node`를 쓰세요. `state["review"]`는 제안과 같은 모양이고, 맨 위와 고른 섹션마다 `approved: true`가 있습니다.
@@ -750,14 +772,23 @@ thread = research.Thread(lab)
 thread.send(REQUEST)
 thread.resume(REJECTION)
 
-# %% [markdown] tags=["en", "contract"]
+# %% [markdown] tags=["en"]
 """
 The graph needs a loop. A node can choose its own successor: `Command(update={...}, goto="some_node")` changes the state and goes there.
 This loop needs no step limit, because each turn of it waits for a person.
+"""
 
+# %% [markdown] tags=["ko"]
+"""
+그래프에 순환이 필요합니다. 노드는 다음 노드를 스스로 고를 수도 있습니다. `Command(update={...}, goto="some_node")`를 돌려주면 상태를 바꾸고 그 노드로 갑니다.
+한 바퀴 돌 때마다 사람을 기다리므로 이 순환에는 횟수 제한이 필요 없습니다.
+"""
+
+# %% [markdown] tags=["en", "contract"]
+"""
 ### Exercise 3: `revise` (5 points)
 
-Write `revise_node`.
+Write `revise_node`. It returns a `Command`, with `update` and `goto`.
 
 1. The model revises the outline. The prompt has the review's `remarks` and the sections of the current proposal, and names the same JSON keys
    as in `propose`. There is no new search.
@@ -789,12 +820,9 @@ return a Command that updates proposal and messages, and goes to the node that i
 
 # %% [markdown] tags=["ko", "contract"]
 """
-그래프에 순환이 필요합니다. 노드는 다음 노드를 스스로 고를 수도 있습니다. `Command(update={...}, goto="some_node")`를 돌려주면 상태를 바꾸고 그 노드로 갑니다.
-한 바퀴 돌 때마다 사람을 기다리므로 이 순환에는 횟수 제한이 필요 없습니다.
-
 ### 문제 3: `revise` (5점)
 
-`revise_node`를 쓰세요.
+`revise_node`를 쓰세요. `update`와 `goto`를 담은 `Command`를 돌려줍니다.
 
 1. 개요는 모델이 고칩니다. 프롬프트에는 검토 결과의 `remarks`와 지금 제안의 섹션을 넣고, `propose`와 같은 JSON 키를 밝힙니다.
    검색은 다시 하지 않습니다.
@@ -873,11 +901,20 @@ def written_report():
 CHANGE = "«Update the Introduction to mention that it is meant for new beekeepers.|서론에 초보 양봉가를 위한 글이라는 내용을 추가해 주세요.»"
 written_report().send(CHANGE)
 
-# %% [markdown] tags=["en", "contract"]
+# %% [markdown] tags=["en"]
 """
 Having the model write the whole report again would be no better: it would reword sections that the user had accepted. Let the model
 say *which* section and *what* text, and let code make the change.
+"""
 
+# %% [markdown] tags=["ko"]
+"""
+보고서 전체를 모델에게 다시 쓰게 해도 나을 것이 없습니다. 사용자가 이미 받아들인 섹션의 문장까지 바뀌기 때문입니다. 모델은 *어느* 섹션을
+*어떤* 글로 바꿀지만 말하고, 바꾸는 일은 코드가 하게 합니다.
+"""
+
+# %% [markdown] tags=["en", "contract"]
+"""
 ### Exercise 4: `edit` (challenge, 5 points)
 
 Redefine `first_step` and `edit_node`.
@@ -912,9 +949,6 @@ if no id matched, or there is no content: return only the message ASK_WHICH
 
 # %% [markdown] tags=["ko", "contract"]
 """
-보고서 전체를 모델에게 다시 쓰게 해도 나을 것이 없습니다. 사용자가 이미 받아들인 섹션의 문장까지 바뀌기 때문입니다. 모델은 *어느* 섹션을
-*어떤* 글로 바꿀지만 말하고, 바꾸는 일은 코드가 하게 합니다.
-
 ### 문제 4: `edit` (도전 문제, 5점)
 
 `first_step`과 `edit_node`를 다시 정의하세요.
@@ -1134,7 +1168,8 @@ client.runs.join(thread_id, run["run_id"])
 | Symptom | Likely cause | Fix |
 |---|---|---|
 | `NameError`, or a solved exercise stops working | A cell was skipped, or section 4's empty nodes were run after yours | Run ▸ Run All Cells |
-| `next = []` after the first message | No edge leads to the node that interrupts, or the model gave no sections | Check `build`; read the note on the model's call |
+| `calls to model = 0` at step 2, in any check | `propose_node` does not ask the model yet | Solve `propose`: every case begins with it |
+| `next = []`, or `status = idle (expected interrupted)` | The run never paused: no edge leads to the node that interrupts, or the model gave no sections | Check `build`; read the note on the model's call |
 | `KeyError: 'sections'` at a fork, or a node changes nothing | The node has no `return` | Return a dictionary of the keys that change |
 | It never pauses | `try` / `except Exception` around `interrupt`, which works by raising | Take `interrupt` out of the `try` |
 | 409, not waiting | `propose` is not solved yet, or the thread was resumed already | Solve it; run the demo from `research.Thread(lab)` |
@@ -1158,7 +1193,8 @@ or deleted. `labkit submit lab06.ipynb` in a terminal does the same.
 | 증상 | 흔한 원인 | 해결 |
 |---|---|---|
 | `NameError`, 또는 풀어 둔 문제가 갑자기 안 됨 | 셀을 건너뛰었거나, 4절의 빈 노드를 나중에 실행했습니다 | Run ▸ Run All Cells |
-| 첫 메시지 뒤에 `next = []` | 인터럽트를 거는 노드로 가는 엣지가 없거나, 모델이 섹션을 주지 않았습니다 | `build`와 출력의 "호출 기록에서" 안내를 확인합니다 |
+| 어느 검사든 step 2에서 `calls to model = 0` | `propose_node`가 아직 모델을 부르지 않습니다 | 모든 케이스가 `propose`로 시작하니 그것부터 풉니다 |
+| `next = []`, 또는 `status = idle (expected interrupted)` | 멈추지 않고 끝났습니다. 인터럽트를 거는 노드로 가는 엣지가 없거나, 모델이 섹션을 주지 않았습니다 | `build`와 출력의 "호출 기록에서" 안내를 확인합니다 |
 | 갈림길에서 `KeyError: 'sections'`, 또는 노드가 아무것도 바꾸지 않음 | 노드에 `return`이 없습니다 | 바꿀 키를 딕셔너리로 돌려줍니다 |
 | 멈추지 않음 | `interrupt`는 예외로 동작하는데 `try` / `except Exception`으로 감쌌습니다 | `interrupt`를 `try` 밖으로 꺼냅니다 |
 | 409, 기다리고 있지 않음 | `propose`를 아직 풀지 않았거나 이미 재개한 스레드입니다 | 문제를 풀고 `research.Thread(lab)`부터 다시 실행합니다 |

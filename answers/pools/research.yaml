@@ -59,13 +59,13 @@ report:
     ko: "{{ word }}번 보고서를 써 주세요. 주제는 {{ topic }}, 섹션은 순서대로 딱 세 개입니다: {{ titles | join(', ') }}."
   body: {assistant_id: agent, input: {messages: [{type: human, content: "{{ ask }}"}]}}
   script: {outline: "{{ titles }}"}
-  # The step that asks for it, and saves the proposal for `tick`.
+  # The two steps that ask for it and save the proposal for `tick`. A step's first problem is the one that a student
+  # reads, and `calls` come last in it, so the first step leaves the proposal's content to the second.
   start:
     path: /threads/${thread}/runs/wait
     body: "{{ body }}"
     model: "{{ script }}"
-    expect:
-      contains: {__interrupt__.0.value.sections.section3.title: "{{ c.title }}"}
+    expect: {equals: {__error__: null}, calls: {model: {min: 1}}}
     save:
       t1: proposal.sections.section1.title
       t2: proposal.sections.section2.title
@@ -73,6 +73,12 @@ report:
       d1: proposal.sections.section1.description
       d2: proposal.sections.section2.description
       d3: proposal.sections.section3.description
+  waits:
+    path: /threads/${thread}
+    method: GET
+    expect:
+      equals: {status: interrupted}
+      contains: {values.proposal.sections.section3.title: "{{ c.title }}", interrupts: "{{ c.title }}"}
   data:
     documents:
       - {id: "{{ code }}-A", topic: "{{ topic }}", heading: "{{ a.title }}", text: "{{ a.text }}"}

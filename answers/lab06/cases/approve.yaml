@@ -6,11 +6,12 @@ defaults:
 cases:
   - name: {en: Exactly the ticked sections are written, ko: 고른 섹션만 쓴다}
     hint:
-      en: "Rules 1, 3 and 6: the outline has the ticked sections, `sections` follows it, and `idx` counts from 0."
-      ko: "규칙 1, 3, 6: 개요에는 고른 섹션만 넣고 `sections`는 그 개요를 따릅니다. `idx`는 0부터 셉니다."
+      en: "Rules 1, 3 and 6: the outline has the ticked sections, `sections` follows it, and `idx` counts from 0. A failure at step 2 or 3 means that `propose` is not solved yet."
+      ko: "규칙 1, 3, 6: 개요에는 고른 섹션만 넣고 `sections`는 그 개요를 따릅니다. `idx`는 0부터 셉니다. step 2나 3에서 실패했다면 `propose`를 아직 풀지 않은 것입니다."
     steps:
       - "{{ api.create }}"
       - "{{ report.start }}"
+      - "{{ report.waits }}"
       - &outer
         path: "{{ api.run }}"
         body: &approval
@@ -18,6 +19,7 @@ cases:
           command: {resume: {approved: true, remarks: "", sections: "{{ tick.outer }}"}}
         expect:
           equals:
+            __error__: null
             sections.*.id: [section1, section3]
             sections.*.idx: [0, 1]
             sections.*.title: ["${t1}", "${t3}"]
@@ -37,6 +39,7 @@ cases:
     steps:
       - "{{ api.create }}"
       - "{{ report.start }}"
+      - "{{ report.waits }}"
       - path: "{{ api.run }}"
         body:
           assistant_id: agent
@@ -56,6 +59,7 @@ cases:
     steps:
       - "{{ api.create }}"
       - "{{ report.start }}"
+      - "{{ report.waits }}"
       - <<: *outer
         faults: {model: unapproved-section}
 
@@ -66,6 +70,7 @@ cases:
     steps:
       - "{{ api.create }}"
       - "{{ report.start }}"
+      - "{{ report.waits }}"
       - <<: *outer
         body:
           assistant_id: agent
@@ -85,6 +90,7 @@ cases:
     steps:
       - "{{ api.create }}"
       - "{{ report.start }}"
+      - "{{ report.waits }}"
       - path: "{{ api.run }}"
         body: *approval
         faults: {model: null-content}
@@ -96,7 +102,7 @@ cases:
     hint:
       en: "Rule 6: read all that you need from `state`."
       ko: "규칙 6: 필요한 값은 모두 `state`에서 읽으세요."
-    steps: ["{{ api.create }}", "{{ report.start }}", "{{ api.restart }}", *outer]
+    steps: ["{{ api.create }}", "{{ report.start }}", "{{ report.waits }}", "{{ api.restart }}", *outer]
 
   - name: {en: Nothing ticked costs nothing, ko: 고른 것이 없으면 모델을 부르지 않는다}
     hint:
@@ -105,6 +111,7 @@ cases:
     steps:
       - "{{ api.create }}"
       - "{{ report.start }}"
+      - "{{ report.waits }}"
       - "{{ api.create_other }}"
       - {path: "{{ api.run_other }}", body: "{{ report2.body }}", model: "{{ report2.script }}"}
       - *outer

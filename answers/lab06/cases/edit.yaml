@@ -12,11 +12,12 @@ defaults:
 cases:
   - name: {en: One section changes and the others stay, ko: 한 섹션만 바뀌고 나머지는 그대로다}
     hint:
-      en: "Rules 1 to 3: send the new message and the sections with their content, and replace that one section's content in place."
-      ko: "규칙 1~3: 새 메시지와 섹션의 내용을 보내고, 그 섹션의 내용만 제자리에서 바꾸세요."
+      en: "Rules 1 to 3: send the new message and the sections with their content, and replace that one section's content in place. If `sections` is empty at step 5, `first_step` began a new report. An earlier failure means that `propose` or `approve` is not solved yet."
+      ko: "규칙 1~3: 새 메시지와 섹션의 내용을 보내고, 그 섹션의 내용만 제자리에서 바꾸세요. step 5에서 `sections`가 비어 있다면 `first_step`이 보고서를 새로 시작한 것입니다. 그보다 앞에서 실패했다면 `propose`나 `approve`를 아직 풀지 않은 것입니다."
     steps:
       - "{{ api.create }}"
       - "{{ report.start }}"
+      - "{{ report.waits }}"
       - &write
         path: "{{ api.run }}"
         body: {assistant_id: agent, command: {resume: {approved: true, remarks: "", sections: "{{ tick.outer }}"}}}
@@ -28,6 +29,7 @@ cases:
         model: {change: "{{ report.a.title }}", note: "{{ note }}"}
         expect:
           equals:
+            __error__: null
             sections.*.id: [section1, section3]
             sections.0.idx: 0
             sections.0.title: "${t1}"
@@ -44,6 +46,7 @@ cases:
     steps:
       - "{{ api.create }}"
       - "{{ report.start }}"
+      - "{{ report.waits }}"
       - *write
       - <<: *edit-first
         save: {edited: sections.0}
@@ -62,6 +65,7 @@ cases:
     steps:
       - "{{ api.create }}"
       - "{{ report.start }}"
+      - "{{ report.waits }}"
       - *write
       - path: "{{ api.run }}"
         body: {assistant_id: agent, input: {messages: [{type: human, content: "{{ change_b }}"}]}}
@@ -78,6 +82,7 @@ cases:
     steps:
       - "{{ api.create }}"
       - "{{ report.start }}"
+      - "{{ report.waits }}"
       - *write
       - path: "{{ api.run }}"
         body: *about-a
@@ -95,5 +100,6 @@ cases:
       - "{{ api.create }}"
       - {path: "{{ api.run }}", body: "{{ report2.body }}", model: "{{ report2.script }}"}
       - "{{ report.start }}"
+      - "{{ report.waits }}"
       - *write
       - *edit-first

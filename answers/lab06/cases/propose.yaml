@@ -3,32 +3,28 @@ world: research
 defaults:
   model: {}
 
+# A cause comes before its effects, so that the first failure is the next thing to do.
 cases:
-  - name: {en: A request ends at a proposal that waits, ko: 요청은 검토를 기다리는 제안에서 멈춘다}
-    hint:
-      en: "Rules 3 to 5: save the proposal and `ASK_REVIEW` in `propose_node`, then interrupt with it in `process_feedback_node`. If the response has no `__interrupt__`, the run never paused: check the edges and node names in `build`."
-      ko: "규칙 3~5: `propose_node`에서 제안과 `ASK_REVIEW`를 저장하고, `process_feedback_node`에서 그 제안을 `interrupt`에 넘기세요. 응답에 `__interrupt__`가 없다면 멈추지 않고 끝난 것이니 `build`의 엣지와 노드 이름을 확인하세요."
-    steps:
-      - "{{ api.create }}"
-      - "{{ report.start }}"
-      - path: "{{ api.state }}"
-        method: GET
-        expect:
-          equals:
-            next: [process_feedback_node]
-            interrupts.0.value: &proposal {sections: "{{ tick.none }}", approved: false, remarks: ""}
-            values.proposal: *proposal
-            values.outline: {}
-            values.sections: []
-            values.messages.-1.type: ai
-          contains:
-            values.messages.-1.content: "{{ says.review }}"
-            values.proposal.sections.section1.title: "{{ report.a.title }}"
-
   - name: {en: The model sees the request and the sources, ko: 모델이 요청과 자료를 받는다}
     hint:
-      en: "Rule 1: put `state['request']` and the text of `state['sources']` in the prompt."
-      ko: "규칙 1: 프롬프트에 `state['request']`와 `state['sources']`의 본문을 넣으세요."
+      en: "Rule 1: `propose_node` must ask the model. Call `ask_json`, with `state['request']` and `state['sources']` in the data."
+      ko: "규칙 1: `propose_node`가 모델을 불러야 합니다. `state['request']`와 `state['sources']`를 데이터에 담아 `ask_json`을 부르세요."
+    steps:
+      - "{{ api.create }}"
+      - path: "{{ api.run }}"
+        body: "{{ report.body }}"
+        model: "{{ report.script }}"
+        expect:
+          equals: {__error__: null}
+          calls:
+            model:
+              min: 1
+              some: [{contains_all: {messages: ["{{ report.word }}", "{{ report.a.fact }}", "{{ report.d.fact }}"]}}]
+
+  - name: {en: A request ends at a proposal that waits, ko: 요청은 검토를 기다리는 제안에서 멈춘다}
+    hint:
+      en: "Rules 3 to 5. At step 2, the proposal lacks the model's sections: see `to_proposal`. At step 3, `next = []` means that the run never paused: `build` must lead to `process_feedback_node`, and that must call `interrupt`."
+      ko: "규칙 3~5. step 2에서 실패했다면 제안에 모델의 섹션이 없는 것이니 `to_proposal`을 보세요. step 3의 `next = []`는 멈추지 않고 끝났다는 뜻입니다. `build`에서 `process_feedback_node`로 잇고, 그 노드에서 `interrupt`를 부르세요."
     steps:
       - "{{ api.create }}"
       - &ask
@@ -36,27 +32,37 @@ cases:
         body: "{{ report.body }}"
         model: "{{ report.script }}"
         expect:
-          contains: &in-order
-            __interrupt__.0.value.sections.section1.title: "{{ report.a.title }}"
-            __interrupt__.0.value.sections.section2.title: "{{ report.b.title }}"
-            __interrupt__.0.value.sections.section3.title: "{{ report.c.title }}"
-          calls:
-            model:
-              some: [{contains_all: {messages: ["{{ report.word }}", "{{ report.a.fact }}", "{{ report.d.fact }}"]}}]
+          equals: {__error__: null}
+          contains:
+            proposal.sections.section1.title: "{{ report.a.title }}"
+            proposal.sections.section2.title: "{{ report.b.title }}"
+            proposal.sections.section3.title: "{{ report.c.title }}"
+        save: "{{ report.start.save }}"
+      - path: "{{ api.state }}"
+        method: GET
+        expect:
+          equals:
+            next: [process_feedback_node]
+            values.proposal: &proposal {sections: "{{ tick.none }}", approved: false, remarks: ""}
+            interrupts.0.value: *proposal
+            values.outline: {}
+            values.sections: []
+            values.messages.-1.type: ai
+          contains: {values.messages.-1.content: "{{ says.review }}"}
 
   - name: {en: Sections come as a list, ko: 섹션이 리스트로 온다}
     hint:
       en: "Rules 2 and 3: a list has no keys and no `.items()`. Number its sections yourself."
       ko: "규칙 2, 3: 리스트에는 키도 `.items()`도 없습니다. 번호는 코드가 붙이세요."
     faults: {model: sections-list}
-    steps: ["{{ api.create }}", *ask]
+    steps: ["{{ api.create }}", *ask, "{{ report.waits }}"]
 
   - name: {en: Sections come as an object, ko: 섹션이 객체로 온다}
     hint:
       en: "Rules 2 and 3: take the object's values, and replace the model's keys with `section1`, `section2`, …"
       ko: "규칙 2, 3: 객체의 값을 꺼내고, 모델이 붙인 키는 `section1`, `section2`, …로 바꾸세요."
     faults: {model: sections-object}
-    steps: ["{{ api.create }}", *ask]
+    steps: ["{{ api.create }}", *ask, "{{ report.waits }}"]
 
   - name: {en: The model cannot approve its own outline, ko: 모델은 자기 개요를 승인하지 못한다}
     hint:
@@ -65,14 +71,15 @@ cases:
     faults: {model: self-approved}
     steps:
       - "{{ api.create }}"
-      - path: "{{ api.run }}"
-        body: "{{ report.body }}"
-        model: "{{ report.script }}"
+      - *ask
+      - path: "{{ api.state }}"
+        method: GET
         expect:
-          contains: *in-order
           equals:
-            __interrupt__.0.value.sections.section1.approved: false
-            __interrupt__.0.value.sections.section3.approved: false
+            next: [process_feedback_node]
+            values.proposal.sections.section1.approved: false
+            values.proposal.sections.section3.approved: false
+            interrupts.0.value.sections: "{{ tick.none }}"
 
   - name: {en: A resume repeats nothing, ko: 재개해도 되풀이하지 않는다}
     hint:
@@ -81,13 +88,14 @@ cases:
     steps:
       - "{{ api.create }}"
       - "{{ report.start }}"
+      - "{{ report.waits }}"
       - &resume
         path: "{{ api.run }}"
         body:
           assistant_id: agent
           command: {resume: {approved: true, remarks: "#{{ report.word }}", sections: "{{ tick.none }}"}}
         expect:
-          equals: {review.remarks: "#{{ report.word }}", proposal.sections.section2.title: "${t2}", __interrupt__: null}
+          equals: {__error__: null, review.remarks: "#{{ report.word }}", proposal.sections.section2.title: "${t2}", __interrupt__: null}
           calls: {model: 0, search-agent: 0}
 
   - name: {en: A waiting thread survives a restart, ko: 기다리던 스레드가 재시작 뒤에도 남는다}
@@ -97,6 +105,7 @@ cases:
     steps:
       - "{{ api.create }}"
       - "{{ report.start }}"
+      - "{{ report.waits }}"
       - "{{ api.restart }}"
       - &still-waiting
         path: "{{ api.state }}"
@@ -115,12 +124,13 @@ cases:
     steps:
       - "{{ api.create }}"
       - "{{ report.start }}"
+      - "{{ report.waits }}"
       - "{{ api.create_other }}"
       - path: "{{ api.run_other }}"
         body: "{{ report2.body }}"
         model: "{{ report2.script }}"
         expect:
-          contains: {__interrupt__.0.value.sections.section1.title: "{{ report2.a.title }}"}
+          contains: {proposal.sections.section1.title: "{{ report2.a.title }}"}
           not_contains: {proposal: "{{ report.titles }}"}
       - *still-waiting
       - *resume
@@ -135,6 +145,7 @@ cases:
         body: "{{ report.body }}"
         faults: {model: null-content}
         expect:
-          equals: {__interrupt__: null}
+          equals: {__error__: null, __interrupt__: null}
           contains: {messages.-1.content: "{{ says.no_outline }}"}
       - "{{ report.start }}"
+      - "{{ report.waits }}"

@@ -9,31 +9,34 @@ defaults:
 cases:
   - name: {en: Remarks bring a new proposal that waits, ko: 의견을 반영한 새 제안이 검토를 기다린다}
     hint:
-      en: "Rules 1 to 3: send the remarks and the current sections, save the result, and go to `process_feedback_node`."
-      ko: "규칙 1~3: 검토 의견과 지금의 섹션을 보내고, 결과를 저장한 뒤 `process_feedback_node`로 가세요."
+      en: "Rules 1 to 3: send the model the remarks and the current sections, save the result, and go to `process_feedback_node`. A failure at step 2 or 3 means that `propose` is not solved yet."
+      ko: "규칙 1~3: 검토 의견과 지금의 섹션을 모델에 보내고, 결과를 저장한 뒤 `process_feedback_node`로 가세요. step 2나 3에서 실패했다면 `propose`를 아직 풀지 않은 것입니다."
     steps:
       - "{{ api.create }}"
       - "{{ report.start }}"
-      - &add
-        path: "{{ api.run }}"
+      - "{{ report.waits }}"
+      - path: "{{ api.run }}"
         body: &rejection
           assistant_id: agent
           command: {resume: {approved: false, remarks: "{{ add }}", sections: "{{ tick.none }}"}}
-        model: {add: ["{{ report.d.title }}"]}
+        model: &adding {add: ["{{ report.d.title }}"]}
+        expect: {equals: {__error__: null}, calls: {model: {min: 1}, search-agent: 0}}
+      - &waits-again
+        path: "{{ api.state }}"
+        method: GET
         expect:
-          contains:
-            __interrupt__.0.value.sections.section1.title: "{{ report.a.title }}"
-            __interrupt__.0.value.sections.section4.title: "{{ report.d.title }}"
-            proposal.sections.section4.title: "{{ report.d.title }}"
-            messages.-1.content: "{{ says.review }}"
           equals:
-            outline: {}
-            sections: []
-            proposal.approved: false
-            proposal.sections.section1.approved: false
-            proposal.sections.section4.approved: false
-          calls: {search-agent: 0}
-      - {path: "{{ api.state }}", method: GET, expect: {equals: {next: [process_feedback_node]}}}
+            next: [process_feedback_node]
+            values.outline: {}
+            values.sections: []
+            values.proposal.approved: false
+            values.proposal.sections.section1.approved: false
+          contains:
+            values.proposal.sections.section1.title: "{{ report.a.title }}"
+            values.proposal.sections.section4.title: "{{ report.d.title }}"
+            interrupts.0.value.sections.section4.title: "{{ report.d.title }}"
+            values.messages.-1.content: "{{ says.review }}"
+          not_contains: {values.proposal.sections: '"approved": true'}
 
   - name: {en: Ticks in a rejection approve nothing, ko: 반려에 딸린 표시는 승인이 아니다}
     hint:
@@ -42,11 +45,17 @@ cases:
     steps:
       - "{{ api.create }}"
       - "{{ report.start }}"
-      - <<: *add
+      - "{{ report.waits }}"
+      - path: "{{ api.run }}"
         body:
           assistant_id: agent
           command: {resume: {approved: false, remarks: "{{ add }}", sections: "{{ tick.outer }}"}}
+        model: *adding
         faults: {model: self-approved}
+        expect: &added
+          equals: {__error__: null, sections: []}
+          contains: {proposal.sections.section4.title: "{{ report.d.title }}"}
+      - *waits-again
 
   - name: {en: A second revision builds on the first, ko: 두 번째 수정은 첫 번째 수정 위에 쌓인다}
     hint:
@@ -55,7 +64,8 @@ cases:
     steps:
       - "{{ api.create }}"
       - "{{ report.start }}"
-      - *add
+      - "{{ report.waits }}"
+      - &add {path: "{{ api.run }}", body: *rejection, model: *adding, expect: *added}
       - "{{ api.restart }}"
       - path: "{{ api.run }}"
         body: {assistant_id: agent, command: {resume: {approved: false, remarks: "{{ drop }}", sections: {}}}}
@@ -63,9 +73,10 @@ cases:
         faults: {model: sections-object}
         expect:
           contains:
-            __interrupt__.0.value.sections.section1.title: "{{ report.b.title }}"
-            __interrupt__.0.value.sections.section3.title: "{{ report.d.title }}"
+            proposal.sections.section1.title: "{{ report.b.title }}"
+            proposal.sections.section3.title: "{{ report.d.title }}"
           equals: {proposal.sections.section4: null}
+      - {path: "{{ api.state }}", method: GET, expect: {equals: {next: [process_feedback_node]}}}
 
   - name: {en: An approval applies to the newest proposal, ko: 승인은 가장 새 제안에 적용된다}
     hint:
@@ -74,6 +85,7 @@ cases:
     steps:
       - "{{ api.create }}"
       - "{{ report.start }}"
+      - "{{ report.waits }}"
       - <<: *add
         save: {t4: proposal.sections.section4.title, d4: proposal.sections.section4.description}
       - path: "{{ api.run }}"
@@ -92,9 +104,11 @@ cases:
     steps:
       - "{{ api.create }}"
       - "{{ report.start }}"
+      - "{{ report.waits }}"
       - path: "{{ api.run }}"
         body: *rejection
         faults: {model: null-content}
         expect:
-          equals: {__interrupt__.0.value.sections: "{{ tick.none }}", sections: []}
+          equals: {proposal.sections: "{{ tick.none }}", sections: []}
+      - "{{ report.waits }}"
       - *add
