@@ -75,6 +75,12 @@
   caught_by: Four calls overlap and the contract still holds
   says: in flight together = 3
 
+- name: no workers for no tasks
+  exercise: fanout
+  replace: {"max(len(tasks), 1)": "len(tasks)"}
+  caught_by: Four calls overlap and the contract still holds
+  says: max_workers must be greater than 0
+
 - name: handoffs are dropped
   exercise: fanout
   replace:

@@ -527,6 +527,7 @@ This one needs your `route`. Redefine `handle_all` for `my-assistant`, so that:
 1. All of a request's agent calls are in flight together, also when several go to the same agent.
 2. The results stay in the request's order, whichever agent answers first.
 3. Everything in the `route` contract still holds.
+4. When `split` finds no tasks, the status is still 200.
 
 The check uses no stopwatch. The agents hold their replies until all the calls have arrived, and give up after 2 seconds,
 so a router that calls in turn fails slowly.
@@ -558,6 +559,7 @@ Have a worker for every task, and mind that `max_workers=0` is an error when the
 1. 한 요청의 에이전트 호출은 모두 동시에 진행됩니다. 같은 에이전트를 여러 번 부를 때도 마찬가지입니다.
 2. 어느 에이전트가 먼저 답하든 결과는 요청 순서를 지킵니다.
 3. `route`의 계약은 모두 그대로 지킵니다.
+4. `split`이 업무를 하나도 찾지 못해도 상태 코드는 200입니다.
 
 검사는 시간을 재지 않습니다. 대신 에이전트가 호출이 다 도착할 때까지 답을 미루다가 2초가 지나면 포기합니다.
 그래서 차례로 부르는 라우터는 실패하는 데도 시간이 걸립니다.
@@ -697,17 +699,26 @@ next_turn.choices[0].message.content
 # %% [markdown] tags=["en"]
 """
 A supervisor is those two cells in a loop. Its webhook is given. It passes in the tools and the function that runs one,
-so the loop itself need not know any agent.
+so the loop itself need not know any agent. `ask_model` and `tool_message` are the two steps that you just made by hand.
 """
 
 # %% [markdown] tags=["ko"]
 """
 이 두 셀을 반복문으로 묶은 것이 슈퍼바이저입니다. 웹훅은 미리 만들어 두었습니다. 도구 목록과 도구를 실행하는 함수를 인자로 넘겨 주므로,
-반복문 자체는 어떤 에이전트가 있는지 몰라도 됩니다.
+반복문 자체는 어떤 에이전트가 있는지 몰라도 됩니다. `ask_model`과 `tool_message`는 방금 손으로 해 본 두 단계입니다.
 """
 
 # %%
 MAX_STEPS = 6
+GAVE_UP = f"{HANDOFF}: «I could not finish, so a colleague will take over.|처리를 끝내지 못해 사람이 이어받습니다.»"
+
+
+def ask_model(messages, tools):
+    return lab.llm.chat.completions.create(model=lab.model, messages=messages, tools=tools).choices[0].message
+
+
+def tool_message(call, result):
+    return {"role": "tool", "tool_call_id": call.id, "content": json.dumps(result, ensure_ascii=False)}
 
 
 @lab.webhook("my-supervisor")
@@ -721,6 +732,8 @@ def supervisor(body):
 ### Exercise 3: `supervise` (challenge, 10 points)
 
 This one needs neither of the others. Make `my-supervisor` answer with `reply`, `agents_used` and `calls`.
+`run_tool(name, arguments, body)` takes a dict of arguments, and returns two things: the agent's name and its response. `supervise` is the prompt and the loop;
+it runs a tool with `run(name, arguments, body)`. `ask_model(messages, tools)`, `tool_message(call, result)` and the handoff sentence `GAVE_UP` are given.
 
 1. Send the model the `message` and the tools `Ask_IT_agent` and `Ask_meeting_agent`. Run every call that it asks for (one turn may have several),
    give it the agents' results, and ask again. When it calls no tool, its text is the `reply`.
@@ -751,15 +764,15 @@ Say three things: use a tool for each task; report only what the tools returned,
 
 ```text
 messages = the prompt, then the employee's message
-reply = a handoff sentence                  (it stays if the steps run out)
 repeat MAX_STEPS times:
-    ask the model
-    no tool calls?  reply = its text, and stop
+    ask_model
+    no tool calls?  stop
     add the model's message to messages
     for each tool call:
         try: read the arguments, run the tool, log the agent
         on ValueError or KeyError: the result is {"error": ...}
-        add a tool message with the result as JSON text
+        add a tool_message with the result
+reply = the model's last text, or GAVE_UP if it still wanted tools
 ```
 
 `list(dict.fromkeys(log))` drops repeats and keeps the order.
@@ -777,6 +790,8 @@ repeat MAX_STEPS times:
 ### 문제 3: `supervise` (도전 문제, 10점)
 
 앞의 두 문제와 상관없이 풀 수 있습니다. `my-supervisor`가 `reply`, `agents_used`, `calls`로 답하도록 만드세요.
+`run_tool(name, arguments, body)`는 인자를 딕셔너리로 받아 에이전트 이름과 그 응답, 두 값을 돌려줍니다. `supervise`에는 프롬프트와 반복문을 쓰고,
+도구는 `run(name, arguments, body)`로 실행합니다. `ask_model(messages, tools)`, `tool_message(call, result)`, 담당자에게 넘기는 문장 `GAVE_UP`은 주어져 있습니다.
 
 1. 모델에게 `message`와 도구 `Ask_IT_agent`, `Ask_meeting_agent`를 보냅니다. 모델이 요청한 호출을 모두 실행하고(한 번에 여러 개일 수 있습니다)
    에이전트의 결과를 붙여 다시 묻습니다. 모델이 도구를 부르지 않으면 그때의 글이 `reply`입니다.
@@ -807,15 +822,15 @@ repeat MAX_STEPS times:
 
 ```text
 messages = 프롬프트와 직원의 메시지
-reply = 담당자에게 넘긴다는 문장        (횟수를 다 쓰면 이 값이 남는다)
 MAX_STEPS번 반복:
-    모델에게 묻는다
-    도구 호출이 없으면 reply = 모델의 글, 그리고 멈춘다
+    ask_model로 묻는다
+    도구 호출이 없으면 멈춘다
     모델의 메시지를 messages에 넣는다
     도구 호출마다:
         try: 인자를 읽고, 도구를 실행하고, 에이전트를 기록한다
         ValueError나 KeyError가 나면 결과는 {"error": ...}
-        결과를 JSON 문자열로 바꿔 tool 메시지로 넣는다
+        결과를 tool_message로 만들어 넣는다
+reply = 모델의 마지막 글. 그때도 도구를 부르려 했다면 GAVE_UP
 ```
 
 `list(dict.fromkeys(log))`는 순서를 지키면서 중복을 없앱니다.
@@ -830,8 +845,7 @@ MAX_STEPS번 반복:
 
 # %%
 # exercise: supervise
-def run_tool(name, arguments, body):
-    # «For a known tool, return two things: the agent's name and its response. `arguments` is a dict.|아는 도구이면 에이전트 이름과 그 응답, 두 값을 돌려줍니다. `arguments`는 딕셔너리입니다.»
+def run_tool(name, arguments, body):  # «returns the agent's name, and its response|에이전트 이름과 그 응답을 돌려줍니다»
     ### BEGIN SOLUTION
     if name == "Ask_IT_agent":
         return "it-agent", ask("it-agent", {"question": arguments["question"], "user": body.get("user")})
@@ -843,19 +857,13 @@ def run_tool(name, arguments, body):
 
 def supervise(body, tools, run):
     reply, log = "", []  # «log: the agent's name, for each tool call that ran|log: 실행한 도구 호출마다 에이전트 이름 하나»
-    # «Write the prompt and the loop. Run a tool with run(name, arguments, body).|프롬프트와 반복문을 쓰세요. 도구는 run(name, arguments, body)로 실행합니다.»
     ### BEGIN SOLUTION
-    prompt = (
-        "«You run a helpdesk. Call a tool for each task, then report only what the tools returned, |헬프데스크 책임자로서 업무마다 도구를 부르고, 도구가 돌려준 내용만 »"
-        "«with names, dates and numbers exact. If no tool covers a task, do not answer it: |이름, 날짜, 숫자를 바꾸지 말고 전하세요. 맞는 도구가 없는 업무에는 직접 답하지 말고 »"
-        "«say that a person will take over, and use the word 'handoff'.|'담당자에게 넘겼습니다'라고 쓰세요.»"
-    )
+    prompt = """«You run a helpdesk. Call a tool for each task, then report only what the tools returned, with names, dates and|헬프데스크 책임자로서 업무마다 도구를 부르고, 도구가 돌려준 내용만 이름, 날짜, 숫자를 바꾸지 말고 전하세요.»
+    «numbers exact. If no tool covers a task, do not answer it: say that a person will take over, and use the word 'handoff'.|맞는 도구가 없는 업무에는 직접 답하지 말고 '담당자에게 넘겼습니다'라고 쓰세요.»"""
     messages = [{"role": "system", "content": prompt}, {"role": "user", "content": body["message"]}]
-    reply = f"{HANDOFF}: «I could not finish, so a colleague will take over.|처리를 끝내지 못해 사람이 이어받습니다.»"
     for _ in range(MAX_STEPS):
-        message = lab.llm.chat.completions.create(model=lab.model, messages=messages, tools=tools).choices[0].message
+        message = ask_model(messages, tools)
         if not message.tool_calls:
-            reply = message.content or reply
             break
         messages.append(message)
         for call in message.tool_calls:
@@ -864,7 +872,8 @@ def supervise(body, tools, run):
                 log.append(agent)
             except (ValueError, KeyError, TypeError) as problem:
                 result = {"error": repr(problem)}
-            messages.append({"role": "tool", "tool_call_id": call.id, "content": json.dumps(result, ensure_ascii=False)})
+            messages.append(tool_message(call, result))
+    reply = GAVE_UP if message.tool_calls or not message.content else message.content
     ### END SOLUTION
     return {"reply": reply, "agents_used": list(dict.fromkeys(log)), "calls": len(log)}
 

@@ -2,7 +2,7 @@
 webhook: my-assistant
 
 defaults:
-  body:
+  body: &body
     message: "{{ asked | map(attribute='ask') | join(' ') }}"
     user: "{{ person }}"
     title: "{{ meeting.title }}"
@@ -42,16 +42,20 @@ cases:
 
   - name: {en: Four calls overlap and the contract still holds, ko: 호출 네 개가 겹치고 계약도 그대로다}
     hint:
-      en: "Rules 1 and 3: have a worker for every task, and keep every field of route, the handoffs too."
-      ko: "규칙 1, 3: 업무 수만큼 스레드를 두고, 담당자에게 넘기는 업무까지 route의 필드를 모두 지키세요."
+      en: "Rules 1 and 3: have a worker for every task, and keep every field of route, the handoffs too. Step 2 is rule 4: the model finds no tasks, and a pool cannot have 0 workers."
+      ko: "규칙 1, 3: 업무 수만큼 스레드를 두고, 담당자에게 넘기는 업무까지 route의 필드를 모두 지키세요. step 2는 규칙 4입니다. 모델이 업무를 찾지 못하는데, 스레드가 0개인 풀은 만들 수 없습니다."
     let: {asked: "{{ [faq, errand, puzzle, meeting, ticket] }}"}
-    faults: {it-agent: slow}
-    expect:
-      equals:
-        count: 5
-        results.*.type: [it, other, it, meeting, it]
-        results.*.route: {en: [auto, handoff, handoff, auto, auto], ko: [자동 답변, 담당자 연결, 담당자 연결, 자동 답변, 자동 답변]}
-      contains: {results.3.actions: "{{ meeting.second.fact }}"}
-      contains_all:
-        reply: ["{{ faq.fact }}", "{{ meeting.fact }}", "{{ ticket.fact }}"]
-      calls: {agents: {together: 4}}
+    body: null
+    steps:
+      - body: *body
+        faults: {it-agent: slow}
+        expect:
+          equals:
+            count: 5
+            results.*.type: [it, other, it, meeting, it]
+            results.*.route: {en: [auto, handoff, handoff, auto, auto], ko: [자동 답변, 담당자 연결, 담당자 연결, 자동 답변, 자동 답변]}
+          contains: {results.3.actions: "{{ meeting.second.fact }}"}
+          contains_all:
+            reply: ["{{ faq.fact }}", "{{ meeting.fact }}", "{{ ticket.fact }}"]
+          calls: {agents: {together: 4}}
+      - {body: *body, faults: {model: no-tasks}, expect: {status: 200}}
