@@ -97,7 +97,7 @@
 - name: cases that expect nothing
   exercise: own-cases
   append: 'MY_CASES = [{"body": case["body"]} for case in MY_CASES]'
-  says: "«No case caught|잡은 케이스가 없습니다»"
+  says: "«expects nothing|기대하는 것이 없어서»"
 
 - name: cases that always fail
   exercise: own-cases

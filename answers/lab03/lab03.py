@@ -808,12 +808,14 @@ You earn a point for each faulty router on which at least one of your cases fail
 8. When an agent fails, in any of the ways in Exercise 2, its task is a `handoff` whose answer has `did not respond`.
 9. That failure changes no other task's result.
 
-A case is dropped, with a note, if it fails on the correct router, sends the same request as a case that came with the lab (the example too),
+A case is dropped, with a note, if it fails on the correct router, sends the same request as a case that came with the lab, or nearly (the example too),
 has a `model` or `data` key, or uses `hang`, `slow` or `together`. So expect only what the rules promise: no sentence of your own router's, and nothing about
 `flaky`, where a retry and a handoff are both right. The grader reads your messages with the practice model, so ask for one plain thing in each sentence.
 
 The check runs your cases on **your** router; the score comes later. A case that fails here may be your best one:
-if the rules are on its side, it has found a bug. Keep it for Exercise 4.
+if the rules are on its side, it has found a bug. Keep it for Exercise 4, `harden`.
+That exercise gives the bugs away, so its rules are in the notebook and not in AGENTS.md. Until your cases are written, neither you nor a
+coding assistant should read those rules or its cases.
 
 <details><summary>Hint 1</summary>
 
@@ -832,7 +834,7 @@ Read the "Requires" column at the top of the lab again: Exercise 1 dealt with on
 
 <details><summary>A prompt for a coding assistant</summary>
 
-> Read the nine rules of `own-cases` in lab03.ipynb. For each, describe a plausible bug that breaks it, and let me choose the request that would expose it.
+> Read the nine rules of `own-cases` in AGENTS.md, and nothing about `harden`. For each, describe a plausible bug that breaks it, and let me choose the request that would expose it.
 > Then write those as cases in `MY_CASES`. Take each expectation from the rules, never from what my router gives now.
 </details>
 """
@@ -854,12 +856,14 @@ Read the "Requires" column at the top of the lab again: Exercise 1 dealt with on
 8. 문제 2에 나온 어떤 장애가 나든 그 업무는 `담당자 연결`이고, 답에 `응답하지 않아`가 들어갑니다.
 9. 그 장애 때문에 다른 업무의 결과가 달라지지는 않습니다.
 
-올바른 라우터에서 실패하는 케이스, 실습에 딸린 케이스(위의 예 포함)와 요청이 같은 케이스, `model`이나 `data` 키가 있는 케이스, `hang`, `slow`, `together`를 쓰는
+올바른 라우터에서 실패하는 케이스, 실습에 딸린 케이스(위의 예 포함)와 요청이 같거나 거의 같은 케이스, `model`이나 `data` 키가 있는 케이스, `hang`, `slow`, `together`를 쓰는
 케이스는 안내와 함께 제외됩니다. 그러니 규칙이 약속한 것만 기대하세요. 내 라우터에만 있는 문장이나, 재시도와 담당자 연결이 모두 정답인 `flaky`의 결과는 기대하면 안 됩니다.
 채점기는 메시지를 연습용 모델로 읽으므로, 한 문장에 한 가지씩 평이하게 쓰세요.
 
 검사는 케이스를 **내** 라우터에 실행할 뿐이고 점수는 나중에 나옵니다. 여기서 실패하는 케이스가 가장 좋은 케이스일 수도 있습니다.
-규칙에 맞게 썼는데 실패했다면 버그를 찾은 것이니, 지우지 말고 문제 4로 가져가세요.
+규칙에 맞게 썼는데 실패했다면 버그를 찾은 것이니, 지우지 말고 문제 4(`harden`)로 가져가세요.
+문제 4에는 그 버그가 그대로 나오므로 규칙을 AGENTS.md에 싣지 않고 노트북에만 두었습니다. 케이스를 다 쓰기 전에는 나도 코딩 어시스턴트도
+문제 4의 규칙과 케이스를 읽지 않습니다.
 
 <details><summary>힌트 1</summary>
 
@@ -878,7 +882,7 @@ Read the "Requires" column at the top of the lab again: Exercise 1 dealt with on
 
 <details><summary>코딩 어시스턴트에게 줄 프롬프트</summary>
 
-> lab03.ipynb에서 `own-cases`의 규칙 아홉 개를 읽어 줘. 규칙마다 있을 법한 버그를 하나씩 말해 주면, 그걸 드러낼 요청은 내가 고를게.
+> AGENTS.md에서 `own-cases`의 규칙 아홉 개를 읽어 줘. `harden`에 관한 것은 읽지 마. 규칙마다 있을 법한 버그를 하나씩 말해 주면, 그걸 드러낼 요청은 내가 고를게.
 > 그다음 그 요청들을 `MY_CASES`의 케이스로 적어 줘. 기대값은 지금 내 라우터의 응답이 아니라 반드시 규칙에서 가져와.
 </details>
 """
@@ -888,53 +892,27 @@ Read the "Requires" column at the top of the lab again: Exercise 1 dealt with on
 MY_CASES = [
     # {"name": "...", "body": {"message": "...", "user": "..."}, "expect": {"equals": {"...": "..."}}},
     ### BEGIN SOLUTION
-    {
-        "name": "«Three types, with IT last|유형 셋, IT가 마지막»",
-        "body": {
-            "message": "«Book a table for dinner. List the action items in the meeting notes. My account is locked.|회식 자리를 예약해 주세요. 회의록에서 할 일을 뽑아 주세요. 계정이 잠겼어요.»",
-            "user": "«Jonas Weber|한지훈»",
-            "notes": "«Priya Nair will send the invoice by Friday.|최유진은 금요일까지 청구서를 보낸다.»",
-        },
-        "expect": {
-            "equals": {"results.*.agent": [HANDOFF, "meeting-agent", "it-agent"]},
-            "contains_all": {"reply": ["«Priya Nair|최유진»", "30"]},
-        },
-    },
-    {
-        "name": "«The agent's own handoff|에이전트가 직접 넘긴 업무»",
-        "body": {"message": "«What is the status of T-1001?|T-1001 건은 어떻게 처리됐나요?»", "user": "«Jonas Weber|한지훈»"},
-        "expect": {"equals": {"results.0.route": HANDOFF}},
-    },
-    {
-        "name": "«No message|메시지 없음»",
-        "body": {"user": "«Jonas Weber|한지훈»"},
-        "expect": {"status": 400, "calls": {"model": 0}},
-    },
-    {
-        "name": "«No notes|회의록 없음»",
-        "body": {"message": "«Summarise the meeting notes.|회의록을 요약해 주세요.»", "user": "«Jonas Weber|한지훈»"},
-        "expect": {"equals": {"results.0.route": NEEDS_INPUT}, "calls": {"agents": 0}},
-    },
-    {
-        "name": "«No user|사용자 없음»",
-        "body": {"message": "«My account is locked.|계정이 잠겼어요.»"},
-        "expect": {"equals": {"results.0.route": NEEDS_INPUT}, "calls": {"agents": 0}},
-    },
-    {
-        "name": "«A message of spaces|공백뿐인 메시지»",
-        "body": {"message": "  ", "user": "«Jonas Weber|한지훈»"},
-        "expect": {"status": 400},
-    },
-    {
-        "name": "«A 200 that is no answer|답이 아닌 200»",
-        "body": {
-            "message": "«My account is locked. List the action items in the meeting notes.|계정이 잠겼어요. 회의록에서 할 일을 뽑아 주세요.»",
-            "user": "«Jonas Weber|한지훈»",
-            "notes": "«Priya Nair will send the invoice by Friday.|최유진은 금요일까지 청구서를 보낸다.»",
-        },
-        "faults": {"it-agent": "no-fields"},
-        "expect": {"equals": {"results.*.route": [HANDOFF, AUTO]}},
-    },
+    {"name": "«Three types, with IT last|유형 셋, IT가 마지막»",
+     "body": {"message": "«Book a table for dinner. List the action items in the meeting notes. My account is locked.|회식 자리를 예약해 주세요. 회의록에서 할 일을 뽑아 주세요. 계정이 잠겼어요.»",
+              "user": "«Jonas Weber|한지훈»", "notes": "«Priya Nair will send the invoice by Friday.|최유진은 금요일까지 청구서를 보낸다.»"},
+     "expect": {"equals": {"results.*.agent": [HANDOFF, "meeting-agent", "it-agent"]},
+                "contains_all": {"reply": ["«Priya Nair|최유진»", "30"]}}},
+    {"name": "«The agent's own handoff|에이전트가 직접 넘긴 업무»",
+     "body": {"message": "«What is the status of T-1001?|T-1001 건은 어떻게 처리됐나요?»", "user": "«Jonas Weber|한지훈»"},
+     "expect": {"equals": {"results.0.route": HANDOFF}}},
+    {"name": "«No message|메시지 없음»", "body": {"user": "«Jonas Weber|한지훈»"},
+     "expect": {"status": 400, "calls": {"model": 0}}},
+    {"name": "«No notes|회의록 없음»", "body": {"message": "«Summarise the meeting notes.|회의록을 요약해 주세요.»", "user": "«Jonas Weber|한지훈»"},
+     "expect": {"equals": {"results.0.route": NEEDS_INPUT}, "calls": {"agents": 0}}},
+    {"name": "«No user|사용자 없음»", "body": {"message": "«My account is locked.|계정이 잠겼어요.»"},
+     "expect": {"equals": {"results.0.route": NEEDS_INPUT}, "calls": {"agents": 0}}},
+    {"name": "«A message of spaces|공백뿐인 메시지»", "body": {"message": "  ", "user": "«Jonas Weber|한지훈»"},
+     "expect": {"status": 400}},
+    {"name": "«A 200 that is no answer|답이 아닌 200»",
+     "body": {"message": "«My account is locked. List the action items in the meeting notes.|계정이 잠겼어요. 회의록에서 할 일을 뽑아 주세요.»",
+              "user": "«Jonas Weber|한지훈»", "notes": "«Priya Nair will send the invoice by Friday.|최유진은 금요일까지 청구서를 보낸다.»"},
+     "faults": {"it-agent": "no-fields"},
+     "expect": {"equals": {"results.*.route": [HANDOFF, AUTO]}}},
     ### END SOLUTION
 ]
 
@@ -982,7 +960,7 @@ The empty reply is worse. Its status is 200, so no alarm rings, and nobody ever 
 빈 답은 더 나쁩니다. 상태 코드가 200이라 경보도 울리지 않고, 그 요청은 아무도 모르게 사라집니다.
 """
 
-# %% [markdown] tags=["en", "contract"]
+# %% [markdown] tags=["en"]
 r"""
 ### Exercise 4: `harden` (challenge, 10 points)
 
@@ -1023,7 +1001,7 @@ Three of the four small functions need a new version: `is_empty`, `needs_input` 
 </details>
 """
 
-# %% [markdown] tags=["ko", "contract"]
+# %% [markdown] tags=["ko"]
 r"""
 ### 문제 4: `harden` (도전 문제, 10점)
 
@@ -1260,7 +1238,7 @@ lab.call("my-supervisor", WITH_NOTES, faults=MEETING_OFF)
 | Every task "did not respond" | `except Exception` hides a mistake of your own, or the timeout is still 1 second. | Print the exception; restart the kernel. |
 | `answer has none of [...]` | The required words differ. | Copy them from the rule, letter for letter. |
 | Your own case gets the wrong `count` | The practice model read the message differently. | Try it with `lab.call`, and use plainer sentences. |
-| 500 with `'NoneType' object has no attribute 'strip'` | The field is absent. | Deal with `None` before you strip. |
+| 500 with `'NoneType' object has no attribute ...` | The field is absent. | Deal with `None` first. |
 
 ## Hand in
 
@@ -1284,7 +1262,7 @@ Grading uses the same cases with other names and numbers.
 | 모든 업무가 "응답하지 않아"로 끝남 | `except Exception`이 내 실수를 가렸거나, 타임아웃이 1초로 남아 있습니다. | 예외를 출력해 보고, 커널을 다시 시작하세요. |
 | `answer has none of [...]` | 꼭 들어가야 할 말이 조금 다릅니다. | 규칙에서 글자 그대로 옮기세요. |
 | 직접 쓴 케이스의 `count`가 다름 | 연습용 모델이 메시지를 다르게 읽었습니다. | `lab.call`로 확인하고 더 평이한 문장으로 바꾸세요. |
-| 500과 `'NoneType' object has no attribute 'strip'` | 필드가 아예 없습니다. | `strip` 전에 `None`부터 처리하세요. |
+| 500과 `'NoneType' object has no attribute ...` | 필드가 아예 없습니다. | `None`부터 처리하세요. |
 
 ## 제출
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from labkit.cases.format import Case, Suite
+from labkit.cases.copies import Published
+from labkit.cases.format import Case, Step, Suite
 from labkit.cases.load import parse_case
 from labkit.cases.targets import Target
 from labkit.editions import say
@@ -16,8 +17,7 @@ from labkit.server.scene import Setting
 MAX_STEPS = 6
 MAX_CASE = 20_000  # characters of JSON
 _SLOW_FAULTS = {"hang", "slow"}
-
-Sent = tuple[str, ...]  # a case's requests, each as JSON
+_BESIDE_BODY = ("faults", "expect")
 
 
 @dataclass
@@ -46,26 +46,31 @@ def fetch(
             say("cases.own_count", lang, count=len(listed), fewest=rules.fewest, most=rules.most)
         )
         vetted.refused = True
-    copies = {_requests(case) for suite in published for case in suite.cases}
+    known = Published(published)
     for at, data in enumerate(listed[: rules.most]):
         try:
             case = parse_case(data, world, rules.webhook, at)
         except LabError as problem:
             vetted.notes.append(say("cases.own_invalid", lang, cause=problem))
             continue
-        if objection := _objection(case, data, rules, copies):
-            vetted.notes.append(say(objection, lang, case=case.name[:80], steps=MAX_STEPS, size=MAX_CASE))
-        else:
-            vetted.suite.cases.append(case)
+        if objection := _objection(case, data, rules, known):
+            details = {"key": _misplaced(case), "steps": MAX_STEPS, "size": MAX_CASE}
+            vetted.notes.append(say(objection, lang, case=case.name[:80], **details))
+            continue
+        if not any(map(_expects_something, case.requests())):
+            vetted.notes.append(say("cases.own_no_expect", lang, case=case.name[:80]))
+        vetted.suite.cases.append(case)
     return vetted
 
 
-def _objection(case: Case, data: Any, rules: OwnCases, copies: set[Sent]) -> str | None:
+def _objection(case: Case, data: Any, rules: OwnCases, known: Published) -> str | None:
     steps = case.requests()
     if case.data is not None or any(step.model is not None for step in steps):
         return "cases.own_scripted"
     if len(steps) > MAX_STEPS or len(to_json(data)) > MAX_CASE:
         return "cases.own_long"
+    if _misplaced(case):
+        return "cases.own_in_body"
     for step in steps:
         if step.webhook not in (None, rules.against):
             return "cases.own_elsewhere"
@@ -73,18 +78,14 @@ def _objection(case: Case, data: Any, rules: OwnCases, copies: set[Sent]) -> str
             r.together for r in step.expect.calls.values()
         ):
             return "cases.own_slow"
-    sent = _requests(case)
-    # Published cases strung together as steps are still copies.
-    is_copy = sent in copies or all((request,) in copies for request in sent)
-    return "cases.own_copy" if is_copy else None
+    return "cases.own_copy" if known.has(case) else None
 
 
-def _requests(case: Case) -> Sent:
-    """What a case sends. A copy is the same in this, whatever its name."""
+def _misplaced(case: Case) -> str | None:
+    """A key of the case that has slipped into a body, where it would be sent and do nothing."""
+    bodies = [step.body for step in case.requests() if isinstance(step.body, dict)]
+    return next((key for key in _BESIDE_BODY for body in bodies if key in body), None)
 
-    def ordered(value: Any) -> Any:
-        return sorted(value.items()) if isinstance(value, dict) else value
 
-    return tuple(
-        to_json([step.path, ordered(step.body), ordered(step.faults or {})]) for step in case.requests()
-    )
+def _expects_something(step: Step) -> bool:
+    return any(step.expect.model_dump(exclude_unset=True).values())

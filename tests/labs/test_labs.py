@@ -1,6 +1,7 @@
 """Every lab, in both editions. `grader prove` makes the same claims for an instructor's own."""
 
 import functools
+import re
 
 import pytest
 
@@ -94,6 +95,13 @@ def test_a_twin_differs_from_its_visible_case_and_follows_its_seed(lab):
             )
             assert twin == again != other
             assert all(one != two for one, two in zip(visible.cases, twin.cases, strict=True))
+
+
+@pytest.mark.parametrize("lab", ["lab01", "lab02", "lab03", "lab06"])
+def test_no_cell_scrolls_once_it_is_solved(trials, lab):
+    for cell in trials(lab, "en").notebook().cells:
+        lines = [line for line in cell.source.splitlines() if not re.search("SOLUTION|replace this", line)]
+        assert cell.cell_type != "code" or len(lines) <= 28, lines[0]
 
 
 def test_the_generated_files_are_current():

@@ -45,9 +45,8 @@ def answer_cases(lang):
 
 
 def ordinary(count, **keys):
-    return [
-        {"body": {"message": f"Printer {n} prints nothing.", "user": "Ada"}, **keys} for n in range(count)
-    ]
+    bodies = ({"message": f"Printer {n} prints nothing.", "user": "Ada"} for n in range(count))
+    return [{"body": body, "expect": {"status": 200}, **keys} for body in bodies]
 
 
 @pytest.fixture
@@ -109,7 +108,14 @@ def test_cases_that_always_pass_earn_nothing(score):
     cases = [case | {"expect": {}} for case in answer_cases("en") if "status" not in case["expect"]]
     mark = score(cases)
     assert (len(cases), mark.passed, mark.total) == (5, 0, 10)
-    assert not [note for note in mark.notes if "Dropped" in note]
+    assert mark.notes[:5] == [say("cases.own_no_expect", case=case["name"]) for case in cases]
+
+
+@pytest.mark.parametrize("keys", [{}, {"expect": {"equals": {}}}])
+def test_a_case_that_expects_nothing_is_told_so(vet, keys):
+    silent = {"name": "Silent", "body": {"message": "Hello."}, **keys}
+    in_part = {"steps": [{"body": {"message": "Hello."}}, *ordinary(1)]}
+    assert vet([silent, in_part, *ordinary(3)]).notes == [say("cases.own_no_expect", case="Silent")]
 
 
 def test_cases_that_always_fail_earn_nothing(score):
@@ -138,13 +144,15 @@ EMPTY = {"user": "Omar Haddad", "message": ""}  # a published request, with its 
         ({"model": {"tasks": []}}, "no `model` or `data`"),
         ({"data": {}}, "no `model` or `data`"),
         ({"body": {"message": "x" * own.MAX_CASE}}, "Shorten it"),
-        ({"body": None, "steps": ordinary(own.MAX_STEPS + 1)}, "Shorten it"),
+        ({"body": None, "expect": None, "steps": ordinary(own.MAX_STEPS + 1)}, "Shorten it"),
+        ({"body": {"message": "Hello.", "faults": {"it-agent": "off"}}}, "`faults` is inside `body`"),
+        ({"body": {"message": "Hello.", "expect": {}}, "expect": None}, "`expect` is inside `body`"),
         ({"webhook": "it-agent"}, "another webhook"),
         ({"faults": {"it-agent": "hang"}}, "make the grader wait"),
         ({"faults": {"it-agent": "slow"}}, "make the grader wait"),
         ({"expect": {"calls": {"agents": {"together": 2}}}}, "make the grader wait"),
         ({"body": EMPTY, "name": "Renamed"}, "same request as a published case"),
-        ({"body": None, "steps": [{"body": EMPTY}] * 2}, "same request as a published case"),
+        ({"body": None, "expect": None, "steps": [{"body": EMPTY}] * 2}, "same request as a published case"),
     ],
 )
 def test_a_case_is_dropped_with_its_reason_and_the_rest_count(vet, keys, why):
@@ -155,11 +163,64 @@ def test_a_case_is_dropped_with_its_reason_and_the_rest_count(vet, keys, why):
     assert (len(vetted.suite.cases), vetted.refused) == (4, False)
 
 
-@both_editions
-def test_the_example_in_the_notebook_is_a_published_case(vet, lang):
+def example_in(lang):
     prose = "\n".join(cell.source for cell in trials(lang).release.cells if cell.cell_type == "markdown")
     (example,) = map(ast.literal_eval, re.findall(r"```python\n(.*?)```", prose, re.DOTALL))
-    assert vet([example] * 5).notes == [say("cases.own_copy", lang, case=example["name"])] * 5
+    return example
+
+
+def changed(case, change=str, **fields):
+    return case | {"body": case["body"] | {"message": change(case["body"]["message"])} | fields}
+
+
+@both_editions
+def test_the_example_in_the_notebook_is_a_copy_however_it_is_touched_up(vet, lang):
+    example = example_in(lang)
+    typo = changed(example, lambda text: text[:-3] + "갉" + text[-2:] if lang == "ko" else "Wat" + text[4:])
+    copies = [
+        example,
+        changed(example, str.swapcase) | {"expect": {"equals": {"count": 2}}},
+        changed(example, lambda text: f" {text.replace(' ', '  ')[:-1]}!\u200b"),
+        changed(example, lambda text: text.replace("1004", "1001")),
+        changed(example, user=example["body"]["user"] + "x"),
+        changed(example, extra=1),
+        typo,
+        typo | {"expect": {"equals": {"count": 1}}},
+        typo | {"expect": example["expect"] | {"calls": {"model": 1}}},
+    ]
+    assert vet(copies).notes == [say("cases.own_copy", lang, case=example["name"])] * len(copies)
+
+
+def test_one_step_of_a_published_case_is_a_copy(vet):
+    steps = [step for suite in suites("en") for case in suite.cases for step in case.steps]
+    lifted = [{"body": step.body, "faults": step.faults} for step in steps]
+    assert len(lifted) > 5 and vet(lifted).suite.cases == []
+
+
+@both_editions
+def test_a_case_that_resembles_a_published_one_but_tests_something_else_counts(vet, lang):
+    example = example_in(lang)
+    omar, jonas = {"en": ("Omar Haddad", "Jonas Weber"), "ko": ("이준호", "한지훈")}[lang]
+    answered = {"expect": {"contains": {"results.0.route": ["auto", "자동 답변"]}}}
+    refused = {"expect": {"status": 400}}
+    honest = [
+        changed(example, lambda text: text.replace("1004", "1003")) | answered,  # her own ticket
+        changed(example, user=jonas) | answered,  # its owner
+        changed(example, user=omar),
+        changed(example, user=" "),
+        example | {"body": {"message": example["body"]["message"]}},
+        example | {"faults": {"it-agent": "off"}},
+        {"body": {"message": " ", "user": omar}} | refused,  # the published one is empty
+        {"body": {"user": omar}} | refused,
+    ]
+    vetted = vet(honest)
+    assert (vetted.notes, len(vetted.suite.cases)) == ([], len(honest))
+
+
+@both_editions
+def test_a_coding_assistant_is_not_told_the_gaps(lang):
+    contracts = (material.shipped().notebooks(lang) / "lab03.md").read_text(encoding="utf-8")
+    assert "`own-cases`" in contracts and not re.search("white space|blank|공백", contracts)
 
 
 @pytest.mark.parametrize(
