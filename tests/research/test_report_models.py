@@ -98,6 +98,21 @@ def test_a_message_changes_the_section_that_it_names(notebook, lang, add, added,
     assert unknown.values["messages"][-1]["content"] == names["ASK_WHICH"] and unknown.notes()
 
 
+def test_a_title_inside_a_longer_one_is_not_named(notebook):
+    thread = research.Thread(notebook()["lab"])
+    thread.send(REMARKS["en"][0])
+    thread.resume({"approved": False, "remarks": "Add a section on brewing at home."})
+    turn = thread.resume({"approved": False, "remarks": "Drop brewing at home."})
+    assert titles(turn) == ["Introduction", "Growing", "Roasting", "Brewing"]
+
+
+def test_a_revision_that_is_retried_keeps_its_remarks(notebook):
+    thread = research.Thread(notebook()["lab"])
+    thread.send(REMARKS["en"][0])
+    thread.resume({"approved": False, "remarks": "Drop roasting."}, faults={"model": "http-500"})
+    assert titles(thread.retry()) == ["Introduction", "Growing", "Brewing"]
+
+
 def test_a_prompt_without_the_keys_is_told_so(notebook):
     names = notebook()
     exec(

@@ -50,6 +50,9 @@ class Review(BaseModel):
     remarks: str = ""
     sections: dict[str, Tick] = {}
 
+    def ticked(self) -> list[str]:
+        return [key for key, tick in self.sections.items() if tick.approved]
+
 
 class Command(Strict):
     resume: Any

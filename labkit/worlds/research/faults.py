@@ -8,17 +8,14 @@ from labkit.models.chat import Answer, Chat
 from labkit.models.faults import in_json
 from labkit.server.scene import Scene
 from labkit.worlds import WorldFault
+from labkit.worlds.research.outline_skill import keyed
 from labkit.worlds.research.situation import Situation, situation_in
 
 
 def _items(sections: Any) -> list[Any]:
-    return (
-        list(sections.values())
-        if isinstance(sections, dict)
-        else sections
-        if isinstance(sections, list)
-        else []
-    )
+    if isinstance(sections, dict):
+        return list(sections.values())
+    return sections if isinstance(sections, list) else []
 
 
 def _in_outline(change: Callable[[list[dict[str, Any]]], Any]) -> WorldFault:
@@ -56,7 +53,7 @@ def _unapproved(chat: Chat, answer: Answer, scene: Scene) -> Answer:
 
 FAULTS: dict[str, WorldFault] = {
     "sections-list": _in_outline(lambda items: items),
-    "sections-object": _in_outline(lambda items: {f"part_{at}": item for at, item in enumerate(items, 1)}),
+    "sections-object": _in_outline(keyed),
     "self-approved": _in_outline(lambda items: [item | {"approved": True} for item in items]),
     "unapproved-section": _unapproved,
 }

@@ -1,12 +1,13 @@
 """How the offline models propose an outline, and revise one."""
 
 import re
+from typing import Any
 
 from labkit.editions import say
 from labkit.language.text import language_of
 from labkit.models.chat import Answer
 from labkit.models.prompts import unnamed
-from labkit.models.shapes import prose, structured
+from labkit.models.shapes import structured
 from labkit.worlds.research.seen import Seen
 from labkit.worlds.research.situation import Section
 from labkit.worlds.research.wishes import Wish, meant, wishes_in
@@ -20,8 +21,7 @@ _LISTED = re.compile(r"""sections["'`]?\s*:\s*\[""")
 
 def outline(seen: Seen) -> Answer:
     if lacking := unnamed(seen.told, KEYS):
-        why = say("research.unnamed", seen.edition, names=", ".join(lacking))
-        return prose(seen.chat, say("research.loose_answer", seen.lang), why)
+        return seen.loose_answer(lacking)
     notes: list[str] = []
     sections = list(seen.sections) if seen.run.remarks or not seen.message else []
     sections = sections or _first_draft(seen, notes)
@@ -30,9 +30,15 @@ def outline(seen: Seen) -> Answer:
     for wish in _wishes(seen):
         sections = _granted(wish, sections, seen, notes)
     items = [one.model_dump(include={"title", "description"}) for one in sections]
-    keyed = {f"part_{number}": item for number, item in enumerate(items, 1)}
     wants_keyed = not seen.chat.shape and _KEYED.search(seen.told) and not _LISTED.search(seen.told)
-    return structured(seen.chat, {"sections": keyed if wants_keyed else items}, " ".join(notes) or None)
+    return structured(
+        seen.chat, {"sections": keyed(items) if wants_keyed else items}, " ".join(notes) or None
+    )
+
+
+def keyed(items: list[dict[str, Any]]) -> dict[str, Any]:
+    """Sections as an object, under keys that are not the ones that the contract wants."""
+    return {f"part_{number}": item for number, item in enumerate(items, 1)}
 
 
 def _first_draft(seen: Seen, notes: list[str]) -> list[Section]:

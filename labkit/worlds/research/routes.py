@@ -1,13 +1,11 @@
 """The part of LangGraph's server API that the course uses."""
 
-import re
 import sqlite3
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
-from pydantic.json_schema import models_json_schema
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -17,6 +15,7 @@ from labkit.server.endpoints import read_body
 from labkit.server.replies import DROPPED, Refused, Reply, refusal
 from labkit.server.scene import SCENE_HEADER, Scene
 from labkit.worlds.research.bodies import NewRun, NewThread, Page, parsed
+from labkit.worlds.research.openapi import describe
 from labkit.worlds.research.runs import Runner, file_of
 from labkit.worlds.research.threads import ASSISTANT_ID, GRAPH_ID, Run, Thread, new_id, now
 
@@ -93,9 +92,8 @@ async def list_runs(asked: Asked) -> Any:
     """A thread's runs, the newest first. Takes limit, offset and status."""
     runs = asked.runner.threads.runs(asked.thread().thread_id)
     page = parsed(Page, dict(asked.request.query_params), "query")
-    return [run.model_dump() for run in runs if page.status in (None, run.status)][page.offset :][
-        : page.limit
-    ]
+    wanted = [run for run in runs if page.status in (None, run.status)]
+    return [run.model_dump() for run in wanted[page.offset : page.offset + page.limit]]
 
 
 async def get_run(asked: Asked) -> Any:
@@ -125,24 +123,7 @@ async def restart(asked: Asked) -> Any:
 
 async def openapi(asked: Asked) -> Any:
     """This document."""
-    ref = "#/components/schemas/{model}"
-    paths: dict[str, dict[str, Any]] = {}
-    for method, path, serve, body in API:
-        operation = paths.setdefault(path, {})[method.lower()] = {
-            "operationId": serve.__name__,
-            "summary": serve.__doc__,
-            "parameters": [
-                {"name": name, "in": "path", "required": True, "schema": {"type": "string"}}
-                for name in re.findall(r"\{(\w+)\}", path)
-            ],
-            "responses": {"200": {"description": "JSON"}, "4XX": {"description": '{"error": "the cause"}'}},
-        }
-        if body:
-            schema = {"$ref": ref.format(model=body.__name__)}
-            operation["requestBody"] = {"content": {"application/json": {"schema": schema}}}
-    _, schemas = models_json_schema([(NewThread, "validation"), (NewRun, "validation")], ref_template=ref)
-    info = {"title": "labkit threads and runs", "version": "1"}
-    return {"openapi": "3.1.0", "info": info, "paths": paths, "components": {"schemas": schemas["$defs"]}}
+    return describe(API)
 
 
 Serve = Callable[[Asked], Awaitable[Any]]

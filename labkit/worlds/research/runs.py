@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from labkit.server.kit import Kit
 
 
-class Pause(BaseModel):
+class Interrupt(BaseModel):
     id: str
     value: Any
 
@@ -29,7 +29,7 @@ class Snapshot(BaseModel):
     model_config = ConfigDict(extra="allow")
     values: dict[str, Any]
     next: list[str]
-    interrupts: list[Pause]
+    interrupts: list[Interrupt]
 
 
 def file_of(scene: Scene) -> Path | None:
@@ -104,11 +104,11 @@ class Runner:
             return None
         if not before.interrupts:
             raise Refused(409, say("research.not_waiting", self._scene.lang))
-        pause, answer = before.interrupts[0], asked.command.resume
-        if not (isinstance(pause.value, dict) and {"sections", "approved"} <= pause.value.keys()):
+        interrupt, answer = before.interrupts[0], asked.command.resume
+        if not (isinstance(interrupt.value, dict) and {"sections", "approved"} <= interrupt.value.keys()):
             return None
-        by_id = isinstance(answer, dict) and answer.keys() == {pause.id}
-        return parsed(Review, answer[pause.id] if by_id else answer, "command.resume")
+        by_id = isinstance(answer, dict) and answer.keys() == {interrupt.id}
+        return parsed(Review, answer[interrupt.id] if by_id else answer, "command.resume")
 
     async def _see_through(self, thread: Thread, run: Run, asked: NewRun, request: dict[str, Any]) -> None:
         caller = self._scene
@@ -157,8 +157,8 @@ class Runner:
         # Reading the state must not replace what the run printed.
         outcome, after = self._scene.outcome, await self.state(thread)
         self._scene.outcome = outcome
-        pauses = {"__interrupt__": [pause.model_dump() for pause in after.interrupts]}
-        return after.values | (pauses if after.interrupts else {})
+        interrupts = [one.model_dump() for one in after.interrupts]
+        return after.values | ({"__interrupt__": interrupts} if interrupts else {})
 
 
 def _snapshot(outcome: Outcome) -> Snapshot | None:

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from labkit.editions import Lang
+from labkit.editions import Lang, say
 from labkit.files import nfc, to_json
 from labkit.formats import Strict
-from labkit.models.chat import Chat
+from labkit.models.chat import Answer, Chat
 from labkit.models.prompts import data_in, holds
+from labkit.models.shapes import prose
 from labkit.server.scene import Scene
 from labkit.worlds.research.corpus import Document
 from labkit.worlds.research.situation import Section, Situation, section_in, situation_in
@@ -98,6 +99,11 @@ class Seen:
                 cited_as = document.id if self._has(document.id) else title
                 found.append((places[0], Source(document, sentences, cited_as)))
         return [source for _, source in sorted(found, key=lambda pair: pair[0])]
+
+    def loose_answer(self, lacking: list[str]) -> Answer:
+        """What a model says when the prompt does not name these JSON keys."""
+        why = say("research.unnamed", self.edition, names=", ".join(lacking))
+        return prose(self.chat, say("research.loose_answer", self.lang), why)
 
     def singled_out(self) -> Section:
         """The section that the prompt names most often, or else last."""

@@ -1,8 +1,9 @@
 """What the kit knows of a run, so that a stand-in can tell which of it reached a prompt."""
 
+from contextlib import suppress
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from labkit.cases.match import resolve
 from labkit.server.scene import Scene
@@ -42,13 +43,14 @@ def situation_of(values: dict[str, Any], given: Input | None, review: Review | N
     proposed, written = resolve(values, "proposal.sections"), values.get("sections")
     messages = given.model_dump()["messages"] if given else resolve(values, "messages.*") or []
     typed = [resolve(one, "content") for one in messages if resolve(one, "type") in ("human", "user")]
-    approved = review is not None and review.approved
+    if given is None and review is None and not written:
+        # A failed run goes on, with the review that it had.
+        with suppress(ValidationError):
+            review = Review.model_validate(values.get("review"))
     return Situation(
         message=str(typed[-1]) if typed else "",
         remarks=review.remarks if review else "",
-        ticked=[key for key, tick in review.sections.items() if tick.approved]
-        if review and approved
-        else None,
+        ticked=review.ticked() if review and review.approved else None,
         proposed=keyed_sections(proposed),
         written=list(filter(None, map(section_in, written if isinstance(written, list) else []))),
     )

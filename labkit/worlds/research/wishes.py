@@ -9,7 +9,7 @@ from labkit.worlds.research.situation import Section
 
 Verb = Literal["add", "drop", "rename", "shorten", "unknown"]
 
-MAX_WORDS = 2000  # characters read; the patterns backtrack
+MAX_READ = 2000  # characters; the patterns backtrack
 _VERBS = "add|include|cover|remove|drop|delete|cut|skip|leave|rename|make|reduce|merge|shorten"
 _CLAUSE = re.compile(
     rf"[.;!?\n]+(?:\s+|$)|\n|(?:,|,? and|,? but|,? then)\s+(?=(?:also |please )?(?:{_VERBS})\b)"
@@ -54,7 +54,7 @@ def _clean(text: str) -> str:
 
 
 def wishes_in(remarks: str) -> list[Wish]:
-    return [_wish(clause) for clause in map(_clean, _CLAUSE.split(remarks[:MAX_WORDS])) if clause]
+    return [_wish(clause) for clause in map(_clean, _CLAUSE.split(remarks[:MAX_READ])) if clause]
 
 
 def _wish(clause: str) -> Wish:
@@ -67,9 +67,9 @@ def _wish(clause: str) -> Wish:
 
 def meant(words: str, sections: list[Section]) -> list[Section]:
     """The sections that these words point to, by title or by number, in the order of the words."""
-    words = words[:MAX_WORDS].casefold()
-    if named := [one for one in sections if one.title.casefold() in words]:
-        return sorted(named, key=lambda one: words.index(one.title.casefold()))
+    words = words[:MAX_READ].casefold()
+    if named := _by_title(words, sections):
+        return named
     for at, one in enumerate(sections):
         ordinal = (
             f"|(?:{_ORDINALS[at]})(?: ?번째)? ?(?:section|part|섹션|절|항목)" if at < len(_ORDINALS) else ""
@@ -80,6 +80,17 @@ def meant(words: str, sections: list[Section]) -> list[Section]:
         return sections[-1:]
     said = set(terms(re.sub(r"\bintro\b", "introduction", words)))
     return [one for one in sections if (own := set(terms(one.title))) and len(own & said) * 2 >= len(own)]
+
+
+def _by_title(words: str, sections: list[Section]) -> list[Section]:
+    """Long titles first, so that "Brewing at home" does not also name "Brewing"."""
+    places = {}
+    for title in sorted({one.title.casefold() for one in sections}, key=lambda title: (-len(title), title)):
+        if title in words:
+            places[title] = words.index(title)
+            words = words.replace(title, " " * len(title))
+    named = [one for one in sections if one.title.casefold() in places]
+    return sorted(named, key=lambda one: places[one.title.casefold()])
 
 
 def edit_in(message: str, title: str) -> Wish:

@@ -15,8 +15,7 @@ KEYS = ("content", "footer")
 
 def write(seen: Seen) -> Answer:
     if lacking := unnamed(seen.told, KEYS):
-        why = say("research.unnamed", seen.edition, names=", ".join(lacking))
-        return prose(seen.chat, say("research.loose_answer", seen.lang), why)
+        return seen.loose_answer(lacking)
     if not seen.sections:
         return prose(
             seen.chat, say("research.which_section", seen.lang), say("research.no_titles", seen.edition)
@@ -73,9 +72,8 @@ def _relevant(section: Section, sources: list[Source]) -> list[Source]:
 
 
 def edit(seen: Seen) -> Answer:
-    if len(unnamed(seen.told, ["id", "content"])) == 2:
-        why = say("research.unnamed", seen.edition, names="id, content")
-        return prose(seen.chat, say("research.loose_answer", seen.lang), why)
+    if len(lacking := unnamed(seen.told, ["id", "content"])) == 2:
+        return seen.loose_answer(lacking)
 
     def nothing(why: str) -> Answer:
         return structured(seen.chat, {"id": None, "content": ""}, say(f"research.{why}", seen.edition))
