@@ -10,7 +10,7 @@ from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy.exc import SQLAlchemyError
 
 from grader.classroom.autograded import autograded_notebook
-from grader.classroom.hand_ins import TIMESTAMP_FILE
+from grader.classroom.hand_ins import write_timestamp
 from grader.classroom.records import Record
 from grader.classroom.rows import Rows
 from grader.classroom.standings import Lateness
@@ -60,7 +60,7 @@ class Book:
             folder = self._course.autograded(record.student, self._lab)
             files.write(folder / f"{self._lab}.ipynb", autograded_notebook(self._release, record.marks))
             if record.timestamp:
-                files.write(folder / TIMESTAMP_FILE, f"{record.timestamp} UTC")
+                write_timestamp(folder, record.timestamp)
 
     def enter(self, record: Record, *, is_new: bool) -> Lateness | None:
         """`is_new`: the hand-in differs from the one that any manual marks were given to."""

@@ -72,7 +72,7 @@ class Finder:
         elif names[chosen] != f"{lab}.ipynb":
             notes.append(say("repairs.renamed", name=names[chosen], lab=lab))
         try:
-            content, timestamp = files.read_bytes(chosen, MAX_NOTEBOOK), _timestamp(folder / TIMESTAMP_FILE)
+            content, timestamp = files.read_bytes(chosen, MAX_NOTEBOOK), read_timestamp(folder)
         except LabError as problem:
             cause = str(problem).replace(f"{folder}{os.sep}", "")
             return HandIn(student, "unreadable", names[chosen], notes=[cause])
@@ -105,7 +105,13 @@ def _files_in(folder: Path) -> list[Path]:
     return sorted(path for path in found if path.name not in (TIMESTAMP_FILE, LATE_FILE))
 
 
-def _timestamp(path: Path) -> datetime | None:
+def write_timestamp(folder: Path, moment: datetime) -> None:
+    """In UTC, the one zone that nbgrader reads rightly however it is spelt."""
+    files.write(folder / TIMESTAMP_FILE, f"{moment} UTC")
+
+
+def read_timestamp(folder: Path) -> datetime | None:
+    path = folder / TIMESTAMP_FILE
     text = files.read_text(path).strip() if path.is_file() else ""
     try:
         moment = parser.parse(text) if text else None

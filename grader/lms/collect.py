@@ -3,13 +3,21 @@
 import os
 import tempfile
 from collections import defaultdict
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from datetime import UTC
 from pathlib import Path
 
 from grader.classroom.book import open_gradebook
-from grader.classroom.hand_ins import LATE_FILE, MAX_CANDIDATES, TIMESTAMP_FILE, Finder, looks_like_a_notebook
+from grader.classroom.hand_ins import (
+    LATE_FILE,
+    MAX_CANDIDATES,
+    TIMESTAMP_FILE,
+    Finder,
+    looks_like_a_notebook,
+    read_timestamp,
+    write_timestamp,
+)
 from grader.course.folder import Course, digest
 from grader.lms.archives import Entry, read_download
 from grader.lms.identify import identify
@@ -198,8 +206,11 @@ class _Placer:
         )
         if is_instructors and (note := next(beside, None)) and (text := self._read(note)):
             files.write(folder / TIMESTAMP_FILE, text)
+            with suppress(LabError):  # grading says what is wrong with it
+                if moment := read_timestamp(folder):
+                    write_timestamp(folder, moment)
         elif self._timestamps:
-            files.write(folder / TIMESTAMP_FILE, f"{entry.uploaded.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC")
+            write_timestamp(folder, entry.uploaded.astimezone(UTC).replace(tzinfo=None, microsecond=0))
 
 
 def _is_note(entry: Entry) -> bool:

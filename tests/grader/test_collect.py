@@ -4,6 +4,7 @@ import zipfile
 from datetime import datetime
 
 import pytest
+from nbgrader.utils import parse_utc
 
 from grader.classroom.book import open_gradebook
 from grader.lms import archives
@@ -176,3 +177,13 @@ def test_an_archive_past_the_limit_is_refused_before_it_is_unpacked(course, take
     files.write(tmp_path / "cut.zip", zipped({"a.ipynb": b"{}"})[:40])
     with pytest.raises(LabError, match="cut short"):
         collect(course, LAB, tmp_path / "cut.zip")
+
+
+def test_a_time_with_an_offset_is_stored_as_nbgrader_reads_it(course, take, work):
+    stamps = {"kim": b"2027-03-02 09:00:00 +0900", "lee": b"yesterday-ish"}
+    take(
+        {f"{student}/lab01.ipynb": work(student) for student in stamps}
+        | {f"{student}/timestamp.txt": text for student, text in stamps.items()}
+    )
+    kim, lee = ((course.submitted(student, LAB) / "timestamp.txt").read_text("utf-8") for student in stamps)
+    assert (parse_utc(kim), lee) == (datetime(2027, 3, 2, 0, 0), "yesterday-ish")
