@@ -9,13 +9,12 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator, PercentFormatter
 
 from grader.pages.tally import Student, Tally
-from labkit.charts.style import BLUE, DIM, GRID, INK, ORANGE, Chart, chart, fit, styled
+from labkit.charts.style import BLUE, DIM, GRID, INK, ORANGE, PALE_BLUE, Chart, chart, fit, name_rows, styled
 from labkit.views.labels import duration, points
 
 BINS = 10
 MAX_NAMED = 40
-PALE = "#bcdcf3"
-CELLS = {"passed": PALE, "failed": ORANGE, "not attempted": "#a8b0b9"}
+CELLS = {"passed": PALE_BLUE, "failed": ORANGE, "not attempted": "#a8b0b9"}
 
 
 def draw_scores(tally: Tally) -> Chart:
@@ -47,7 +46,7 @@ def draw_exercises(tally: Tally) -> Chart:
             text += f" · {exercise.unattempted:,} did not attempt" if exercise.unattempted else ""
             axes.annotate(text, (1, row), (8, 0), textcoords="offset points", va="center")
         if tally.exercises:
-            _name_rows(axes, list(tally.exercises))
+            name_rows(axes, [fit(name, 24) for name in tally.exercises])
             axes.set(xlim=(0, 1), xticks=[0, 0.25, 0.5, 0.75, 1])
             axes.xaxis.set_major_formatter(PercentFormatter(1))
     return figure
@@ -115,7 +114,7 @@ def draw_timings(tally: Tally) -> Chart:
             axes.annotate(text, (1, row), (8, 0), xycoords=edge, textcoords="offset points", va="center")
         if times:
             every = [value for seconds in times.values() for value in seconds if value]
-            _name_rows(axes, list(times))
+            name_rows(axes, [fit(name, 24) for name in times])
             axes.set(xscale="log", xlim=(min(every) / 3.2, max(every) * 3.2))
             axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g} s"))
             axes.xaxis.set_major_locator(LogLocator(subs=(1, 3) if max(every) < 30 * min(every) else (1,)))
@@ -135,8 +134,3 @@ def _start(
         axes.set_axis_off()
         figure.text(0.5, 0.5, "Nothing to show yet.", ha="center", color=DIM)
     return figure, axes
-
-
-def _name_rows(axes: Axes, names: list[str]) -> None:
-    axes.set_yticks(range(len(names)), [fit(name, 24) for name in names])
-    axes.set_ylim(len(names) - 0.45, -0.55)

@@ -1,7 +1,6 @@
 """Charts of a run. Each is a matplotlib figure: leave it as a cell's last value, or call its `savefig`.
 
 matplotlib is imported by the first chart, not by this package, so that a lab's first cell stays quick.
-To draw another chart in the same look, use `labkit.charts.style`.
 """
 
 from collections.abc import Mapping

@@ -9,12 +9,23 @@ from matplotlib.ticker import PercentFormatter
 
 from labkit.cases.compare import Comparison
 from labkit.cases.report import Report, Result
-from labkit.charts.style import BLUE, DIM, FAILED, INK, ORANGE, Chart, chart, fit, styled
+from labkit.charts.style import (
+    BLUE,
+    DIM,
+    FAILED,
+    INK,
+    ORANGE,
+    PALE_BLUE,
+    Chart,
+    chart,
+    fit,
+    name_rows,
+    styled,
+)
 from labkit.editions import Lang, say
 from labkit.views import labels
 
 MAX_ROWS = 30
-PALE_BLUE = "#bcdcf3"
 
 
 def draw_case_times(report: Report) -> Chart:
@@ -124,8 +135,7 @@ def _rows(
     figure = chart(title, 1.7 + pitch * len(shown), " · ".join(filter(None, notes)) if shown else "")
     axes: list[Axes] = list(figure.subplots(1, panels, sharey=True, squeeze=False)[0])
     if shown:
-        axes[0].set_yticks(range(len(shown)), shown, linespacing=1.05)
-        axes[0].set_ylim(len(shown) - 0.45, -0.55)
+        name_rows(axes[0], shown)
     else:
         for panel in axes:
             panel.set_axis_off()

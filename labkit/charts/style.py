@@ -5,7 +5,7 @@ import io
 import textwrap
 import unicodedata
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -13,12 +13,14 @@ from typing import Any
 import matplotlib
 import pylopdf_fonts_ko
 from matplotlib import font_manager
+from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 INK, DIM, GRID = "#1f2328", "#59636e", "#e3e6ea"
 BLUE, PURPLE, TEAL, ORANGE, GREY = "#1a7fc4", "#b9a0e8", "#1d6b62", "#d9560b", "#8c959f"
+PALE_BLUE = "#bcdcf3"
 FAILED: dict[str, Any] = {"facecolor": "#fde3d2", "edgecolor": ORANGE, "hatch": "///"}
 
 WIDTH = 10.0  # inches
@@ -105,6 +107,12 @@ def chart(title: str, height: float, note: str = "") -> Chart:
     if note:
         figure.supxlabel(fit(note, 124, lines=2), x=0.01, ha="left", fontsize=11, color=DIM)
     return figure
+
+
+def name_rows(axes: Axes, names: Sequence[str]) -> None:
+    """A row for each name, from the top down."""
+    axes.set_yticks(range(len(names)), names, linespacing=1.05)
+    axes.set_ylim(len(names) - 0.45, -0.55)
 
 
 def fit(text: object, columns: int, lines: int = 1) -> str:
