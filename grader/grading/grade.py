@@ -57,6 +57,7 @@ class Grader:
             isolation=self._launcher.isolation,
             exercises=exercises,
             notes=notes,
+            has_hung_cell=any(failed.hung for failed in sitting.crashes),
             work=work_in(notebook.cells, paper.pristine, plan),
         )
 
@@ -119,11 +120,7 @@ def _explain(
             failed = {at for at, case in enumerate(mark.cases) if not case.passed}
             holds = {at: BRIEF_HOLD for at in failed if mark.cases[at].seconds >= HOLD_SECONDS}
             mark.visible = sitting.check(paper.visible[name], name, failed.__contains__, holds.get).results
-    crashes = sitting.crashes[:MAX_CRASH_NOTES]
-    return [
-        say("notebook.cell_failed", number=failed.cell.number, crash=failed.crash.text())
-        for failed in crashes
-    ]
+    return [failed.text() for failed in sitting.crashes[:MAX_CRASH_NOTES]]
 
 
 def _own_cases(sitting: Sitting, exercise: Exercise, exam: Exam, paper: Paper) -> ExerciseMark:

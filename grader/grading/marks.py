@@ -20,9 +20,8 @@ class ExerciseMark(BaseModel):
     id: str
     points: float
     cases: list[CaseMark]
-    counts_faults: bool = (
-        False  # the student wrote cases, and `cases` are the planted faults that they caught
-    )
+    # The student wrote cases, and `cases` are the planted faults that they caught.
+    counts_faults: bool = False
     notes: list[str] = []
     # The visible cases whose twins failed, run in a child that never saw a twin: safe to show the student.
     visible: list[Result] = []
@@ -56,6 +55,7 @@ class Marks(BaseModel):
     isolation: str | None = None
     exercises: list[ExerciseMark] = []
     notes: list[str] = []  # for the student
+    has_hung_cell: bool = False
     work: Work = Work()
 
     @property

@@ -5,7 +5,6 @@ from enum import Enum
 
 from grader.classroom.totals import Total
 from grader.grading.marks import Marks
-from labkit.editions import catalogue
 from labkit.views.json_lines import clip
 from labkit.views.labels import points
 
@@ -36,7 +35,7 @@ def concerns(total: Total, marks: Marks) -> Iterator[tuple[Concern, str]]:
         yield concern, clip(" ".join(row.notes), 400)
         return
     hung = [one.id for one in marks.exercises if any(result.timed_out for result in one.visible)]
-    hung += ["a cell"] if _has_hung_cell(marks) else []
+    hung += ["a cell"] if marks.has_hung_cell else []
     if hung:
         yield Concern.HANGS, f"in {', '.join(hung)}"
     fitted = {one.id: sum(result.passed for result in one.visible) for one in marks.exercises}
@@ -50,10 +49,3 @@ def concerns(total: Total, marks: Marks) -> Iterator[tuple[Concern, str]]:
         yield Concern.LATE, delay + (f", penalty {points(row.late.penalty)}" if row.late.penalty else "")
     if total.is_pending:
         yield Concern.WAITING, ""
-
-
-def _has_hung_cell(marks: Marks) -> bool:
-    # A record keeps a cell's fate only as a note to the student.
-    messages = (catalogue("notebook")[name][marks.lang] for name in ("cell_hung", "cell_interrupted"))
-    endings = [message.rpartition("}")[2] for message in messages]
-    return any(ending in note for ending in endings for note in marks.notes)

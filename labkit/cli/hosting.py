@@ -11,7 +11,7 @@ import typer
 from labkit import editions, material
 from labkit.cases.targets import KitTarget, Target
 from labkit.cli.console import Edition, warn
-from labkit.editions import Lang, say
+from labkit.editions import Lang
 from labkit.errors import LabError, error
 from labkit.models.choose import choose_model
 from labkit.notebook.opened import open_notebook
@@ -78,7 +78,7 @@ def hosted(
             if kit.trouble:
                 raise LabError(kit.trouble)
         for failed in sitting.crashes:
-            warn(say("notebook.cell_failed", number=failed.cell.number, crash=failed.crash.text()))
+            warn(failed.text())
         kit.ready = True
         yield kit
 

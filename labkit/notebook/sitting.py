@@ -32,6 +32,12 @@ ALL_CELLS = 60.0  # seconds for a notebook's cells together
 class CellCrash:
     cell: Cell
     crash: Crash
+    hung: bool = False
+
+    def text(self) -> str:
+        start = self.cell.source.strip().partition("\n")[0].replace("`", "'")
+        start = start if len(start) <= 60 else f"{start[:60]}…"
+        return say("notebook.cell_failed", number=self.cell.number, start=start, crash=self.crash.text())
 
 
 class Sitting:
@@ -63,7 +69,7 @@ class Sitting:
             self._lost += timeout
             self._hung_cells += 1
         if crash:
-            self.crashes.append(CellCrash(cell, crash))
+            self.crashes.append(CellCrash(cell, crash, is_late))
 
     def start_over(self) -> None:
         """Begin again in a new child. Time lost to hangs still counts, and one more ends an exercise."""

@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 from grader.classroom.book import open_gradebook
+from grader.classroom.records import records
 from grader.course.exams import exam_of
 from grader.course.folder import digest
 from labkit import files
@@ -294,6 +295,8 @@ def test_the_notes_say_what_was_repaired_or_what_is_wrong(batch):
         if word and word not in notes[student]
     } == {}
     assert notes["right"] == notes["blank"] == ""
+    hung = {record.student for record in records(batch.course, "lab01") if record.marks.has_hung_cell}
+    assert "loop-in-a-cell" in hung and "right" not in hung
 
 
 def test_what_has_no_score_is_never_a_zero(batch):

@@ -18,7 +18,6 @@ from grader.classroom.totals import class_totals
 from grader.pages import tally as tallying
 from grader.pages.attention import Concern, concerns
 from labkit import LabError, files
-from labkit.editions import LANGS, say
 
 LAB = "lab01"
 NAMED = "$x$ <i>김 (mistake)"
@@ -87,11 +86,10 @@ def test_who_needs_attention(course):
     assert "truncated" in found[Concern.UNREADABLE][0][1]
 
 
-@pytest.mark.parametrize("lang", LANGS)
-def test_hangs_and_fitting_the_visible_case_need_attention(course, lang):
+def test_hangs_and_fitting_the_visible_case_need_attention(course):
     total = next(total for total in class_totals(course, LAB)[0] if total.standing.id == "blank")
     marks = load_record(course, LAB, "blank").marks
-    marks.lang, marks.notes = lang, [say("notebook.cell_interrupted", lang, seconds=8)]
+    marks.has_hung_cell = True
     marks.exercises[0].visible[0].timed_out = True
     marks.exercises[1].visible[0].passed = True
     found = dict(concerns(total, marks))
