@@ -14,14 +14,15 @@ import httpx
 from labkit import clients, editions, material, session, views, worlds
 from labkit.cases.checks import check, published
 from labkit.cases.compare import Comparison, compare
-from labkit.cases.load import load_body, load_suite
+from labkit.cases.load import given_body, load_suite
 from labkit.cases.report import Exchange, Report
-from labkit.cases.run import run_suite
-from labkit.cases.targets import KitTarget, Target
+from labkit.cases.run import MAX_REPEAT, run_suite
+from labkit.cases.targets import Target
 from labkit.editions import LANGS, Lang, say
 from labkit.errors import LabError, error, suggest
-from labkit.files import tidy, to_json
 from labkit.models.choose import choose_model
+from labkit.notebook.history import cells_run, out_of_step
+from labkit.notebook.read import load_notebook
 from labkit.notebook.submit import Submission, submit_from_kernel
 from labkit.server import faults as known_faults
 from labkit.server.scene import Setting
@@ -31,8 +32,6 @@ if TYPE_CHECKING:
     import openai
 
 F = TypeVar("F", bound=Callable[..., Any])
-
-MAX_REPEAT = 1000
 
 
 class Lab:
@@ -110,8 +109,8 @@ class Lab:
         timeout: float | None = None,
     ) -> Exchange:
         """Send one request to an agent or to your webhook. `faults` hold for this request alone."""
-        sent, kit = _as_json(body), self._session.kit
-        setting = replace(self._setting(faults, pace), timeout=timeout)
+        sent, kit = given_body(body), self._session.kit
+        setting = replace(setting_for(self, faults, pace), timeout=timeout)
         if kit and kit.busy and threading.current_thread() is not threading.main_thread():
             # Called from inside a webhook: the call belongs to the request under way.
             return self._inner.send(webhook, sent, setting)
@@ -119,10 +118,14 @@ class Lab:
 
     def check(self, exercise: str, *, repeat: int = 1) -> Report:
         """Run an exercise's cases against your webhooks."""
-        if self._is_being_graded:
+        if self._session.is_being_graded:
             return Report(lang=self.lang, cases=exercise)
         found = self._outline.exercise(exercise)
-        return check(self._material, self._outline, found, self._session.target, _runs(repeat))
+        report = check(self._material, self._outline, found, self._session.target, _runs(repeat))
+        if not report.ok and not report.trouble and (ran := cells_run()):
+            pristine = load_notebook(self._material.notebook(self.name, self.lang)).cells
+            report.notices[:0] = filter(None, [out_of_step(exercise, ran, pristine)])
+        return report
 
     def test(
         self,
@@ -134,9 +137,9 @@ class Lab:
         pace: bool | None = None,
     ) -> Report:
         """Run a case file: one of yours by its path, or one of the kit's by its name, such as "lab02"."""
-        if self._is_being_graded:
+        if self._session.is_being_graded:
             return Report(lang=self.lang, cases=str(cases))
-        setting = self._setting(faults, pace)
+        setting = setting_for(self, faults, pace)
         named = self._material.cases(self.lang) / f"{cases}.json"
         suite = load_suite(named if named.is_file() else Path(cases))
         return run_suite(
@@ -157,7 +160,7 @@ class Lab:
         pace: bool | None = None,
     ) -> Comparison:
         """Run one case file against each webhook: `lab.compare({"router": "my-assistant", ...}, "lab02")`."""
-        if self._is_being_graded:
+        if self._session.is_being_graded:
             return Comparison(lang=self.lang, cases=str(cases))
         compared = compare(webhooks, lambda name: self.test(cases, webhook=name, repeat=repeat, pace=pace))
         served = {*session.webhooks.names(), *worlds.agents()}
@@ -168,7 +171,7 @@ class Lab:
 
     def inspect(self, subject: Exchange | Report | Comparison) -> "ipywidgets.Widget | None":
         """Explore what `call`, `check`, `test` or `compare` returned: each case, each repeat, each call."""
-        if self._is_being_graded:
+        if self._session.is_being_graded:
             return None
         if not isinstance(subject, Exchange | Report | Comparison):
             raise error("widgets.inspect_takes", given=type(subject).__name__)
@@ -180,8 +183,7 @@ class Lab:
         self, webhook: str | None = None, body: Mapping[str, Any] | str | None = None
     ) -> "ipywidgets.Widget | None":
         """Send requests by hand, switch faults on, and watch the calls. Checks ignore its switches."""
-        target = self._session.target
-        if self._is_being_graded or not isinstance(target, KitTarget):
+        if not (target := self._session.own_target):
             return None
         if not isinstance(webhook, str | None):
             raise error("widgets.playground_takes")
@@ -189,22 +191,11 @@ class Lab:
         from labkit.widgets.samples import samples_of
 
         samples = samples_of(published(self._material, self._outline, self.lang))
-        return Playground(target, samples, webhook, _as_json(body), self.pace)
+        return Playground(target, samples, webhook, given_body(body), self.pace)
 
     def submit(self, notebook: str | PathLike[str] | None = None) -> Submission | None:
         """Run the saved notebook in a fresh process, show its scores and write the file to hand in."""
-        return None if self._is_being_graded else submit_from_kernel(self.name, notebook)
-
-    def _setting(self, faults: Mapping[str, str] | None, pace: bool | None) -> Setting:
-        if mistake := known_faults.mistake(faults or {}):
-            raise LabError(mistake)
-        return Setting(
-            faults or {}, paced=(self.pace if pace is None else pace) and not self._is_being_graded
-        )
-
-    @property
-    def _is_being_graded(self) -> bool:
-        return self._session.kit is None or session.under_nbgrader()
+        return None if self._session.is_being_graded else submit_from_kernel(self.name, notebook)
 
     @cached_property
     def _inner(self) -> Target:
@@ -220,11 +211,13 @@ def _runs(repeat: int) -> int:
     return repeat
 
 
-def _as_json(body: Any) -> Any:
-    if isinstance(body, str):
-        return load_body(body, [Path.cwd()])
-    try:
-        to_json(body)
-    except (TypeError, ValueError) as problem:
-        raise error("kit.body_not_json", cause=problem) from None
-    return tidy(body)
+def session_of(lab: Lab) -> session.Session:
+    """For the modules that add to a lab, such as `labkit.service`."""
+    return lab._session
+
+
+def setting_for(lab: Lab, faults: Mapping[str, str] | None, pace: bool | None) -> Setting:
+    if mistake := known_faults.mistake(faults or {}):
+        raise LabError(mistake)
+    is_paced = lab.pace if pace is None else pace
+    return Setting(faults or {}, paced=is_paced and not lab._session.is_being_graded)

@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from labkit import session
+from labkit.cases.load import given_body
 from labkit.cases.report import Exchange
 from labkit.errors import LabError, error
-from labkit.lab import Lab, _as_json
-from labkit.worlds.research.bodies import HOST
+from labkit.lab import Lab, session_of, setting_for
+from labkit.worlds.research.orders import HOST
 from labkit.worlds.research.threads import GRAPH_ID
 from labkit.worlds.research.turn import Turn
 
@@ -71,7 +72,7 @@ class Thread:
 
     def review(self) -> "ipywidgets.Widget | None":
         """Controls to tick sections, add remarks, resume and send messages. The cell never waits for them."""
-        if self._lab._is_being_graded:
+        if session_of(self._lab).is_being_graded:
             return None
         from labkit.widgets.review import Review
 
@@ -87,10 +88,8 @@ class Thread:
 
 
 def _send(lab: Lab, path: str, body: Any, faults: Faults = None, pace: bool | None = None) -> Exchange:
-    setting = lab._setting(faults, pace)
-    if body is None:
-        return lab._session.target.send(GRAPH_ID, None, setting, path=path, method="GET")
-    return lab._session.target.send(GRAPH_ID, _as_json(body), setting, path=path)
+    target, method = session_of(lab).target, "GET" if body is None else "POST"
+    return target.send(GRAPH_ID, given_body(body), setting_for(lab, faults, pace), path=path, method=method)
 
 
 def _require(lab: Lab) -> Lab:

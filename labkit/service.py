@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from labkit.cases.load import given_body
 from labkit.cases.targets import KitTarget
 from labkit.errors import error
-from labkit.lab import Lab, _as_json
+from labkit.lab import Lab, session_of, setting_for
 from labkit.worlds import Worlds
 from labkit.worlds.shop.service import questions as standard
 from labkit.worlds.shop.service.turn import Turn, send
@@ -26,8 +27,8 @@ def chat(
 ) -> Turn:
     """Send one message to /api/chat, and show when each event left. `faults` and `pace` are as in `lab.call`."""
     _own_target(lab)
-    body = _as_json({"session_id": session_id, "message": message})
-    return send(lab._session.target, body, lab._setting(faults, pace))
+    body = given_body({"session_id": session_id, "message": message})
+    return send(session_of(lab).target, body, setting_for(lab, faults, pace))
 
 
 def questions(lab: Lab) -> dict[int, str]:
@@ -73,9 +74,7 @@ def _own_target(lab: Lab) -> KitTarget | None:
     """The server in this process; None while the notebook is being graded."""
     if not isinstance(lab, Lab):
         raise error("service.not_a_lab")
-    target = lab._session.target
-    if lab._is_being_graded or not isinstance(target, KitTarget):
-        return None
-    if target.kit.worlds.main != "shop":
+    target = session_of(lab).own_target
+    if target and target.kit.worlds.main != "shop":
         raise error("service.not_a_lab")
     return target

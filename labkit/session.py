@@ -23,6 +23,15 @@ class Session:
     target: Target
     kit: Kit | None  # None: the kit is in the process that runs this notebook for checking
 
+    @property
+    def is_being_graded(self) -> bool:
+        return self.kit is None or under_nbgrader()
+
+    @property
+    def own_target(self) -> KitTarget | None:
+        """The server in this process, for a widget to drive. None while the notebook is being graded."""
+        return self.target if isinstance(self.target, KitTarget) and not self.is_being_graded else None
+
 
 webhooks = Webhooks()
 _session: Session | None = None

@@ -29,7 +29,7 @@ def check(
             exercise.own_cases, outline.world, target, published(material, outline, target.lang)
         )
         report = run_suite(vetted.suite, target, name=name, repeat=repeat)
-        report.has_dropped = bool(vetted.notes)
+        report.has_flaws = bool(vetted.notes)
         report.notices += [*vetted.notes, say("cases.own_later", target.lang)]
     report.exercise = exercise.id
     return report

@@ -55,6 +55,17 @@ def load_body(text: str, folders: Sequence[Path]) -> Any:
     raise error("cases.no_request_file", name=" ".join(text[:200].split()), folders=looked)
 
 
+def given_body(body: Any) -> Any:
+    """A body as a notebook gives it: a value, inline JSON, or the name of a file."""
+    if isinstance(body, str):
+        return load_body(body, [Path.cwd()])
+    try:
+        files.to_json(body)
+    except (TypeError, ValueError) as problem:
+        raise error("kit.body_not_json", cause=problem) from None
+    return files.tidy(body)
+
+
 def _is_file(path: Path) -> bool:
     try:
         return path.is_file()

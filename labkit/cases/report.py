@@ -92,7 +92,7 @@ class Report(Shown):
     results: list[Result] = []
     skipped: list[str] = []  # cases that need the kit's server, when the target was another
     notices: list[str] = []
-    has_dropped: bool = False  # some of a student's own cases will not count, as the notices say
+    has_flaws: bool = False  # some of a student's own cases need mending, as the notices say
     trouble: str | None = None  # why the run stopped early; the case that met it is not among the results
 
     @computed_field  # type: ignore[prop-decorator]
@@ -107,7 +107,7 @@ class Report(Shown):
 
     @property
     def ok(self) -> bool:
-        return 0 < self.total == self.passed and not self.trouble and not self.has_dropped
+        return 0 < self.total == self.passed and not self.trouble and not self.has_flaws
 
     def failures(self) -> Iterator[Result]:
         return (result for result in self.results if not result.passed)

@@ -13,6 +13,8 @@ from labkit.errors import error
 from labkit.server.scene import Setting
 from labkit.worlds import Worlds
 
+MAX_REPEAT = 1000
+
 
 def run_suite(
     suite: Suite,

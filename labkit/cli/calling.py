@@ -10,15 +10,13 @@ import typer
 from labkit import files, worlds
 from labkit.cases.load import load_body, load_suite
 from labkit.cases.report import Report
-from labkit.cases.run import run_suite
+from labkit.cases.run import MAX_REPEAT, run_suite
 from labkit.cli import hosting
 from labkit.cli.console import finish, show
 from labkit.editions import say
 from labkit.errors import LabError, error
 from labkit.server.scene import Setting
 from labkit.views.text import closing_text, exchange_text, result_text
-
-MAX_REPEAT = 1000
 
 
 def test(

@@ -14,6 +14,7 @@ from labkit.cases.report import Report, Shown
 from labkit.editions import say
 from labkit.errors import error
 from labkit.material import Exercise, Outline
+from labkit.notebook.history import cells_run, exercise_of
 from labkit.notebook.opened import Opened, open_notebook
 from labkit.notebook.read import MAX_NOTEBOOK, load_notebook
 from labkit.notebook.sitting import Sitting
@@ -67,10 +68,7 @@ def submit(path: Path) -> Submission:
     standings = [found[exercise.id] for exercise in outline.exercises]
     warnings = [
         *_stale(opened, standings),
-        *(
-            say("notebook.cell_failed", number=failed.cell.number, crash=failed.crash.text())
-            for failed in sitting.crashes
-        ),
+        *(failed.text() for failed in sitting.crashes),
         *(notice for row in standings for notice in row.report.notices),
         *_unwritten(opened, outline),
     ]
@@ -149,23 +147,14 @@ def _unwritten(opened: Opened, outline: Outline) -> list[str]:
 
 def submit_from_kernel(lab: str, notebook: str | PathLike[str] | None) -> Submission:
     """Submit the notebook that this kernel belongs to, and warn of answers that were run but not saved."""
-    from IPython.core.getipython import get_ipython
-
     own = Path(Path(os.environ.get("JPY_SESSION_NAME", "")).name)
-    path = (
-        Path(notebook)
-        if notebook
-        else own
-        if own.suffix == ".ipynb" and own.is_file()
-        else Path(f"{lab}.ipynb")
-    )
+    is_known = own.suffix == ".ipynb" and own.is_file()
+    path = Path(notebook or (own if is_known else f"{lab}.ipynb"))
     if not path.is_file():
         raise error("notebook.which_file", path=path)
     submission = submit(path)
-    shell = get_ipython()
-    ran = [files.nfc(source).strip() for source in shell.user_ns.get("In", [])] if shell else []
+    latest = {exercise_of(source): source for source in cells_run()}
     for exercise, cells in open_notebook(path).plan.answers.items():
-        latest = next((source for source in reversed(ran) if f"# exercise: {exercise}\n" in source), None)
-        if latest and latest not in [cell.source.strip() for cell in cells]:
+        if exercise in latest and latest[exercise] not in [cell.source.strip() for cell in cells]:
             submission.warnings.insert(0, say("notebook.unsaved", exercise=exercise))
     return submission

@@ -4,7 +4,7 @@ from labkit import session
 from labkit.notebook.plan import make_plan
 from labkit.notebook.read import read_notebook
 from labkit.server.webhooks import Webhooks
-from labkit.worlds.research.bodies import HOST
+from labkit.worlds.research.orders import HOST
 
 
 @pytest.fixture

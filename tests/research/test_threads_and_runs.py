@@ -13,7 +13,8 @@ from langgraph.types import interrupt
 
 from labkit import LabError, research
 from labkit.server.scene import Setting
-from labkit.worlds.research.bodies import HOST, MAX_INPUT
+from labkit.worlds.research.bodies import MAX_INPUT
+from labkit.worlds.research.orders import HOST
 from labkit.worlds.research.threads import Run, Threads
 
 ASK = {"assistant_id": "agent", "input": {"messages": [{"role": "user", "content": "A report on coffee."}]}}

@@ -1,4 +1,4 @@
-"""What the threads and runs routes take, and what they ask of the process that holds the graph."""
+"""What the threads and runs routes take."""
 
 from typing import Annotated, Any, Literal, Self, TypeVar
 from uuid import UUID
@@ -11,8 +11,6 @@ from labkit.files import to_json
 from labkit.formats import Strict, validate
 from labkit.server.replies import Refused
 
-HOST = "research-graph"  # the name under which a notebook offers its graph to the kit
-FILE_SUFFIX = ".threads.sqlite"
 MAX_INPUT = 100_000  # characters; every checkpoint repeats them
 
 M = TypeVar("M", bound=BaseModel)
@@ -94,17 +92,6 @@ class Page(BaseModel):
     limit: int = Field(10, ge=1, le=1000)
     offset: int = Field(0, ge=0)
     status: str | None = None
-
-
-class Order(Strict):
-    op: Literal["run", "state", "restart"]
-    world: str = Field(pattern=r"^[0-9a-f]{16}$")
-    is_case: bool
-    # A name alone: the file lies in the notebook's folder. None: a temporary one.
-    file: str | None = Field(None, pattern=r"^[^/\\]+\.threads\.sqlite$")
-    thread_id: str = ""
-    input: dict[str, Any] | None = None
-    resume: Any = None
 
 
 def parsed(model: type[M], value: Any, where: str = "body") -> M:

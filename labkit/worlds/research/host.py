@@ -21,7 +21,8 @@ from pydantic_core import to_jsonable_python
 from labkit.editions import say
 from labkit.errors import error
 from labkit.server.replies import Refused
-from labkit.worlds.research.bodies import Order, parsed
+from labkit.worlds.research.bodies import parsed
+from labkit.worlds.research.orders import Order
 
 MAX_STEPS = 50
 _NO_SUCH_NODE = re.compile(r"Task (\S+) .* unknown channel branch:to:(.*), ignoring it")

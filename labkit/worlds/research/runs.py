@@ -11,7 +11,8 @@ from labkit.server.endpoints import invoke
 from labkit.server.replies import Refused
 from labkit.server.scene import Scene
 from labkit.server.webhooks import Outcome
-from labkit.worlds.research.bodies import FILE_SUFFIX, HOST, NewRun, Order, Review, parsed
+from labkit.worlds.research.bodies import NewRun, Review, parsed
+from labkit.worlds.research.orders import FILE_SUFFIX, HOST, Order
 from labkit.worlds.research.situation import situation_of
 from labkit.worlds.research.state import research_of
 from labkit.worlds.research.threads import GRAPH_ID, Run, Thread, Threads
