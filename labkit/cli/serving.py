@@ -45,8 +45,6 @@ def serve(
             show(f"  POST {kit.url}/webhook/{name}" + (" (off)" if name in setting.faults else ""))
         for route in world.routes(kit):
             show(f"  {'POST' if 'POST' in (route.methods or ()) else 'GET '} {kit.url}{route.path}")
-        for path in worlds.every()[kit.worlds.main].pages:
-            show(f"  GET  {kit.url}{path}")
         if isinstance(kit.model, LiveModel | Recorder):
             warn(say("live.serving_open"))
         while True:

@@ -28,7 +28,6 @@ NAMES = (
     "OPENAI_BASE_URL",
     "TAVILY_API_KEY",
     "TAVILY_BASE_URL",
-    "TAVILY_BASE_URL",
 )
 # Notepad adds .txt, and Windows then hides it.
 FILE_NAMES = (".env", ".env.txt")
