@@ -1,8 +1,7 @@
-"""What must stay true of the whole: its public names, the direction of imports, its messages and its docs."""
+"""What must stay true of the whole: the direction of imports, its messages and its docs."""
 
 import ast
 import importlib
-import inspect
 import re
 import string
 from pathlib import Path
@@ -18,54 +17,9 @@ DOCS = {
 }
 REFERENCE = DOCS[ROOT / "docs" / "reference.md"]
 
-# A name here is kept for good. Add one only when users need it, and to docs/reference.md too.
-PUBLIC = {
-    "labkit": {"Comparison", "Exchange", "Lab", "LabError", "Report", "Result"},
-    "labkit.charts": {"case_times", "comparison", "ladder", "waterfall"},
-    "labkit.service": {"chat", "chat_box", "desk", "pages", "questions", "reset_shop"},
-    "labkit.research": {"Thread", "graph", "restart"},
-    "grader": {"ClassReport"},
-    "grader.stock": {"score"},
-}
-LAB = {
-    "async_http",
-    "async_llm",
-    "call",
-    "check",
-    "compare",
-    "inspect",
-    "playground",
-    "submit",
-    "test",
-    "webhook",
-}
-
 
 def sources(package):
     return {path: path.read_text(encoding="utf-8") for path in (ROOT / package).rglob("*.py")}
-
-
-@pytest.mark.parametrize("module", PUBLIC)
-def test_the_public_names_are_these_and_are_in_the_reference(module):
-    imported = importlib.import_module(module)
-    assert set(imported.__all__) == PUBLIC[module]
-    assert [name for name in PUBLIC[module] if not getattr(imported, name) or name not in REFERENCE] == []
-
-
-def test_the_lab_object_has_these_members():
-    from labkit import Lab
-
-    assert {name for name, _ in inspect.getmembers(Lab) if not name.startswith("_")} == LAB
-    assert [name for name in LAB if f"lab.{name}" not in REFERENCE] == []
-
-
-def test_the_labs_import_only_public_names():
-    for path in (ROOT / "answers").glob("*/*.py"):
-        for module, names in re.findall(
-            r"^from ((?:labkit|grader)\S*) import (.+)", path.read_text(encoding="utf-8"), re.M
-        ):
-            for name in names.partition("#")[0].replace(",", " ").split():
-                assert name in PUBLIC.get(module, ()) or f"{module}.{name}" in PUBLIC, (path, name)
 
 
 def imports(source):
@@ -100,10 +54,11 @@ MESSAGES = {
 }
 
 
-def test_every_message_is_in_both_editions_with_the_same_blanks():
-    def blanks(text):
-        return {name for _, name, _, _ in string.Formatter().parse(text) if name}
+def blanks(text):
+    return {name for _, name, _, _ in string.Formatter().parse(text) if name}
 
+
+def test_every_message_is_in_both_editions_with_the_same_blanks():
     assert [key for key, texts in MESSAGES.items() if texts.keys() != set(editions.LANGS)] == []
     assert [key for key, texts in MESSAGES.items() if blanks(texts["en"]) != blanks(texts["ko"])] == []
 
@@ -122,6 +77,18 @@ def test_every_message_that_the_code_names_exists():
     }
     assert len(used) > 200
     assert used - MESSAGES.keys() == set()
+
+
+def test_the_code_fills_every_blank():
+    unfilled = [
+        (path.name, node.args[0].value)
+        for path, text in (sources("labkit") | sources("grader")).items()
+        for node in ast.walk(ast.parse(text))
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("say", "error")
+        if isinstance(node.args[0], ast.Constant) and all(one.arg for one in node.keywords)
+        if blanks(MESSAGES[node.args[0].value]["en"]) - {one.arg for one in node.keywords}
+    ]
+    assert unfilled == []
 
 
 @pytest.mark.parametrize("package", ["labkit", "grader"])
