@@ -172,7 +172,7 @@ def _tell(control: socket.socket, **message: Any) -> None:
 
 def _choose(ways: list[str], view: View, home: Path) -> tuple[str | None, list[str]]:
     """The first way that works, and why those before it do not."""
-    obstacles = []
+    obstacles: list[str] = []
     for way in ways:
         if way == "user" and not Account.can_be_had():
             continue
