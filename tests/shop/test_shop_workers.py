@@ -78,6 +78,11 @@ def test_the_order_agent_answers_or_says_what_it_left_out(lang, question, said, 
     assert [text for text in said if text not in answer] == []
 
 
+def test_a_clause_is_found_by_its_title_whatever_its_words(open_shop, ask):
+    open_shop(clauses=[{"id": "§20.1", "title": "Account details", "text": "It costs £1."}])
+    assert ask("policy", "account details")["sources"] == ["§20.1"]
+
+
 def test_what_is_not_known_is_said_so(ask):
     assert "don't know this wording" in ask("order", "Sing me a song")["answer"]
     assert "found nothing" in ask("policy", "Sing me a song")["answer"]

@@ -49,6 +49,7 @@ def handle_request(chat: Chat, scene: Scene) -> Answer | None:
     question = next((message.text for message in chat.messages if message.role == "user"), "")
     if made := chat.exchanges():
         lines = [line for _, result in made for line in _findings(data_in(result), question, scene.lang)]
+        lines.sort(key=lambda line: line == state("waiting", scene.lang))  # said once, after them all
         return Answer("\n".join(dict.fromkeys(lines)))
     if asks_progress(question):
         return Answer(calls=(calling("Get_actions", {}),))
