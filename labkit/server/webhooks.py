@@ -96,7 +96,9 @@ class Webhooks:
             raise
         if problem:
             return crashed(crash_of(problem))
-        if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
+        is_generator = inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function)
+        # A plain function may return a generator. Where events are wanted, returning nothing is no mistake.
+        if is_generator or (value is None and (emit or events)):
             value = {"events": events}
         return _outcome(value, getattr(function, "__name__", invocation.name))
 

@@ -38,7 +38,6 @@ class World:
     routes: Callable[["Kit"], Sequence[Route]]
     agents: Mapping[str, Agent] = field(default_factory=dict)
     model_faults: Mapping[str, WorldFault] = field(default_factory=dict)
-    pages: tuple[str, ...] = ()  # the paths that are for a browser
     preload: tuple[str, ...] = ()  # slow imports of its labs, which the grader makes once for a whole class
 
 

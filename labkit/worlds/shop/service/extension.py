@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from labkit.worlds import World
-from labkit.worlds.shop.service import ledger, pages
+from labkit.worlds.shop.service import ledger
 from labkit.worlds.shop.service.chat_skill import converse
 from labkit.worlds.shop.service.cues import once_announced
 from labkit.worlds.shop.service.request_agent import handle_request, request_agent
@@ -20,6 +20,5 @@ def with_service(shop: World) -> World:
         build=ledger.open_with_ledger,
         skills=(handle_request, converse, *shop.skills),
         routes=lambda kit: [*shop.routes(kit), *routes(kit)],
-        pages=tuple(pages.PAGES),
         agents={name: once_announced(agent) for name, agent in agents.items()},
     )

@@ -64,9 +64,6 @@ async def follow(kit: "Kit", scene: Scene, name: str, body: Any, take: Callable[
         await asyncio.sleep(0)  # for what was emitted on this very loop
     finally:
         is_over = True
-    # Returning nothing is a mistake only in a webhook with a response. Here, what was yielded counts.
-    if outcome.crash and say("server.returned_none", scene.lang, function="") in outcome.crash.error:
-        outcome.status, outcome.crash = 200, None
     return outcome
 
 
