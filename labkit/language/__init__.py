@@ -1,4 +1,4 @@
-"""The practice model's language rules: deterministic, for Korean and English, standard library only."""
+"""The practice model's language rules: deterministic, for Korean and English."""
 
 from labkit.language.actions import Action, read_actions
 from labkit.language.tasks import Task, read_tasks

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from labkit.files import nfc
 from labkit.language.deadlines import find_deadline
 from labkit.language.owners import find_owner, names_owner
-from labkit.language.text import Rule, closes_bracket, compose, fold
+from labkit.language.text import Rule, closes_bracket, fold
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ _LONGEST_ITEM = 600  # beyond this a line is prose without full stops, and only 
 
 def read_actions(notes: str) -> list[Action]:
     """The action items of Korean or English meeting notes, in their order."""
-    lines = list(_lines(compose(notes)))
+    lines = list(_lines(nfc(notes)))
     attendees = frozenset(
         name for line, _ in lines if _ATTENDEES.found_in(fold(line)) for name in _names(line)
     )

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from labkit.files import nfc
 from labkit.language.lexicon import Concept, lexicon
 from labkit.language.meaning import Meaning
-from labkit.language.text import Rule, compose, fold
+from labkit.language.text import Rule, fold
 
 _BUILT_IN = ("it", "meeting", "other")
 _SUFFIX = Rule(
@@ -29,7 +30,7 @@ def read_types(descriptions: Mapping[str, str]) -> list[ExtraType]:
     types = []
     for name, description in descriptions.items():
         if name.lower() not in _BUILT_IN:
-            hits, unknown = lexicon().scan(fold(compose(f"{name}, {description}")))
+            hits, unknown = lexicon().scan(fold(nfc(f"{name}, {description}")))
             hits = [hit for hit in hits if hit.concept.domain != "cue"]
             types.append(ExtraType(name, {h.concept for h in hits}, {h.term for h in hits}, _stems(unknown)))
     return types

@@ -7,7 +7,8 @@ import re
 import sqlite3
 from collections import Counter
 
-from labkit.language.text import compose, fold
+from labkit.files import nfc
+from labkit.language.text import fold
 
 MAX_TERMS = 80
 
@@ -27,7 +28,7 @@ _STOP = frozenset(_STOP_WORDS.split())
 
 def terms(text: str) -> list[str]:
     found: list[str] = []
-    for word in _WORD.findall(fold(compose(text))):
+    for word in _WORD.findall(fold(nfc(text))):
         if "가" <= word[0] <= "힣":
             stem = _ENDING.sub("", word)
             # 골드, 요가: what looks like a particle may be half of a short word.

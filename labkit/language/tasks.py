@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from labkit.files import nfc
 from labkit.language.clauses import Clause, Link, split_clauses
 from labkit.language.extra_types import best_type, read_types
 from labkit.language.lexicon import Hit
 from labkit.language.meaning import Meaning, read_clause
-from labkit.language.text import compose, fold
+from labkit.language.text import fold
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def read_tasks(message: str, extra: Mapping[str, str] | None = None) -> list[Tas
 
     `extra` maps further type names to their descriptions, in either language.
     """
-    message = compose(message)
+    message = nfc(message)
     if not message.strip():
         return []
     groups = _group(_read_parts(fold(message), extra or {}))

@@ -1,9 +1,10 @@
 """What every rule needs from raw text: its language, one spelling to match on, and patterns."""
 
 import re
-import unicodedata
 from functools import cached_property
 from typing import Literal
+
+from labkit.files import nfc
 
 
 class Rule:
@@ -37,11 +38,6 @@ _KOREAN_GRAMMAR = Rule(r"(?:[요다까죠줘돼됨함음임가을를는에고좀
 _ENGLISH_WORD = Rule("[a-z]{2,}")
 
 
-def compose(text: str) -> str:
-    """Join decomposed Hangul, which text copied from macOS file names contains."""
-    return unicodedata.normalize("NFC", text)
-
-
 def fold(text: str) -> str:
     """Lower case with plain punctuation, of the same length."""
     return text.translate(_FOLDED)
@@ -55,7 +51,7 @@ def closes_bracket(text: str, start: int, end: int) -> bool:
 
 def language_of(text: str) -> Literal["en", "ko"]:
     """The text's language, by its grammar: Korean borrows English nouns, English quotes Korean names."""
-    text = fold(compose(text))
+    text = fold(nfc(text))
     korean = len(_KOREAN_WORD.pattern.findall(text))
     if not korean:
         return "en"

@@ -2,8 +2,9 @@
 
 import re
 
+from labkit.files import nfc
 from labkit.language.search import terms
-from labkit.language.text import Rule, compose, fold
+from labkit.language.text import Rule, fold
 from labkit.worlds.shop.store import ORDER_ID, Shop
 
 MAX_WORDS = 200
@@ -52,12 +53,12 @@ _PARTICLE = Rule("(?<=[가-힣]{2})(?:이?랑|하고|으로|[은는이가을를�
 
 
 def folded(text: str) -> str:
-    return fold(compose(text)).strip()
+    return fold(nfc(text)).strip()
 
 
 def words_of(text: str) -> list[str]:
     """Those that a search would look for, once each."""
-    found = _WORD.pattern.findall(compose(text).replace("’", "'"))
+    found = _WORD.pattern.findall(nfc(text).replace("’", "'"))
     return list(filter(terms, dict.fromkeys(found)))[:MAX_WORDS]
 
 

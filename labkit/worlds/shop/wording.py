@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from labkit.language.text import Rule, compose, fold
+from labkit.files import nfc
+from labkit.language.text import Rule, fold
 from labkit.worlds.shop.store import ORDER_ID, Shop
 from labkit.worlds.shop.vocabulary import folded
 
@@ -111,7 +112,7 @@ def _breaks(text: str) -> Iterator[re.Match[str]]:
 
 def _pieces(question: str) -> list[str]:
     """One for each thing asked. A sentence that asks nothing goes with its neighbour."""
-    question = compose(question)
+    question = nfc(question)
     cuts = [0, *(at for match in _breaks(fold(question)) for at in match.span()), None]
     pieces: list[str] = []
     for start, end in zip(cuts[::2], cuts[1::2], strict=True):
