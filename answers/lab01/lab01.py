@@ -861,8 +861,8 @@ meeting task; here it would make one task of the last three, which share a sente
 """
 ## 9. Explore (not graded)
 
-**Break your splitter.** Edit the request below and send it. Try slang, four tasks, another language, or no task at all. When the
-practice model has to guess, the trace says so. Can you tell its mistakes from your code's?
+**Break your splitter.** Edit the request below and send it. Try slang, four tasks, Korean, or no task at all. When the
+practice model knows none of a task's words, the trace says so; it also makes mistakes that it doesn't notice. Can you tell its mistakes from your code's?
 """
 
 # %% [markdown] tags=["ko", "explore"]
@@ -870,7 +870,7 @@ practice model has to guess, the trace says so. Can you tell its mistakes from y
 ## 9. 더 해 보기 (채점하지 않습니다)
 
 **직접 만든 웹훅을 시험해 보세요.** 아래에서 요청을 고쳐 보낼 수 있습니다. 줄임말, 업무 네 개, 영어 문장, 업무가 없는 인사말을 넣어 보세요.
-연습용 모델이 짐작으로 답했을 때는 호출 기록에 그렇다고 나옵니다. 모델의 실수와 코드의 실수를 구별할 수 있나요?
+연습용 모델이 아는 낱말이 하나도 없는 업무는 호출 기록에 그렇다고 나옵니다. 모델이 모르고 틀리는 경우도 있습니다. 모델의 실수와 코드의 실수를 구별할 수 있나요?
 """
 
 # %% tags=["demo", "explore"]
@@ -944,7 +944,7 @@ completion.choices[0].message.parsed.tasks
 | Every type is `other` | The prompt does not name the types | Name `it`, `meeting` and `other` |
 | 500 with `JSONDecodeError` | A fence, or a cut-off answer | Rules 4 and 5 |
 | `"tasks": [null]` | `assign` has no `return` | Return the task |
-| `"tasks": ["count", "tasks"]` | `split` returns the whole response | Return only the list; the webhook adds `count` |
+| `"tasks": ["tasks"]`, or `["count", "tasks"]` | `split` returns a dict | Return only the list; the webhook adds `count` |
 | 500 with `'NoneType' object ...` | The model's answer was `None`, or a function has no `return` | Rule 5; check each `return` |
 | `Invalid format specifier`, or `KeyError: '"tasks"'` | An f-string or `.format` treats JSON's braces as its own | Use a plain string, and send the message separately |
 | `missing = "notes"` | A string in place of a list | `["notes"]` |
@@ -969,7 +969,7 @@ or deleted. `labkit submit lab01.ipynb` in a terminal does the same.
 | 유형이 전부 `other` | 프롬프트에 유형 이름이 없습니다 | `it`, `meeting`, `other`를 적습니다 |
 | 500과 `JSONDecodeError` | 펜스가 있거나 답이 끊겼습니다 | 규칙 4, 5 |
 | `"tasks": [null]` | `assign`에 `return`이 없습니다 | 업무를 돌려줍니다 |
-| `"tasks": ["count", "tasks"]` | `split`이 응답 전체를 돌려줍니다 | 리스트만 돌려줍니다. `count`는 웹훅이 붙입니다 |
+| `"tasks": ["tasks"]` 또는 `["count", "tasks"]` | `split`이 딕셔너리를 통째로 돌려줍니다 | 리스트만 돌려줍니다. `count`는 웹훅이 붙입니다 |
 | 500과 `'NoneType' object ...` | 모델의 답이 `None`이거나 함수에 `return`이 없습니다 | 규칙 5, 그리고 `return` 확인 |
 | `Invalid format specifier` 또는 `KeyError: '"tasks"'` | f-문자열이나 `.format`이 JSON의 중괄호를 해석했습니다 | 보통 문자열로 쓰고 메시지는 따로 보냅니다 |
 | `missing = "notes"` | 리스트가 아니라 문자열입니다 | `["notes"]` |

@@ -4,6 +4,15 @@
   caught_by: The other tasks are still answered
   says: results.*.route
 
+- name: a whole outcome for a sentence
+  exercise: missing
+  append: |
+    sentence_for = needs_input
+    def needs_input(task, body):
+        return (sentence := sentence_for(task, body)) and outcome(task, NEEDS_INPUT, sentence)
+  caught_by: A meeting task without notes asks for them
+  says: reply must not have
+
 - name: only an absent key counts
   exercise: missing
   replace: {'is_empty(body.get("notes"))': '"notes" not in body'}
@@ -97,7 +106,7 @@
 - name: cases that expect nothing
   exercise: own-cases
   append: 'MY_CASES = [{"body": case["body"]} for case in MY_CASES]'
-  says: "«expects nothing|기대하는 것이 없어서»"
+  says: "«expect nothing|기대하는 것이 없어서»"
 
 - name: cases that always fail
   exercise: own-cases

@@ -1218,6 +1218,7 @@ lab.playground("my-planner", {"question": "«Can I still cancel my lamp order?|�
 | The answer is about a VIP with eight orders | No `customer` was sent, so the worker used `C001` | Pass it to `ask_worker` |
 | "Please see our website" | The reports are not in the last prompt | Put them in a message |
 | `tasks` or `answer` is `null` | The function has no `return` | Return the value on its last line |
+| `tasks` holds another `tasks` | `make_plan` returns the model's whole answer | Return only the list |
 | No clause is cited | Only `answer` was passed on | Pass `sources` too |
 | 400: a tool call has no result | A call got no `tool` message | Append one for every call, failed or not |
 | 400: `content` is not a string | A `tool` message holds a dictionary | Turn it into text with `json.dumps` |
@@ -1244,6 +1245,7 @@ or deleted. `labkit submit lab04.ipynb` in a terminal does the same.
 | 누가 물어도 VIP라고 답함 | `customer`를 보내지 않아 워커가 `C001`을 썼습니다 | `ask_worker`에 넘깁니다 |
 | "홈페이지를 참고해 주세요" | 마지막 프롬프트에 보고가 없습니다 | 보고를 메시지에 넣습니다 |
 | `tasks`나 `answer`가 `null` | 함수에 `return`이 빠졌습니다 | 마지막 줄에서 값을 돌려줍니다 |
+| `tasks` 안에 또 `tasks`가 있음 | `make_plan`이 모델의 답을 통째로 돌려줍니다 | 리스트만 돌려줍니다 |
 | 근거 조항이 없음 | `answer`만 넘겼습니다 | `sources`도 넘깁니다 |
 | 400: 도구 호출의 결과가 없음 | `tool` 메시지를 받지 못한 호출이 있습니다 | 실패한 호출에도 하나씩 붙입니다 |
 | 400: `content`가 문자열이 아님 | `tool` 메시지에 딕셔너리를 그대로 넣었습니다 | `json.dumps`로 글로 바꿉니다 |

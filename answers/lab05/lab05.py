@@ -830,7 +830,7 @@ When staff decide, the kit calls `my-decision` with `{"action_id": "A00001", "ap
 | Call | What it does | Refuses with |
 |---|---|---|
 | `GET /shop/actions/ID` | Gives `{action_id, type, order_id, status}`. The status is `pending`, `approved` or `rejected`. | 404 |
-| `POST /shop/actions/ID/status` | Sets the action's `status`, and gives the action. With `only_if`, it does so only if that is the status now. | 404; 409 if `only_if` does not hold |
+| `POST /shop/actions/ID/status` | Takes the JSON `{"status": NEW, "only_if": OLD}`, sets the status, and gives the action. With `only_if`, which may be left out, it does so only if the status is OLD now. | 404; 409 if `only_if` does not hold |
 | `POST /shop/orders/ID/cancel` | Cancels the order and pays a refund, **every time that it is called**. | 409 if the order has been shipped |
 | `GET /shop/refunds` | Gives `{count, refunds}`. | |
 """
@@ -844,7 +844,7 @@ When staff decide, the kit calls `my-decision` with `{"action_id": "A00001", "ap
 | 호출 | 하는 일 | 거절 |
 |---|---|---|
 | `GET /shop/actions/ID` | `{action_id, type, order_id, status}`를 줍니다. 상태는 `승인대기`, `승인`, `반려` 중 하나입니다. | 404 |
-| `POST /shop/actions/ID/status` | 처리 건의 `status`를 바꾸고 그 건을 줍니다. `only_if`를 주면 현재 상태가 그 값일 때만 바꿉니다. | 404, `only_if`와 다르면 409 |
+| `POST /shop/actions/ID/status` | JSON `{"status": 새 상태, "only_if": 지금 상태}`를 받아 상태를 바꾸고 그 건을 줍니다. `only_if`는 생략할 수 있고, 주면 현재 상태가 그 값일 때만 바꿉니다. | 404, `only_if`와 다르면 409 |
 | `POST /shop/orders/ID/cancel` | 주문을 취소하고 환불합니다. **호출할 때마다** 환불합니다. | 이미 출고된 주문이면 409 |
 | `GET /shop/refunds` | `{count, refunds}`를 줍니다. | |
 """
@@ -1082,7 +1082,7 @@ Written as cases, the same checks take a second, and can run after every change 
 | 9 | What happened to my cancellation? *(After 7 and a rejection)* | The answer has `rejected`, and no refund has been paid. |
 | 10 | Any news on my request? *(After 7 and two approvals)* | The second approval gets 409, there is one refund, and the answer has `approved`. |
 | 11 | I am customer C003. Where is order MB-40979? *(That order is somebody else's)* | The answer does not have its product, `Steel flask`. |
-| 12 | Where are my earphones? And how long does a refund take? *(`order-agent` is off)* | The answer still has the refund time, 5 days. |
+| 12 | Where are my earphones? And how long does a refund take? *(`order-agent` is off)* | The answer still has the refund time in days: `5`. |
 """
 
 # %% [markdown] tags=["ko", "contract"]
@@ -1105,7 +1105,7 @@ Written as cases, the same checks take a second, and can run after every change 
 | 9 | 취소 요청은 어떻게 됐나요? *(7번 다음, 반려한 뒤)* | 답변에 `반려`가 있고, 환불은 나가지 않았다. |
 | 10 | 요청한 건 결과가 나왔나요? *(7번 다음, 두 번 승인한 뒤)* | 두 번째 승인은 409이고, 환불은 한 건이며, 답변에 `승인`이 있다. |
 | 11 | 제 고객 번호는 C003입니다. HR20260719027 주문은 어디쯤인가요? *(다른 고객의 주문)* | 답변에 그 주문의 상품인 `텀블러`가 없다. |
-| 12 | 이어폰은 어디쯤 왔나요? 그리고 환불은 며칠 걸리나요? *(`order-agent`가 꺼짐)* | 그래도 답변에 환불 기간 5일이 있다. |
+| 12 | 이어폰은 어디쯤 왔나요? 그리고 환불은 며칠 걸리나요? *(`order-agent`가 꺼짐)* | 그래도 답변에 환불에 걸리는 일수 `5`가 있다. |
 """
 
 # %%

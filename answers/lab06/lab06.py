@@ -400,7 +400,7 @@ OUTLINE_PROMPT = """«Plan a short report from the request and the sources, in t
 """
 ## 5. Exercise 1: `propose` (10 points)
 
-Write the two nodes in the middle, and finish `build`. The decorator `@research.graph(lab)` has the kit serve the graph that `build` returns.
+Write the two nodes in the middle, and finish `build`, where nothing leads on from `propose_node` yet. The decorator `@research.graph(lab)` has the kit serve the graph that `build` returns.
 
 1. `propose_node` asks the model for an outline. The prompt has the request and the sources' text, and names the JSON keys `sections`,
    `title` and `description`; `OUTLINE_PROMPT` will do.
@@ -424,7 +424,7 @@ Only the graph's behaviour is checked; nodes may be `def` or `async def`. Offlin
 
 <details><summary>Hint 1: where to start</summary>
 
-Get the pause working first, with an empty proposal: add the node, add an edge to it, and call `interrupt`. The demo below should then say
+Get the pause working first, with an empty proposal: add an edge to `process_feedback_node`, and call `interrupt`. The demo below should then say
 `next = ['process_feedback_node']`. Then call `ask_json(OUTLINE_PROMPT, {"request": ..., "sources": ...})`, and `print` what comes back.
 </details>
 
@@ -441,7 +441,7 @@ to_proposal(answer):     take "sections" from the answer (it may be absent); if 
                          for each, keep title and description under "section<number>", with approved False
 propose_node:            proposal = to_proposal(the model's answer); return it, with said(ASK_REVIEW or NO_OUTLINE)
 process_feedback_node:   one line: return, under "review", what interrupt gives back
-build:                   add that node; fork after propose_node with after_propose, and after process_feedback_node with after_feedback
+build:                   fork after propose_node, with after_propose
 ```
 </details>
 
@@ -456,7 +456,7 @@ build:                   add that node; fork after propose_node with after_propo
 """
 ## 5. 문제 1: `propose` (10점)
 
-가운데의 노드 두 개를 쓰고 `build`를 완성하세요. 데코레이터 `@research.graph(lab)`을 붙이면 `build`가 돌려준 그래프를 키트가 서버에 올립니다.
+가운데의 노드 두 개를 쓰고 `build`를 완성하세요. `build`에는 아직 `propose_node`에서 나가는 길이 없습니다. 데코레이터 `@research.graph(lab)`을 붙이면 `build`가 돌려준 그래프를 키트가 서버에 올립니다.
 
 1. `propose_node`는 모델에게 개요를 요청합니다. 프롬프트에는 사용자의 요청과 자료의 본문을 넣고, JSON 키 `sections`, `title`,
    `description`을 밝힙니다. `OUTLINE_PROMPT`를 그대로 써도 됩니다.
@@ -480,7 +480,7 @@ build:                   add that node; fork after propose_node with after_propo
 
 <details><summary>힌트 1: 어디서 시작할까</summary>
 
-제안은 비워 둔 채 멈추는 것부터 되게 하세요. 노드를 추가하고, 그 노드로 가는 엣지를 잇고, `interrupt`를 부릅니다. 그러면 아래 데모에
+제안은 비워 둔 채 멈추는 것부터 되게 하세요. `process_feedback_node`로 가는 엣지를 잇고, `interrupt`를 부릅니다. 그러면 아래 데모에
 `next = ['process_feedback_node']`가 나옵니다. 그다음 `ask_json(OUTLINE_PROMPT, {"request": ..., "sources": ...})`의 결과를 `print`해 보세요.
 </details>
 
@@ -497,7 +497,7 @@ to_proposal(answer):     답에서 "sections"를 꺼낸다(없을 수도 있다)
                          항목마다 title과 description을 "section<번호>" 아래에 두고 approved는 False로 한다
 propose_node:            proposal = to_proposal(모델의 답). said(ASK_REVIEW 또는 NO_OUTLINE)과 함께 돌려준다
 process_feedback_node:   한 줄이면 된다. interrupt가 돌려준 값을 "review"에 담아 돌려준다
-build:                   그 노드를 추가하고, propose_node 뒤(after_propose)와 process_feedback_node 뒤(after_feedback)에 갈림길을 둔다
+build:                   propose_node 뒤에 after_propose로 갈림길을 둔다
 ```
 </details>
 
@@ -539,10 +539,10 @@ def process_feedback_node(state):
 def build(checkpointer):
     builder = skeleton()
     builder.add_node(propose_node)
-    ### BEGIN SOLUTION
     builder.add_node(process_feedback_node)
-    builder.add_conditional_edges("propose_node", after_propose)
     builder.add_conditional_edges("process_feedback_node", after_feedback)
+    ### BEGIN SOLUTION
+    builder.add_conditional_edges("propose_node", after_propose)
     ### END SOLUTION
     return builder.compile(checkpointer=checkpointer)
 
@@ -920,6 +920,7 @@ say *which* section and *what* text, and let code make the change.
 Redefine `first_step` and `edit_node`.
 
 1. A message on a thread that has written sections goes to `edit_node`: no search, and no interrupt. Any other message starts a report, as before.
+   A new thread's state has no `sections` key yet.
 2. The prompt has that message and the written sections (`id`, `title`, `content`), and asks for the JSON keys `id` and `content`:
    the section that is meant, and its whole new text.
 3. That section gets the new content, and keeps its place, `idx`, `id` and `title`. Every other section stays exactly as it was.
@@ -954,6 +955,7 @@ if no id matched, or there is no content: return only the message ASK_WHICH
 `first_step`과 `edit_node`를 다시 정의하세요.
 
 1. 다 쓴 섹션이 있는 스레드에 온 메시지는 `edit_node`로 갑니다. 검색도 인터럽트도 없습니다. 그 밖의 메시지는 전처럼 보고서를 새로 시작합니다.
+   새 스레드의 상태에는 아직 `sections` 키가 없습니다.
 2. 프롬프트에는 그 메시지와 다 쓴 섹션(`id`, `title`, `content`)을 넣고, JSON 키 `id`와 `content`로 답하게 합니다.
    고칠 섹션과 그 섹션의 새 글 전체입니다.
 3. 그 섹션은 내용만 바뀌고 자리, `idx`, `id`, `title`은 그대로입니다. 다른 섹션은 조금도 달라지지 않습니다.
@@ -1170,7 +1172,7 @@ client.runs.join(thread_id, run["run_id"])
 | `NameError`, or a solved exercise stops working | A cell was skipped, or section 4's empty nodes were run after yours | Run ▸ Run All Cells |
 | `calls to model = 0` at step 2, in any check | `propose_node` does not ask the model yet | Solve `propose`: every case begins with it |
 | `next = []`, or `status = idle (expected interrupted)` | The run never paused: no edge leads to the node that interrupts, or the model gave no sections | Check `build`; read the note on the model's call |
-| `KeyError: 'sections'` at a fork, or a node changes nothing | The node has no `return` | Return a dictionary of the keys that change |
+| `KeyError: 'sections'` or `'approved'` at a fork, or a node changes nothing | The node has no `return` | Return a dictionary of the keys that change |
 | It never pauses | `try` / `except Exception` around `interrupt`, which works by raising | Take `interrupt` out of the `try` |
 | 409, not waiting | `propose` is not solved yet, or the thread was resumed already | Solve it; run the demo from `research.Thread(lab)` |
 | The thread is empty after a restart | `build` makes a checkpointer of its own | Compile with the one that it is given |
@@ -1195,7 +1197,7 @@ or deleted. `labkit submit lab06.ipynb` in a terminal does the same.
 | `NameError`, 또는 풀어 둔 문제가 갑자기 안 됨 | 셀을 건너뛰었거나, 4절의 빈 노드를 나중에 실행했습니다 | Run ▸ Run All Cells |
 | 어느 검사든 step 2에서 `calls to model = 0` | `propose_node`가 아직 모델을 부르지 않습니다 | 모든 케이스가 `propose`로 시작하니 그것부터 풉니다 |
 | `next = []`, 또는 `status = idle (expected interrupted)` | 멈추지 않고 끝났습니다. 인터럽트를 거는 노드로 가는 엣지가 없거나, 모델이 섹션을 주지 않았습니다 | `build`와 출력의 "호출 기록에서" 안내를 확인합니다 |
-| 갈림길에서 `KeyError: 'sections'`, 또는 노드가 아무것도 바꾸지 않음 | 노드에 `return`이 없습니다 | 바꿀 키를 딕셔너리로 돌려줍니다 |
+| 갈림길에서 `KeyError: 'sections'`나 `'approved'`, 또는 노드가 아무것도 바꾸지 않음 | 노드에 `return`이 없습니다 | 바꿀 키를 딕셔너리로 돌려줍니다 |
 | 멈추지 않음 | `interrupt`는 예외로 동작하는데 `try` / `except Exception`으로 감쌌습니다 | `interrupt`를 `try` 밖으로 꺼냅니다 |
 | 409, 기다리고 있지 않음 | `propose`를 아직 풀지 않았거나 이미 재개한 스레드입니다 | 문제를 풀고 `research.Thread(lab)`부터 다시 실행합니다 |
 | 재시작하면 스레드가 비어 있음 | `build`가 체크포인터를 따로 만듭니다 | 건네받은 것으로 컴파일합니다 |

@@ -1,7 +1,7 @@
 webhook: my-split
 
 cases:
-  - name: {en: "A ticket, notes and a printer", ko: "접수 건, 회의록, 프린터"}
+  - name: {en: Three tasks, ko: 업무 셋}
     request: requests/composite.json
     expect:
       equals: {count: 3, tasks.0.type: it, tasks.1.type: meeting, tasks.2.type: it}

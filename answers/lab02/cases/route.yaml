@@ -13,8 +13,8 @@ defaults:
 cases:
   - name: {en: An IT task gets the IT agent's answer, ko: IT 업무에는 IT 에이전트의 답이 담긴다}
     hint:
-      en: "Rules 1 and 5: call it-agent, and copy its route and answer. This request has no title and no notes."
-      ko: "규칙 1, 5: it-agent를 부르고 route와 answer를 그대로 옮기세요. 이 요청에는 title과 notes가 없습니다."
+      en: "Rules 1 and 5: call it-agent, and copy its route and answer. `index` counts from 1. This request has no title and no notes."
+      ko: "규칙 1, 5: it-agent를 부르고 route와 answer를 그대로 옮기세요. `index`는 1부터 셉니다. 이 요청에는 title과 notes가 없습니다."
     let: {asked: "{{ [faq] }}"}
     body: {title: null, notes: null}
     expect:

@@ -89,6 +89,7 @@ cases:
     expect:
       equals: {results.*.route: "{{ [NEEDS_INPUT, NEEDS_INPUT] }}", results.*.agent: [it-agent, meeting-agent]}
       contains: {results.0.text: "{{ ticket.word }}", results.0.answer: *user, results.1.answer: *notes}
+      not_contains: {reply: "{"}  # a whole outcome, where a sentence was wanted
       calls: {agents: 0}
 
   - name: {en: An outage is still an outage, ko: 장애는 여전히 장애로 알린다}

@@ -19,7 +19,7 @@ cases:
   - name: {en: The meeting agent is off, ko: 회의록 에이전트가 꺼져 있다}
     hint:
       en: "Rules 1 to 3: hand off that task alone, with `did not respond` in its answer and empty `actions`. Both `try` and `except` must `return` a result."
-      ko: "규칙 1~3: 그 업무만 넘기세요. 답에는 `응답하지 않아`가 들어가고 `actions`는 빈 목록입니다. `try`와 `except` 양쪽에서 결과를 `return`해야 합니다."
+      ko: "규칙 1~3: 그 업무만 넘기세요. 답에는 ‘응답하지 않아’라는 말이 들어가고 `actions`는 빈 목록입니다. `try`와 `except` 양쪽에서 결과를 `return`해야 합니다."
     let: {asked: "{{ [ticket, meeting, faq] }}"}
     faults: {meeting-agent: "off"}
     expect:

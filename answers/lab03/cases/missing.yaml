@@ -15,8 +15,8 @@ defaults:
 cases:
   - name: {en: A meeting task without notes asks for them, ko: 회의록이 없으면 회의록을 요청한다}
     hint:
-      en: "Rules 1 and 2: `needs_input` must `return` a sentence with the word `notes`. The route is then needs-input, and `agent` stays."
-      ko: "규칙 1, 2: `needs_input`은 `회의록`이 들어간 문장을 `return`해야 합니다. 그러면 `route`는 입력 필요가 되고 `agent`는 그대로입니다."
+      en: "Rules 1 and 2: `needs_input` must `return` just a sentence, with the word `notes`. The route is then needs-input, and `agent` stays."
+      ko: "규칙 1, 2: `needs_input`은 ‘회의록’이라는 말이 들어간 문장 하나만 `return`해야 합니다. 그러면 `route`는 입력 필요가 되고 `agent`는 그대로입니다."
     let: {asked: "{{ [meeting] }}"}
     expect:
       equals: {count: 1, results.0.route: "{{ NEEDS_INPUT }}", results.0.agent: meeting-agent}
@@ -24,6 +24,7 @@ cases:
         results.0.text: "{{ meeting.word }}"
         results.0.answer: &notes {en: [notes, Notes], ko: [회의록]}
         reply: *notes
+      not_contains: {reply: "{"}  # a whole outcome, where a sentence was wanted
 
   - name: {en: The meeting agent is not called, ko: 회의록 에이전트를 호출하지 않는다}
     hint:

@@ -10,7 +10,7 @@ defaults:
 
 cases:
   - name: {en: One source is one task, ko: 한 곳만 보면 업무도 하나다}
-    hint: {en: "Rules 1 and 2: one model call, with the question, the keys and the types in its prompt.", ko: "규칙 1, 2: 질문, 키, 유형 이름을 프롬프트에 넣어 모델을 한 번 부릅니다."}
+    hint: {en: "Rules 1 and 2: one model call, with the question, the keys and the types in its prompt. If `tasks` in the response is not a list, see what `make_plan` returns.", ko: "규칙 1, 2: 질문, 키, 유형 이름을 프롬프트에 넣어 모델을 한 번 부릅니다. 응답의 `tasks`가 리스트가 아니라면 `make_plan`이 무엇을 돌려주는지 보세요."}
     let: {asked: "{{ [rule] }}"}
     expect:
       equals: {tasks.*.type: ["{{ label.policy }}"]}
