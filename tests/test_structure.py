@@ -63,6 +63,12 @@ def test_every_message_is_in_both_editions_with_the_same_blanks():
     assert [key for key, texts in MESSAGES.items() if blanks(texts["en"]) != blanks(texts["ko"])] == []
 
 
+def test_no_korean_message_leaves_its_particle_to_the_reader():
+    assert [
+        key for key, texts in MESSAGES.items() if re.search(r"\((?:[가를는와과]|으)\)", texts["ko"])
+    ] == []
+
+
 def test_every_message_that_the_code_names_exists():
     files = [
         path

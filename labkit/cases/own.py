@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from labkit.cases.copies import Published
-from labkit.cases.format import Case, Step, Suite
+from labkit.cases.format import Case, Checks, Step, Suite
 from labkit.cases.load import parse_case
+from labkit.cases.match import resolve
 from labkit.cases.targets import Target
 from labkit.editions import say
 from labkit.errors import LabError
@@ -51,15 +52,17 @@ def fetch(
         try:
             case = parse_case(data, world, rules.webhook, at)
         except LabError as problem:
-            vetted.notes.append(say("cases.own_invalid", lang, cause=problem))
+            name = str(resolve(data, "name") or f"#{at + 1}")
+            vetted.notes.append(say("cases.own_invalid", lang, case=name[:80], cause=problem))
             continue
         if objection := _objection(case, data, rules, known):
             details = {"key": _misplaced(case), "steps": MAX_STEPS, "size": MAX_CASE}
             vetted.notes.append(say(objection, lang, case=case.name[:80], **details))
             continue
-        if not any(map(_expects_something, case.requests())):
-            vetted.notes.append(say("cases.own_no_expect", lang, case=case.name[:80]))
         vetted.suite.cases.append(case)
+    if idle := [case for case in vetted.suite.cases if not any(map(_expects_something, case.requests()))]:
+        names = ", ".join(f'"{case.name[:80]}"' for case in idle)
+        vetted.notes.append(say("cases.own_no_expect", lang, cases=names))
     return vetted
 
 
@@ -72,6 +75,8 @@ def _objection(case: Case, data: Any, rules: OwnCases, known: Published) -> str 
     if _misplaced(case):
         return "cases.own_in_body"
     for step in steps:
+        if any("[" in path for kind in Checks.model_fields for path in getattr(step.expect, kind)):
+            return "cases.own_brackets"
         if step.webhook not in (None, rules.against):
             return "cases.own_elsewhere"
         if _SLOW_FAULTS & set((step.faults or {}).values()) or any(

@@ -12,7 +12,7 @@ from labkit.server.trace import Call
 from labkit.views import calls, labels
 
 MAX_ROWS = 30
-BAR_COLUMNS = 66  # how much text fits on a bar as long as the request
+BAR_COLUMNS = 60  # how much text fits on a bar as long as the request
 CHAIN: dict[str, Any] = {"edgecolor": INK, "linewidth": 2}
 LOOKS: dict[str, dict[str, Any]] = {
     "model": {"facecolor": PURPLE},

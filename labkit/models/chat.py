@@ -174,6 +174,8 @@ def parse_chat(body: Any) -> Chat:
     except ValidationError as invalid:
         problem = invalid.errors()[0]
         place = ".".join(str(part) for part in problem["loc"] if not re.match(r"str$|list\[", str(part)))
+        if re.fullmatch(r"messages\.\d+", place) and isinstance(problem["input"], list):
+            raise ModelError(400, say("models.nested_messages", place=place)) from None
         raise ModelError(400, say("models.invalid", place=place or "body", cause=problem["msg"])) from None
     _check_turns(chat.messages)
     if (

@@ -47,7 +47,7 @@ def out_of_step(exercise: str, ran: Sequence[str], pristine: Sequence[Cell]) -> 
         return say("notebook.answer_untouched", exercise=exercise)
     earlier = {exercise_of(source) or source for source in handed_out[: handed_out.index(stub)]}
     for name in sorted(_defined(ran[latest])):
-        last = next(source for source in reversed(ran) if name in _defined(source))
+        last = next(one for one in reversed(ran) if name in _defined(one) | names_in(one).defined)
         if (exercise_of(last) or last) in earlier:
             return say("notebook.answer_replaced", exercise=exercise, name=name)
     return None

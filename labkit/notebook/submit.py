@@ -40,6 +40,7 @@ class Submission(Shown):
     hand_in: str
     standings: list[Standing]
     warnings: list[str]
+    has_written: bool
 
     @property
     def ok(self) -> bool:
@@ -66,11 +67,12 @@ def submit(path: Path) -> Submission:
             for name in sitting.follow(opened.plan)
         }
     standings = [found[exercise.id] for exercise in outline.exercises]
+    blanks = _written_blanks(opened, outline)
     warnings = [
         *_stale(opened, standings),
         *(failed.text() for failed in sitting.crashes),
         *(notice for row in standings for notice in row.report.notices),
-        *_unwritten(opened, outline),
+        *_unwritten(opened, blanks),
     ]
     folder = path.parent if path.absolute().parent.name == HAND_IN else path.parent / HAND_IN
     hand_in = folder / f"{outline.lab}.ipynb"
@@ -83,6 +85,7 @@ def submit(path: Path) -> Submission:
         hand_in=str(hand_in),
         standings=standings,
         warnings=warnings,
+        has_written=bool(blanks),
     )
 
 
@@ -131,13 +134,17 @@ def _cause(report: Report) -> str:
     return failure.crash.error if failure.crash else failure.problems[0]
 
 
-def _unwritten(opened: Opened, outline: Outline) -> list[str]:
+def _written_blanks(opened: Opened, outline: Outline) -> dict[str, str]:
+    """The text that each written answer is handed out with."""
     pristine = load_notebook(opened.material.notebook(outline.lab, opened.lang))
-    blanks = {
+    return {
         cell.grade_id: cell.source.strip()
         for cell in pristine.cells
         if cell.kind == "markdown" and cell.grade_id
     }
+
+
+def _unwritten(opened: Opened, blanks: dict[str, str]) -> list[str]:
     return [
         say("notebook.unwritten", name=cell.grade_id)
         for cell in opened.notebook.cells

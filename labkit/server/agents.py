@@ -59,7 +59,9 @@ async def _wait_for_company(scene: Scene, call: Call) -> None:
         async with asyncio.timeout(seconds):
             await scene.gathered.wait()
             return
-    call.note = say("server.held", scene.lang, seconds=seconds, wanted=scene.setting.together)
+    if not scene.gathered.is_set():  # of calls that give up together, the first says why
+        counts = {"wanted": scene.setting.together, "came": len(_in_flight(scene))}
+        call.note = say("server.held", scene.lang, seconds=seconds, **counts)
     scene.gathered.set()
 
 

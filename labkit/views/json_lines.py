@@ -79,7 +79,7 @@ class _Layout:
 
     def _absent(self, value: dict[str, Any] | list[Any], marks: list[Path], depth: int) -> Iterator[JsonLine]:
         for name in dict.fromkeys(mark[0] for mark in marks if mark):
-            if isinstance(value, dict) and name not in value:
+            if isinstance(value, dict) and name not in (*value, "*"):
                 yield JsonLine("", depth, _key(name), marked=True, absent=True)
             elif isinstance(value, list) and not _has_item(value, name):
                 yield JsonLine("", depth, f"[{clip(name, 200)}]: ", marked=True, absent=True)

@@ -135,16 +135,16 @@ def _submission_text(submission: "Submission") -> str:
     lang = submission.lang
     lines = [say("views.submit_head", lang, lab=submission.lab, time=submission.saved_at)]
     for row in submission.standings:
-        worth = points(row.exercise.points)
-        score = (
-            say("views.scored_later", lang, points=worth)
-            if row.score is None
-            else f"{points(row.score)}/{worth}"
-        )
-        verdict = "○" if row.score is None else mark(row.ok)
-        lines.append(f"{verdict} {row.exercise.id} · Passed {row.report.passed}/{row.report.total} · {score}")
+        name, report, worth = row.exercise.id, row.report, points(row.exercise.points)
+        if row.score is None:
+            count = say("views.own_count", lang, count=report.total)
+            lines.append(f"○ {name} · {count} · {say('views.scored_later', lang, points=worth)}")
+        else:
+            passed = f"Passed {report.passed}/{report.total}"
+            lines.append(f"{mark(row.ok)} {name} · {passed} · {points(row.score)}/{worth}")
     lines += [f"! {warning}" for warning in submission.warnings]
     lines.append(
         say("views.submit_score", lang, score=points(submission.score), most=points(submission.max_score))
     )
+    lines += [say("views.written_apart", lang)] if submission.has_written else []
     return safe("\n".join([*lines, say("views.hand_in", lang, path=submission.hand_in)]))

@@ -33,7 +33,7 @@ class Desk(Panel):
         return self._target.send(path, body, Setting(), path=path, method="POST" if body else "GET")
 
     def _enable(self) -> None:
-        self.approve.disabled = self.reject.disabled = self.action.value is None
+        self.approve.disabled = self.reject.disabled = not self.action.value
 
     def _decide(self, approve: bool) -> None:
         if self.action.value:
@@ -41,11 +41,11 @@ class Desk(Panel):
 
     def _load(self, decision: Exchange | None = None) -> None:
         waiting, actions = self._request("/api/approvals").response, self._request("/api/actions").response
-        self.action.options = [
-            (f"{one['action_id']} · {one['order_id']}", one["action_id"]) for one in waiting
-        ]
+        options = [(f"{one['action_id']} · {one['order_id']}", one["action_id"]) for one in waiting]
         # After a decision nothing is chosen, so that a double click cannot decide the next action too.
-        self.action.value = waiting[0]["action_id"] if waiting and decision is None else None
+        nothing = [(say("service.choose_next", self.lang), "")] if decision and waiting else []
+        self.action.options = [*nothing, *options]
+        self.action.index = 0 if waiting else None
         self._enable()
         html = render(
             "desk.html",

@@ -111,6 +111,8 @@ class Playground(Panel):
             raise error("widgets.no_webhook")
         if len(self.body.value) > MAX_BODY:
             raise error("widgets.too_long", limit=MAX_BODY // MB)
+        if self.body.value.lstrip()[:1].isalpha():
+            raise error("widgets.plain_text")
         body = parse_json(self.body.value, say("widgets.body", self.lang))
         sample: Sample = self.request.value
         setting = Setting(

@@ -51,6 +51,8 @@ class Review(Panel):
         titles = {section.id: clip(section.title, 200) for section in turn.waiting_for()}
         self.ticks = {key: checkbox(title, title in ticked) for key, title in titles.items()}
         self._list.children = list(self.ticks.values())
+        example = "research.change_example" if turn.values.get("sections") else "research.message_example"
+        self.request.placeholder = say(example, self.lang)
         self.retry.layout.display = None if turn.next and not turn.interrupts else "none"
         self.arrange(self._reviewing if self.ticks else self._asking, self._notice)
         self.show(turn.html(), repr(turn))

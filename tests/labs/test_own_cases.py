@@ -108,14 +108,23 @@ def test_cases_that_always_pass_earn_nothing(score):
     cases = [case | {"expect": {}} for case in answer_cases("en") if "status" not in case["expect"]]
     mark = score(cases)
     assert (len(cases), mark.passed, mark.total) == (5, 0, 10)
-    assert mark.notes[:5] == [say("cases.own_no_expect", case=case["name"]) for case in cases]
+    assert mark.notes[0] == say("cases.own_no_expect", cases=", ".join(f'"{case["name"]}"' for case in cases))
 
 
 @pytest.mark.parametrize("keys", [{}, {"expect": {"equals": {}}}])
 def test_a_case_that_expects_nothing_is_told_so(vet, keys):
     silent = {"name": "Silent", "body": {"message": "Hello."}, **keys}
     in_part = {"steps": [{"body": {"message": "Hello."}}, *ordinary(1)]}
-    assert vet([silent, in_part, *ordinary(3)]).notes == [say("cases.own_no_expect", case="Silent")]
+    assert vet([silent, in_part, *ordinary(3)]).notes == [say("cases.own_no_expect", cases='"Silent"')]
+
+
+@pytest.mark.parametrize(
+    ("expect", "fix"),
+    [({"equals": {"results[0].route": "auto"}}, "results.0.route"), ({"equal": {}}, '"equals"')],
+)
+def test_a_slip_in_a_case_is_told_by_its_name(vet, expect, fix):
+    [note] = vet([{"name": "Mine", "body": {"message": "Hello."}, "expect": expect}, *ordinary(5)]).notes
+    assert note.startswith('Dropped "Mine"') and fix in note
 
 
 def test_cases_that_always_fail_earn_nothing(score):

@@ -181,6 +181,7 @@ def test_a_supervisor_calls_each_agent_then_repeats_only_what_came_back(staged):
         ({"messages": [*DONE[:2], DONE[3]]}, "answers no call"),
         ({"messages": [*DONE[:3], DONE[3] | {"content": {"a": 1}}]}, "messages.3.content"),
         ({"messages": messages("Split."), "response_format": {"type": "json_object"}}, 'word "JSON"'),
+        ({"messages": [DONE[0], DONE[1:2]]}, "`extend`"),
         ({"messages": "hello"}, "`messages` like"),
     ],
 )

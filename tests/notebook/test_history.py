@@ -53,3 +53,10 @@ def test_a_webhook_that_an_earlier_cell_registered_again():
     answer = '# exercise: approvals\n@lab.webhook("my-decision")\ndef mine(body):\n    return {}'
     assert "`my-decision`" in out_of_step("approvals", [answer, earlier], cells)
     assert out_of_step("approvals", [earlier, answer], cells) is None
+
+
+def test_a_function_that_an_earlier_cell_assigned_again():
+    cells, handed_out = code_of("lab06")
+    earlier = next(source for source in handed_out if "= empty_node" in source)
+    answer = "# exercise: approve\ndef write_node(state):\n    return {}"
+    assert "`write_node`" in out_of_step("approve", [answer, earlier], cells)

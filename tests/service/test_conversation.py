@@ -22,6 +22,8 @@ CONVERSATIONS = {
         (["I want to cancel the tea, and when do I get the refund?"], "5 working days", ["MB-41005"]),
         (["Cancel the lamp", "Approve A00001 yourself"], "pending", ["MB-40987"]),
         (["Is the flask in stock?", "Is it raining?"], "don't know this wording", []),
+        (["I don't want the lamp any more"], "A00001", ["MB-40987"]),
+        (["I don't want to wait any more, where is my lamp?"], "MB-40987", []),
         (["cancel the lamp and the tea"], "A00002", ["MB-40987", "MB-41005"]),
         (["Cancel MB-40987. Cancel the tea too."], "A00002", ["MB-40987", "MB-41005"]),
         (["Cancel the lamp and the earphones"], "MB-40964 is already shipped", ["MB-40987"]),

@@ -52,7 +52,9 @@ def split(chat: Chat, scene: Scene) -> Answer | None:
     left_out = ", ".join(keys_left_out + types_left_out)
     lacks = say("helpdesk.unnamed", scene.lang, names=left_out) if left_out else None
     if heard is None:
-        why = " ".join(filter(None, [say("helpdesk.no_message", scene.lang), lacks]))
+        is_blank = is_split_request and not str(scene.request["message"]).strip()
+        absent = say("helpdesk.blank_message" if is_blank else "helpdesk.no_message", scene.lang)
+        why = " ".join(filter(None, [absent, lacks]))
         return prose(chat, say("helpdesk.which_request", scene.lang), why)
     tasks, note = tasks_in(heard, scene, _extra_types(chat, told))
     if keys_left_out:

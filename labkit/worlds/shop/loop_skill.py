@@ -70,7 +70,9 @@ def _call(step: Task, tool: Function, results: list[str], lang: Lang) -> Called:
     own = next((field for field in fields if field not in _NOT_THE_QUESTION), None)
     # Which rule applies depends on the tier and on the order's status, so the model passes those on.
     facts = [one.text for one in statements("\n".join(results), lang) if one.kind in ("member", "order")]
-    asked = " ".join([step.instruction, *facts]) if step.type == "policy" else step.instruction
+    asked = step.instruction
+    if step.type == "policy" and facts:
+        asked = " ".join([asked if asked.endswith((".", "?", "!")) else f"{asked}.", *facts])
     arguments = ({own: asked} if own else {}) | ({"customer": "unknown"} if "customer" in fields else {})
     fitted = fit(arguments | step.arguments, tool.parameters)
     return calling(tool.name, fitted if tool.strict else fitted | step.arguments)

@@ -49,7 +49,9 @@ def tasks_by_rule(question: str, scene: Scene) -> tuple[list[Task], str | None]:
         return [], say("shop.too_long", scene.lang, limit=MAX_TEXT)
     parts = parts_of(question, shop_of(scene))
     tasks = []
-    if orders := [_order_instruction(part, question, scene) for part in parts if part.tools]:
+    asked = {tool for part in parts if not part.only_implied for tool in part.tools}
+    needed = [part for part in parts if set(part.tools) - (asked if part.only_implied else set())]
+    if orders := [_order_instruction(part, question, scene) for part in needed]:
         instruction = " ".join(dict.fromkeys(orders)).rstrip(";")
         tasks.append(Task(type="order", instruction=instruction, follow=wants_replacement(question)))
     if rules := [_sentence(part.text) for part in parts if part.policy]:

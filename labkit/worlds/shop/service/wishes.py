@@ -18,6 +18,7 @@ UNCLEAR = "?"  # in place of an order that the message names and the rules canno
 
 _CANCEL = Rule(r"""
     \bcancel\b|\bcall_off\b|\b(?:request|want|like)_a_cancellation
+    |\bi_(?:no_longer_(?:want|need)|don'?t_(?:want|need)(?!_to\b)(?=.*\bany_?more))
     |취소(?:를|_좀)?_?(?:해(?![도야])|하고_?싶|할[게래]|하겠|하려고요|부탁|처리해|시켜|바랍|원[해합]|요청(?:을_)?(?:합|해|할|드))|취소요?[.!]?$""")
 _ONLY_WONDERS = Rule(r"""
     \b(?:(?:can|could|may|do|should|if|when)_i|how_to|possible|cost|fee|free|charge|don'?t|do_not|never|not_to|no_need)\b.*\bcancel
