@@ -208,7 +208,7 @@ def _run(controls: list[socket.socket], home: Path) -> None:
     serve = _warmed(wishes["preload"])
     templates = []
     while controls:
-        # Each template has only its own socket, and walls of its own: no child is within another's reach.
+        # Each template keeps only its own socket, and enters walls of its own.
         if not (pid := os.fork()):
             for other in controls[1:]:
                 other.close()
