@@ -1,12 +1,12 @@
 """What every `Lab` in one process shares, so that running the first cell again loses nothing."""
 
 import os
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from labkit.cases.targets import KitTarget, Target
 from labkit.editions import Lang
+from labkit.kernel import running_shell
 from labkit.models.budget import Tally
 from labkit.models.chat import Model
 from labkit.models.offline import OfflineModel
@@ -65,7 +65,7 @@ def current_target() -> Target | None:
 
 def _new_kit() -> Kit:
     kit = Kit(handlers=webhooks)
-    if shell := sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None:
+    if shell := running_shell():
         shell.events.register("pre_run_cell", lambda info: setattr(kit, "cell", Tally()))
         shell.events.register("post_run_cell", lambda result: setattr(kit, "cell", None))
     return kit

@@ -1,11 +1,11 @@
 """What a kernel has run, which need not be what its notebook shows."""
 
 import re
-import sys
 from collections.abc import Sequence
 
 from labkit import files
 from labkit.editions import say
+from labkit.kernel import running_shell
 from labkit.notebook.names import names_in
 from labkit.notebook.read import Cell
 
@@ -15,7 +15,7 @@ _WEBHOOK = re.compile(r"""^@lab\.webhook\(["']([\w.-]+)""", re.MULTILINE)
 
 def cells_run() -> list[str]:
     """Oldest first. Empty outside IPython."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    shell = running_shell()
     inputs = shell.history_manager.input_hist_raw if shell and shell.history_manager else []
     return [files.nfc(source).strip() for source in inputs if source.strip()]
 

@@ -1,7 +1,6 @@
 """A crash as a student needs to see it: the error and their own lines, without the libraries' frames."""
 
 import linecache
-import sys
 import sysconfig
 import traceback
 from collections.abc import Iterable
@@ -9,6 +8,8 @@ from pathlib import Path
 from types import FrameType
 
 from pydantic import BaseModel
+
+from labkit.kernel import running_shell
 
 MAX_LINES = 6
 MAX_TEXT = 1000
@@ -75,6 +76,6 @@ def _printable(text: str) -> str:
 
 
 def _cell_name(filename: str) -> str:
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    shell = running_shell()
     named = shell.compile.format_code_name(filename) if shell else None
     return " ".join(named) if named else Path(filename).name

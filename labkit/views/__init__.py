@@ -5,6 +5,7 @@ from typing import Any
 
 from labkit.cases.report import Report, Shown
 from labkit.editions import Lang, say
+from labkit.kernel import running_shell
 from labkit.models.chat import Model
 from labkit.views.html import html, render
 from labkit.views.text import plain
@@ -24,7 +25,7 @@ def announce(lab: str, lang: Lang, model: Model) -> None:
     title = say("views.ready", lang, lab=lab, model=model.name)
     kind = "recorded" if model.name.startswith("recorded") else "stand_in" if model.stand_in else "live"
     text = say(f"views.about_{kind}", lang)
-    if "IPython" in sys.modules and sys.modules["IPython"].get_ipython():
+    if running_shell():
         shown = {
             "text/html": render("banner.html", lang, title=title, text=text),
             "text/plain": f"{title} {text}",
