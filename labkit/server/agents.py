@@ -6,7 +6,7 @@ from typing import Any
 
 from labkit import worlds
 from labkit.editions import say
-from labkit.server.replies import DROPPED, Reply, refusal
+from labkit.server.replies import DROPPED, Refused, Reply, refusal
 from labkit.server.scene import Scene
 from labkit.server.trace import Call
 
@@ -38,7 +38,10 @@ async def call_agent(scene: Scene, name: str, body: Any) -> Reply:
         if not isinstance(body, dict):
             call.note = say("server.agent_body", scene.lang, name=name)
             return refusal(400, "the body must be a JSON object").noted(call)
-        reply = await worlds.agents()[name](scene, call, body)
+        try:
+            reply = await worlds.agents()[name](scene, call, body)
+        except Refused as refused:
+            reply = refused.reply
         if fault == "slow":
             await _finish_last(scene)
         return reply.noted(call)

@@ -11,7 +11,6 @@ from labkit.models.tool_loop import AgentTool, run_tools
 from labkit.server.replies import Refused, Reply
 from labkit.server.scene import Scene
 from labkit.server.trace import Call
-from labkit.worlds import Agent
 from labkit.worlds.shop import api
 from labkit.worlds.shop.rows import DEFAULT_CUSTOMER
 
@@ -24,18 +23,6 @@ Write a price like {{money}}. If a product is sold out, name its replacement, bu
 
 POLICY_PROMPT = f"""You look up an online shop's policy, with Search_policy. {_MANNER} Leave out a clause whose \
 `applies_to` rules this customer or order out. After each rule, put its clause's id in square brackets."""
-
-
-def refusing(agent: Agent) -> Agent:
-    """An agent's refusal is its reply, so that the trace has it."""
-
-    async def replying(scene: Scene, call: Call, body: dict[str, Any]) -> Reply:
-        try:
-            return await agent(scene, call, body)
-        except Refused as refused:
-            return refused.reply
-
-    return replying
 
 
 def question_in(body: dict[str, Any]) -> str:
@@ -86,7 +73,6 @@ def _ids_found(scene: Scene, agent: Call) -> set[str]:
     return {row["id"] for body in bodies for rows in body.values() if isinstance(rows, list) for row in rows}
 
 
-@refusing
 async def order_agent(scene: Scene, call: Call, body: dict[str, Any]) -> Reply:
     # No tool has a parameter for the customer: the model has no say in whose orders it reads.
     customer = customer_in(body, scene)
@@ -113,7 +99,6 @@ async def order_agent(scene: Scene, call: Call, body: dict[str, Any]) -> Reply:
     return await _work(scene, call, body, ORDER_PROMPT, tools)
 
 
-@refusing
 async def policy_agent(scene: Scene, call: Call, body: dict[str, Any]) -> Reply:
     search = AgentTool(
         "Search_policy",

@@ -9,7 +9,7 @@ from labkit.models.tool_loop import AgentTool
 from labkit.server.replies import Reply
 from labkit.server.scene import Scene
 from labkit.server.trace import Call
-from labkit.worlds.shop.agents import consult, customer_in, question_in, refusing
+from labkit.worlds.shop.agents import consult, customer_in, question_in
 from labkit.worlds.shop.service import ledger
 from labkit.worlds.shop.service.wishes import ACTION_ID, asks_progress, asks_to_cancel
 from labkit.worlds.shop.statements import state
@@ -21,7 +21,6 @@ never say that you have. To record one you need the order's id: if you were not 
 {language}, briefly, from the tools' results alone. Repeat each action_id, order id and status exactly."""
 
 
-@refusing
 async def request_agent(scene: Scene, call: Call, body: dict[str, Any]) -> Reply:
     question, customer = question_in(body), customer_in(body, scene)
     tools = [
