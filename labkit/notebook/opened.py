@@ -1,5 +1,6 @@
 """A notebook file together with the lab that it belongs to."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from labkit import material
 from labkit.editions import Lang
 from labkit.material import Material, Outline
 from labkit.notebook.plan import Plan, make_plan
-from labkit.notebook.read import Notebook, load_notebook
+from labkit.notebook.read import Cell, Notebook, load_notebook
 from labkit.worlds import DEFAULT_WORLD
 
 
@@ -18,6 +19,7 @@ class Opened:
     material: Material
     outline: Outline | None  # None: not one of the labs
     plan: Plan
+    pristine: Sequence[Cell] = ()  # the lab as it was handed out
 
     @property
     def world(self) -> str:
@@ -34,4 +36,4 @@ def open_notebook(path: Path, lang: Lang | None = None) -> Opened:
     outline = found.outline(lab, edition)
     pristine = load_notebook(found.notebook(lab, edition))
     plan = make_plan(notebook.cells, [exercise.id for exercise in outline.exercises], pristine.cells)
-    return Opened(notebook, lang or edition, found, outline, plan)
+    return Opened(notebook, lang or edition, found, outline, plan, pristine.cells)

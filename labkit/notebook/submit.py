@@ -16,7 +16,7 @@ from labkit.errors import error
 from labkit.material import Exercise, Outline
 from labkit.notebook.history import cells_run, exercise_of
 from labkit.notebook.opened import Opened, open_notebook
-from labkit.notebook.read import MAX_NOTEBOOK, load_notebook
+from labkit.notebook.read import MAX_NOTEBOOK
 from labkit.notebook.sitting import Sitting
 from labkit.notebook.spawn import Spawned
 from labkit.server.kit import Kit
@@ -67,7 +67,7 @@ def submit(path: Path) -> Submission:
             for name in sitting.follow(opened.plan)
         }
     standings = [found[exercise.id] for exercise in outline.exercises]
-    blanks = _written_blanks(opened, outline)
+    blanks = _written_blanks(opened)
     warnings = [
         *_stale(opened, standings),
         *(failed.text() for failed in sitting.crashes),
@@ -134,12 +134,11 @@ def _cause(report: Report) -> str:
     return failure.crash.error if failure.crash else failure.problems[0]
 
 
-def _written_blanks(opened: Opened, outline: Outline) -> dict[str, str]:
+def _written_blanks(opened: Opened) -> dict[str, str]:
     """The text that each written answer is handed out with."""
-    pristine = load_notebook(opened.material.notebook(outline.lab, opened.lang))
     return {
         cell.grade_id: cell.source.strip()
-        for cell in pristine.cells
+        for cell in opened.pristine
         if cell.kind == "markdown" and cell.grade_id
     }
 
