@@ -6,6 +6,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - chardet>=7
   - filelock>=3.16
   - httptools>=0.6
   - httpx>=0.28,<1
