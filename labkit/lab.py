@@ -1,5 +1,6 @@
 """The one object that a notebook needs."""
 
+import os
 import re
 import threading
 from collections.abc import Callable, Mapping
@@ -20,10 +21,11 @@ from labkit.cases.run import MAX_REPEAT, run_suite
 from labkit.cases.targets import Target
 from labkit.editions import LANGS, Lang, say
 from labkit.errors import LabError, error, suggest
+from labkit.kernel import own_notebook, running_shell
 from labkit.models.choose import choose_model
 from labkit.notebook.history import cells_run, out_of_step
 from labkit.notebook.read import load_notebook
-from labkit.notebook.submit import Submission, submit_from_kernel
+from labkit.notebook.submit import HAND_IN, Submission, submit_from_kernel
 from labkit.server import faults as known_faults
 from labkit.server.scene import Setting
 
@@ -68,6 +70,7 @@ class Lab:
         self.llm: openai.OpenAI = clients.llm(self.url, self.token)
         self.llm.chat.completions  # noqa: B018  (imported on first use, which would count towards a case's time)
         if self._session.kit:
+            self._session.kit.worlds.beside = None if self._session.is_being_graded else _kept_beside(name)
             views.announce(name, lang, self._session.kit.model)
 
     @cached_property
@@ -203,6 +206,13 @@ class Lab:
 
     def __repr__(self) -> str:
         return f"Lab({self.name!r}, lang={self.lang!r})"
+
+
+def _kept_beside(lab: str) -> Path | None:
+    """A script keeps nothing, nor does a hand-in or a notebook in a read-only folder."""
+    notebook = own_notebook(lab).absolute()
+    can_keep = notebook.parent.name != HAND_IN and os.access(notebook.parent, os.W_OK)
+    return notebook if running_shell() and can_keep else None
 
 
 def _runs(repeat: int) -> int:

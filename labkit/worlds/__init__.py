@@ -63,7 +63,7 @@ class Worlds:
     def __init__(self, lang: Lang, main: str = DEFAULT_WORLD, data: Mapping[str, Any] | None = None) -> None:
         self.lang: Lang = lang
         self.main = main
-        self.beside: Path | None = None  # a served notebook, next to which a world may keep what must last
+        self.beside: Path | None = None  # the notebook, next to which a world may keep what must last
         self._data = data or {}
         self._built: dict[str, Any] = {}
 
