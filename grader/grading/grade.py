@@ -14,6 +14,7 @@ from labkit.material import Exercise
 from labkit.notebook.plan import Plan, make_plan
 from labkit.notebook.read import Notebook, read_notebook
 from labkit.notebook.sitting import Sitting
+from labkit.notebook.typed_keys import key_notices, without_keys
 from labkit.server.agents import HOLD_SECONDS
 from labkit.server.kit import Kit
 from labkit.worlds import Worlds
@@ -32,18 +33,21 @@ class Grader:
 
     def grade(self, content: bytes, exam: Exam, name: str = "notebook", *, reveal: bool = False) -> Marks:
         """With `reveal`, the marks hold every twin's request and response: for the instructor alone."""
+        # A hand-in may have come by a way that takes no key out, and marks quote its cells.
+        content = without_keys(content).content
         with editions.speaking(exam.lang):
             try:
                 notebook = _recognised(read_notebook(content, name), exam, name)
             except LabError as problem:
-                return Marks(status="unreadable", lang=exam.lang, notes=[str(problem)])
+                return Marks(status="unreadable", lang=exam.lang, notes=[str(problem), *key_notices(content)])
         lang = notebook.lang if notebook.lang and notebook.lang in exam.papers else exam.lang
         paper = exam.papers[lang]
         plan = make_plan(notebook.cells, [exercise.id for exercise in exam.outline.exercises], paper.pristine)
         self._kit.worlds = Worlds(lang, exam.outline.world)
         with editions.speaking(lang), Sitting(self._kit, lambda: self._launcher.launch(self._kit)) as sitting:
             marks = _score(sitting, plan, exam, paper, reveal)
-            notes = [say("repairs.edition", lang=lang)] if lang != exam.lang else []
+            notes = key_notices(content)
+            notes += [say("repairs.edition", lang=lang)] if lang != exam.lang else []
             notes += [say(f"repairs.{kind}", value=value) for kind, value in notebook.quirks.items()]
             notes += [
                 say(f"repairs.{one.kind}", exercise=one.exercise, cell=one.cell) for one in plan.repairs

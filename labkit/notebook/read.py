@@ -9,7 +9,9 @@ from typing import Any
 from labkit import files
 from labkit.editions import LANGS, Lang
 from labkit.errors import error
+from labkit.formats import check_version
 
+VERSION = 1  # of the `labkit` metadata
 MAX_NOTEBOOK = 50 * files.MB
 MAX_CELLS = 2000
 MAX_CODE = 2 * files.MB
@@ -44,25 +46,37 @@ def load_notebook(path: Path) -> Notebook:
 def read_notebook(data: bytes, where: str) -> Notebook:
     if len(data) > MAX_NOTEBOOK:
         raise error("files.too_big", path=where, limit=MAX_NOTEBOOK // files.MB)
-    document = _document(files.decode(data, where), where)
+    document = parse_notebook(data, where)
     metadata = _object(document.get("metadata"))
+    check_version(metadata.get("labkit"), VERSION, where)
     quirks = {}
     if (encoding := files.encoding_of(data)) != "utf-8":
         quirks["encoding"] = encoding
     if (kernel := _object(metadata.get("kernelspec")).get("name")) != "python3":
         quirks["kernel"] = str(kernel or "-")[:40]
-    listed = document.get("cells")
-    if isinstance(sheets := document.get("worksheets"), list):
+    if isinstance(document.get("worksheets"), list):
         quirks["format"] = str(document.get("nbformat"))[:4]
-        listed = [cell for sheet in sheets for cell in _list(_object(sheet).get("cells"))]
-    if not isinstance(listed, list):
-        raise error("notebook.not_a_notebook", where=where)
+    listed = cells_in(document)
     if len(listed) > MAX_CELLS:
         raise error("notebook.too_many_cells", where=where, limit=MAX_CELLS)
     cells = [_cell(number, _object(cell)) for number, cell in enumerate(listed, 1)]
     if sum(len(cell.source) for cell in cells if cell.kind == "code") > MAX_CODE:
         raise error("notebook.too_much_code", where=where, limit=MAX_CODE // files.MB)
     return Notebook(cells, *_identity(_object(metadata.get("labkit")), cells), quirks)
+
+
+def parse_notebook(data: bytes, where: str) -> dict[str, Any]:
+    """The notebook's JSON, of which nothing is checked but that it has a list of cells."""
+    document = _document(files.decode(data, where), where)
+    if not any(isinstance(document.get(name), list) for name in ("cells", "worksheets")):
+        raise error("notebook.not_a_notebook", where=where)
+    return document
+
+
+def cells_in(document: dict[str, Any]) -> list[Any]:
+    if isinstance(sheets := document.get("worksheets"), list):
+        return [cell for sheet in sheets for cell in _list(_object(sheet).get("cells"))]
+    return _list(document.get("cells"))
 
 
 def _document(text: str, where: str) -> dict[str, Any]:

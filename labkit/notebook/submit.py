@@ -1,6 +1,7 @@
 """Run the saved notebook as the grader will, say what it scores, and write the file to hand in."""
 
 import os
+from contextlib import suppress
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
@@ -12,13 +13,15 @@ from labkit.cases.checks import published
 from labkit.cases.load import load_suite
 from labkit.cases.report import Report, Shown
 from labkit.editions import say
-from labkit.errors import error
+from labkit.errors import LabError, error
 from labkit.material import Exercise, Outline
+from labkit.models.settings import read_settings
 from labkit.notebook.history import cells_run, exercise_of
 from labkit.notebook.opened import Opened, open_notebook
 from labkit.notebook.read import MAX_NOTEBOOK
 from labkit.notebook.sitting import Sitting
 from labkit.notebook.spawn import Spawned
+from labkit.notebook.typed_keys import key_notices, without_keys
 from labkit.server.kit import Kit
 
 HAND_IN = "hand-in"
@@ -56,7 +59,9 @@ class Submission(Shown):
 
 
 def submit(path: Path) -> Submission:
-    content = files.read_bytes(path, MAX_NOTEBOOK)
+    with suppress(LabError):
+        read_settings()  # so that the student's own key is known, whatever its shape
+    content = without_keys(files.read_bytes(path, MAX_NOTEBOOK)).content
     opened = open_notebook(path)
     editions.speak(opened.lang)
     if (outline := opened.outline) is None:
@@ -69,6 +74,7 @@ def submit(path: Path) -> Submission:
     standings = [found[exercise.id] for exercise in outline.exercises]
     blanks = _written_blanks(opened)
     warnings = [
+        *key_notices(content),
         *_stale(opened, standings),
         *(failed.text() for failed in sitting.crashes),
         *(notice for row in standings for notice in row.report.notices),
