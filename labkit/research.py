@@ -8,14 +8,15 @@ from labkit.cases.load import given_body
 from labkit.cases.report import Exchange
 from labkit.errors import LabError, error
 from labkit.lab import Lab, session_of, setting_for
+from labkit.worlds.research.bodies import MAX_PAGE
 from labkit.worlds.research.orders import HOST
-from labkit.worlds.research.threads import GRAPH_ID
+from labkit.worlds.research.threads import GRAPH_ID, Status
 from labkit.worlds.research.turn import Turn
 
 if TYPE_CHECKING:
     import ipywidgets
 
-__all__ = ["Thread", "graph", "restart"]
+__all__ = ["Thread", "graph", "restart", "threads"]
 
 F = TypeVar("F", bound=Callable[..., Any])
 Faults = Mapping[str, str] | None
@@ -25,14 +26,14 @@ def graph(lab: Lab) -> Callable[[F], F]:
     """Serve what the decorated `build(checkpointer)` compiles, as the assistant "agent"."""
     from labkit.worlds.research.host import Host
 
-    _require(lab)
+    kit = session_of(_require(lab)).kit
 
     def register(build: F) -> F:
         host = session.webhooks.functions.get(HOST)
         if isinstance(host, Host):
             host.build = build  # the threads so far stay
         else:
-            lab.webhook(HOST)(Host(build))
+            lab.webhook(HOST)(Host(build, lambda: kit.worlds.beside if kit else None))
         return build
 
     return register
@@ -43,15 +44,22 @@ def restart(lab: Lab) -> Exchange:
     return _send(_require(lab), f"/assistants/{GRAPH_ID}/restart", {})
 
 
-class Thread:
-    """One conversation with your graph. `faults` and `pace` are as in `lab.call`."""
+def threads(lab: Lab, status: Status | None = None) -> list[dict[str, Any]]:
+    """This notebook's threads, also from before a restart. The one that changed last comes first."""
+    return _search(_require(lab), ["thread_id", "status", "updated_at", "request"], status=status)
 
-    def __init__(self, lab: Lab) -> None:
+
+class Thread:
+    """One conversation with your graph: a new one, or with an `id` one that `threads` lists.
+
+    `faults` and `pace` are as in `lab.call`.
+    """
+
+    def __init__(self, lab: Lab, id: str | None = None) -> None:
         self._lab = _require(lab)
-        made = _send(lab, "/threads", {})
-        if made.status != 200:
-            raise LabError(made.failure or made.response["error"])
-        self.id: str = made.response["thread_id"]
+        self.id: str = _answer(_send(lab, "/threads", {}))["thread_id"] if id is None else str(id)
+        if id is not None and not _search(lab, ["thread_id"], ids=[self.id]):
+            raise error("research.not_kept", id=self.id[:80])
 
     def send(self, message: str, *, faults: Faults = None, pace: bool | None = None) -> Turn:
         """Start a run with a message from the user."""
@@ -76,7 +84,15 @@ class Thread:
             return None
         from labkit.widgets.review import Review
 
-        return Review(self)
+        lab = self._lab
+        return Review(
+            self,
+            listed=lambda: _search(lab, ["thread_id", "status", "updated_at", "request", "metadata"]),
+            reopen=lambda id: Thread(lab, id),
+            annotate=lambda id, metadata: _answer(
+                _send(lab, f"/threads/{id}", {"metadata": metadata}, method="PATCH")
+            ),
+        )
 
     def _run(self, body: dict[str, Any], faults: Faults, pace: bool | None) -> Turn:
         path = f"/threads/{self.id}/runs/wait"
@@ -87,8 +103,21 @@ class Thread:
         return f"Thread({self.id!r})"
 
 
-def _send(lab: Lab, path: str, body: Any, faults: Faults = None, pace: bool | None = None) -> Exchange:
-    target, method = session_of(lab).target, "GET" if body is None else "POST"
+def _search(lab: Lab, select: list[str], **wanted: Any) -> list[dict[str, Any]]:
+    body = {"select": select, "limit": MAX_PAGE, **wanted}
+    return list(_answer(_send(lab, "/threads/search", body)))
+
+
+def _answer(exchange: Exchange) -> Any:
+    if exchange.status != 200:
+        raise LabError(exchange.failure or exchange.response["error"])
+    return exchange.response
+
+
+def _send(
+    lab: Lab, path: str, body: Any, faults: Faults = None, pace: bool | None = None, method: str = "POST"
+) -> Exchange:
+    target, method = session_of(lab).target, "GET" if body is None else method
     return target.send(GRAPH_ID, given_body(body), setting_for(lab, faults, pace), path=path, method=method)
 
 

@@ -1038,6 +1038,27 @@ mine.review()
 
 # %% [markdown] tags=["en"]
 """
+Now try a real restart. Leave a proposal waiting, with a tick or a half-written remark, and choose Kernel ▸ Restart Kernel and Run All Cells.
+The cell above starts a new thread, but yours is still in its **Thread** menu, marked ✎. The threads are in a file beside this notebook, `lab06.threads.sqlite`.
+
+Code needs only a thread's id to go on with it. `research.threads` lists them, the latest first, and `research.Thread(lab, id)` reopens one.
+"""
+
+# %% [markdown] tags=["ko"]
+"""
+이제 진짜로 재시작해 봅시다. 섹션을 고르거나 의견을 쓰다 만 채로 제안을 남겨 두고, Kernel ▸ Restart Kernel and Run All Cells를 고르세요.
+위 셀은 새 스레드를 시작하지만, 하던 스레드는 **스레드** 메뉴에 ✎ 표시와 함께 남아 있습니다. 스레드는 이 노트북 옆의 `lab06.threads.sqlite` 파일에 저장됩니다.
+
+코드에서는 스레드 id만 있으면 이어 갈 수 있습니다. `research.threads`는 스레드를 최근 것부터 나열하고, `research.Thread(lab, id)`는 그중 하나를 다시 엽니다.
+"""
+
+# %% tags=["demo"]
+latest = research.threads(lab)[0]
+print(latest)
+research.Thread(lab, latest["thread_id"]).state()
+
+# %% [markdown] tags=["en"]
+"""
 ## 10. Written answer: `reflection` (5 points)
 
 Your agent is to email each finished report to a customer. Answer in about 150 words.
@@ -1141,8 +1162,8 @@ lab.inspect(thread.retry())
 **The real client.** The kit speaks the threads and runs part of LangGraph's server API, so the official `langgraph-sdk` works against it.
 `runs.create` returns at once, and `runs.join` waits for the end. A run that stops at an interrupt is a `success`; it is the thread that is `interrupted`.
 
-To try a real restart, save the notebook and run `labkit serve --notebook lab06.ipynb` in a terminal. Use the address that it prints, with no
-`headers`. Stop it while a thread is waiting, start it again, and resume: the threads are in `lab06.threads.sqlite`, beside the notebook.
+To serve the graph without a kernel, save the notebook and run `labkit serve --notebook lab06.ipynb` in a terminal. Use the address that it prints, with no
+`headers`. Stop it while a thread is waiting, start it again, and resume. It has the same threads as this notebook.
 """
 
 # %% [markdown] tags=["ko", "explore"]
@@ -1150,8 +1171,8 @@ To try a real restart, save the notebook and run `labkit serve --notebook lab06.
 **실제 클라이언트.** 키트는 LangGraph 서버 API 가운데 스레드와 실행 부분을 제공하므로 공식 `langgraph-sdk`를 그대로 쓸 수 있습니다.
 `runs.create`는 곧바로 돌아오고 `runs.join`은 끝날 때까지 기다립니다. 인터럽트에서 멈춘 실행은 `success`이고, `interrupted`가 되는 것은 스레드입니다.
 
-진짜 재시작을 해 보려면 노트북을 저장하고 터미널에서 `labkit serve --notebook lab06.ipynb`를 실행하세요. 거기에 나온 주소를 `headers` 없이 쓰면 됩니다.
-스레드가 기다리는 동안 서버를 껐다가 다시 켜고 재개해 보세요. 스레드는 노트북 옆의 `lab06.threads.sqlite`에 있습니다.
+커널 없이 그래프를 띄우려면 노트북을 저장하고 터미널에서 `labkit serve --notebook lab06.ipynb`를 실행하세요. 거기에 나온 주소를 `headers` 없이 쓰면 됩니다.
+스레드가 기다리는 동안 서버를 껐다가 다시 켜고 재개해 보세요. 스레드는 이 노트북과 함께 씁니다.
 """
 
 # %% tags=["demo", "explore"]

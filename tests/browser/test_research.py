@@ -1,16 +1,25 @@
 """Lab 6's review widget in a real JupyterLab."""
 
+import pytest
 from nbformat.v4 import new_code_cell
 from playwright.sync_api import expect
 
+from labkit.editions import say
 
-def test_tick_revise_approve_and_edit(open_notebook, trials):
-    lab06 = trials("lab06", "en").notebook()
+
+def reviewing(trials, lang, request):
+    """Lab 6's answers and its review widget, and the widget's cell."""
+    lab06 = trials("lab06", lang).notebook()
     code = [cell for cell in lab06.cells if cell.cell_type == "code"]
     needed = [cell for cell in code if not cell.metadata.get("tags") and not cell.id.endswith("-check")]
     [widget] = [cell for cell in code if ".review()" in cell.source]
-    request = new_code_cell('REQUEST = "Honeybees: the colony, the waggle dance and pollination."')
-    lab06.cells = [*needed, request, widget, new_code_cell('print("the end")', id="after")]
+    asking = new_code_cell(f"REQUEST = {request!r}")
+    lab06.cells = [*needed, asking, widget, new_code_cell("print('the end', mine.id)", id="after")]
+    return lab06, widget
+
+
+def test_tick_revise_approve_and_edit(open_notebook, trials):
+    lab06, widget = reviewing(trials, "en", "Honeybees: the colony, the waggle dance and pollination.")
     notebook = open_notebook(lab06)
     notebook.run_all()
     expect(notebook.cell("after")).to_contain_text("the end")
@@ -36,3 +45,36 @@ def test_tick_revise_approve_and_edit(open_notebook, trials):
     assert "one queen" in kept["text/plain"] and "stored honey" in kept["text/plain"]
     assert "Karl von Frisch" not in kept["text/plain"]
     assert not notebook.outside
+
+
+@pytest.mark.parametrize(
+    ("lang", "asked", "title", "remarks", "width"),
+    [
+        ("en", "Coffee: roasting", "Roasting", "Keep it light", 1200),
+        ("ko", "커피의 로스팅", "로스팅", "가볍게 써 주세요", 360),
+    ],
+)
+def test_a_thread_and_its_draft_outlive_the_kernel(open_notebook, trials, lang, asked, title, remarks, width):
+    lab06, widget = reviewing(trials, lang, asked)
+    notebook = open_notebook(lab06, viewport={"width": width, "height": 1100})
+    notebook.run_all()
+    expect(notebook.cell("after")).to_contain_text("the end")
+    first = notebook.cell("after").inner_text().split()[-1]
+    panel = notebook.cell(widget.id).locator(".lk-widget")
+    panel.get_by_role("checkbox", name=title).check()
+    panel.get_by_role("textbox").fill(remarks)
+    notebook.run("after")  # the kernel has then had every message before it
+
+    notebook.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    notebook.run_all()
+    expect(notebook.cell("after")).not_to_contain_text(first)
+    expect(panel.get_by_role("textbox")).to_have_value("")
+    menu = panel.get_by_role("combobox")
+    menu.select_option(label=menu.locator("option", has_text="✎").text_content())
+    expect(panel.get_by_role("textbox")).to_have_value(remarks)
+    expect(panel.get_by_role("checkbox", name=title)).to_be_checked()
+    panel.get_by_role("button", name=say("research.approve", lang)).click()
+    expect(panel).to_contain_text(say("research.remarks_kept", lang))
+    expect(panel).to_contain_text("CUP-2")
+    expect(panel.get_by_role("textbox")).to_have_value(remarks)
+    assert notebook.path.with_suffix(".threads.sqlite").is_file()

@@ -10,8 +10,10 @@ from labkit.errors import LabError
 from labkit.files import to_json
 from labkit.formats import Strict, validate
 from labkit.server.replies import Refused
+from labkit.worlds.research.threads import Status
 
 MAX_INPUT = 100_000  # characters; every checkpoint repeats them
+MAX_PAGE = 1000
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -62,6 +64,19 @@ class NewThread(Strict):
     if_exists: Literal["raise", "do_nothing"] = "raise"
 
 
+class ThreadUpdate(Strict):
+    metadata: dict[str, Any]
+
+
+class ThreadSearch(Strict):
+    ids: list[str] | None = None
+    metadata: dict[str, Any] = {}
+    status: Status | None = None
+    limit: int = Field(10, ge=1, le=MAX_PAGE)
+    offset: int = Field(0, ge=0)
+    select: list[str] | None = None
+
+
 class NewRun(Strict):
     """An option that would change what the graph does, such as `interrupt_before`, is refused, not ignored."""
 
@@ -89,7 +104,7 @@ class NewRun(Strict):
 
 
 class Page(BaseModel):
-    limit: int = Field(10, ge=1, le=1000)
+    limit: int = Field(10, ge=1, le=MAX_PAGE)
     offset: int = Field(0, ge=0)
     status: str | None = None
 

@@ -91,8 +91,10 @@ class Store:
 
 
 class Host:
-    def __init__(self, build: Build) -> None:
+    def __init__(self, build: Build, notebook: Callable[[], Path | None]) -> None:
+        """`notebook` gives None in a served notebook's process, which starts in its folder."""
         self.build = build
+        self._notebook = notebook
         self._folder = Path.cwd()
         # The notebook's own world, and the case under way.
         self._stores: dict[bool, Store] = {}
@@ -129,7 +131,8 @@ class Host:
         if store is None or store.world != order.world:
             if store:
                 store.close()
-            file = self._folder / order.file if order.file else None
+            folder = notebook.parent if (notebook := self._notebook()) else self._folder
+            file = folder / order.file if order.file else None
             store = self._stores[order.is_case] = Store(order.world, file)
         return store
 

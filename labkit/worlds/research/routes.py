@@ -14,7 +14,7 @@ from labkit.editions import say
 from labkit.server.endpoints import read_body
 from labkit.server.replies import DROPPED, Refused, Reply, refusal
 from labkit.server.scene import SCENE_HEADER, Scene
-from labkit.worlds.research.bodies import NewRun, NewThread, Page, parsed
+from labkit.worlds.research.bodies import NewRun, NewThread, Page, ThreadSearch, ThreadUpdate, parsed
 from labkit.worlds.research.openapi import describe
 from labkit.worlds.research.runs import Runner, file_of
 from labkit.worlds.research.threads import ASSISTANT_ID, GRAPH_ID, Run, Thread, new_id, now
@@ -63,10 +63,43 @@ async def create_thread(asked: Asked) -> Any:
 
 async def get_thread(asked: Asked) -> Any:
     """A thread's status and values."""
-    state = (await asked.runner.state(asked.thread())).model_dump()
-    thread = asked.thread()
-    return thread.model_dump() | {
-        "status": "busy" if asked.runner.is_busy(thread) else thread.status,
+    contents = await _contents(asked, asked.thread())
+    return _record(asked, asked.thread()) | contents
+
+
+async def update_thread(asked: Asked) -> Any:
+    """Merge keys into a thread's metadata."""
+    update = parsed(ThreadUpdate, asked.body)
+    with asked.runner.threads.changing(asked.thread()) as thread:
+        thread.metadata |= update.metadata
+    return _record(asked, thread)
+
+
+async def search_threads(asked: Asked) -> Any:
+    """Threads by id, status and metadata. The one that changed last comes first."""
+    search = parsed(ThreadSearch, {} if asked.body is None else asked.body)
+    matches = [
+        (thread, record)
+        for thread in asked.runner.threads.threads()
+        if (search.ids is None or thread.thread_id in search.ids)
+        and search.status in (None, (record := _record(asked, thread))["status"])
+        and search.metadata.items() <= thread.metadata.items()
+    ]
+    found = []
+    for thread, record in matches[search.offset : search.offset + search.limit]:
+        if not search.select or {"values", "interrupts"} & set(search.select):
+            record |= await _contents(asked, thread)
+        found.append({key: record.get(key) for key in search.select or record})
+    return found
+
+
+def _record(asked: Asked, thread: Thread) -> dict[str, Any]:
+    return thread.model_dump() | {"status": "busy" if asked.runner.is_busy(thread) else thread.status}
+
+
+async def _contents(asked: Asked, thread: Thread) -> dict[str, Any]:
+    state = (await asked.runner.state(thread)).model_dump()
+    return {
         "values": state["values"] or None,
         "interrupts": {task["id"]: task["interrupts"] for task in state["tasks"] if task["interrupts"]},
     }
@@ -130,7 +163,9 @@ Serve = Callable[[Asked], Awaitable[Any]]
 
 API: list[tuple[str, str, Serve, type[BaseModel] | None]] = [
     ("POST", "/threads", create_thread, NewThread),
+    ("POST", "/threads/search", search_threads, ThreadSearch),
     ("GET", "/threads/{thread_id}", get_thread, None),
+    ("PATCH", "/threads/{thread_id}", update_thread, ThreadUpdate),
     ("GET", "/threads/{thread_id}/state", get_state, None),
     ("POST", "/threads/{thread_id}/runs", create_run, NewRun),
     ("GET", "/threads/{thread_id}/runs", list_runs, None),

@@ -20,6 +20,9 @@ from labkit.worlds.research.threads import GRAPH_ID, Run, Thread, Threads
 if TYPE_CHECKING:
     from labkit.server.kit import Kit
 
+MAX_REQUEST = 200  # characters, in a list of threads
+POLL_SECONDS = 0.1
+
 
 class Interrupt(BaseModel):
     id: str
@@ -51,7 +54,7 @@ class Runner:
         return self._research.threads(file_of(self._scene))
 
     def is_busy(self, thread: Thread) -> bool:
-        return thread.thread_id in self._research.busy
+        return self.threads.under_way(thread.thread_id) is not None
 
     async def _order(self, scene: Scene, **details: Any) -> Outcome:
         if not self._kit.ready:
@@ -80,22 +83,26 @@ class Runner:
         return Refused(500, say("research.not_built", self._scene.lang, cause=_cause(outcome)))
 
     async def start(self, thread: Thread, asked: NewRun) -> Run:
-        if self.is_busy(thread):
+        run = Run(thread_id=thread.thread_id, metadata=asked.metadata or {})
+        # Locked before the first await, so that of two racing resumes only one gets in.
+        if not self.threads.lock(run):
             raise Refused(409, say("research.busy", self._scene.lang))
-        # Claimed before the first await, so that of two racing resumes only one gets in.
         self._research.busy.add(thread.thread_id)
         try:
             before = await self.state(thread)
             review = self._admit(asked, before)
-            run = Run(thread_id=thread.thread_id, metadata=asked.metadata or {})
             self.threads.save(run)
         except BaseException:
-            self._research.busy.discard(thread.thread_id)
+            self._release(run)
             raise
         request = situation_of(before.values, asked.input, review).model_dump()
         work = self._see_through(thread, run.model_copy(), asked, request)
         self._research.running[run.run_id] = asyncio.create_task(work)
         return run
+
+    def _release(self, run: Run) -> None:
+        self._research.busy.discard(run.thread_id)
+        self.threads.unlock(run)
 
     def _admit(self, asked: NewRun, before: Snapshot) -> Review | None:
         """Refuse what would leave the thread stuck: LangGraph saves a resume value before any node reads it."""
@@ -135,12 +142,14 @@ class Runner:
                 run.status, thread.status = "timeout" if outcome.timed_out else "error", "error"
             self._kit.on_served(GRAPH_ID, scene)
         finally:
-            self._research.busy.discard(thread.thread_id)
             del self._research.running[run.run_id]
-            if run.status == "running":
-                run.status = "interrupted"
-            self.threads.save(run)
-            self.threads.save(thread)
+            try:
+                self.threads.save(run)
+                with self.threads.changing(thread) as latest:
+                    latest.status = thread.status
+                    latest.request = latest.request or request["message"][:MAX_REQUEST]
+            finally:
+                self._release(run)
 
     def run(self, thread: Thread, run_id: str) -> Run:
         for run in self.threads.runs(thread.thread_id):
@@ -150,9 +159,10 @@ class Runner:
 
     async def join(self, thread: Thread, run_id: str) -> dict[str, Any]:
         """The thread's values once the run has ended."""
-        self.run(thread, run_id)
-        if task := self._research.running.get(run_id):
+        if task := self._research.running.get(self.run(thread, run_id).run_id):
             await asyncio.wait([task])
+        while self.run(thread, run_id).is_open:  # in another process
+            await asyncio.sleep(POLL_SECONDS)
         if failure := self.run(thread, run_id).error:
             return {"__error__": failure}
         # Reading the state must not replace what the run printed.

@@ -15,7 +15,7 @@ class Research:
         self.id = secrets.token_hex(8)  # names its checkpoint file in the student's process
         self.documents = [*data.documents, *sample()]
         self.has_own_documents = bool(data.documents)
-        self.busy: set[str] = set()  # threads
+        self.busy: set[str] = set()  # the threads that have a run in this process
         self.running: dict[str, asyncio.Task[None]] = {}  # by run
         self._threads: Threads | None = None
 

@@ -1,8 +1,11 @@
 """The record of threads and runs. What a graph has done so far is in its checkpoints, not here."""
 
+import os
 import sqlite3
 import uuid
 import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
@@ -13,10 +16,13 @@ VERSION = 1
 ASSISTANT_ID = "fe096781-5601-53d2-b2f6-0d3403f7e9ca"
 GRAPH_ID = "agent"
 
+Status = Literal["idle", "busy", "interrupted", "error"]
+
 _TABLES = f"""
 CREATE TABLE IF NOT EXISTS labkit_threads (id TEXT PRIMARY KEY, record TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS labkit_runs (id TEXT PRIMARY KEY, thread TEXT NOT NULL, record TEXT NOT NULL);
 CREATE INDEX IF NOT EXISTS labkit_runs_by_thread ON labkit_runs (thread);
+CREATE TABLE IF NOT EXISTS labkit_locks (thread TEXT PRIMARY KEY, run TEXT, pid INTEGER, born REAL);
 PRAGMA user_version = {VERSION};
 """
 
@@ -37,7 +43,8 @@ class _Record(BaseModel):
 
 
 class Thread(_Record):
-    status: Literal["idle", "busy", "interrupted", "error"] = "idle"
+    status: Status = "idle"
+    request: str = ""  # the kit's own addition: how its first message begins
 
 
 class Run(_Record):
@@ -47,9 +54,13 @@ class Run(_Record):
     multitask_strategy: str = "reject"
     error: dict[str, str] | None = None
 
+    @property
+    def is_open(self) -> bool:
+        return self.status in ("pending", "running")
+
 
 class Threads:
-    """In memory, or in a file that outlives the server."""
+    """In memory, or in a file that outlives the process, and that other processes may be using too."""
 
     def __init__(self, file: Path | None) -> None:
         self._db = sqlite3.connect(file or ":memory:", isolation_level=None, check_same_thread=False)
@@ -58,11 +69,12 @@ class Threads:
         if version > VERSION:
             raise sqlite3.DatabaseError(f"version {version} is newer than this kit's {VERSION}")
         self._db.executescript(_TABLES)
-        # A run that the last server left unfinished will never end.
-        for (record,) in self._db.execute("SELECT record FROM labkit_runs").fetchall():
-            run = Run.model_validate_json(record)
-            if run.status in ("pending", "running"):
-                self.save(run.model_copy(update={"status": "interrupted"}))
+
+    @contextmanager
+    def _exclusively(self) -> Iterator[None]:
+        with self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            yield
 
     def save(self, record: Thread | Run) -> None:
         record.updated_at = now()
@@ -75,13 +87,61 @@ class Threads:
         else:
             self._db.execute("INSERT OR REPLACE INTO labkit_threads VALUES (?, ?)", values)
 
+    @contextmanager
+    def changing(self, thread: Thread) -> Iterator[Thread]:
+        """The thread's latest record, which is saved afterwards."""
+        with self._exclusively():
+            latest = self.thread(thread.thread_id) or thread
+            yield latest
+            self.save(latest)
+
     def thread(self, thread_id: str) -> Thread | None:
         row = self._db.execute("SELECT record FROM labkit_threads WHERE id = ?", [thread_id]).fetchone()
         return Thread.model_validate_json(row[0]) if row else None
 
+    def threads(self) -> list[Thread]:
+        """The one that changed last comes first."""
+        rows = self._db.execute("SELECT record FROM labkit_threads ORDER BY rowid DESC")
+        return [Thread.model_validate_json(record) for (record,) in rows]
+
     def runs(self, thread_id: str) -> list[Run]:
         """The newest first."""
+        under_way = self.under_way(thread_id)
         rows = self._db.execute(
             "SELECT record FROM labkit_runs WHERE thread = ? ORDER BY rowid DESC", [thread_id]
         )
-        return [Run.model_validate_json(record) for (record,) in rows]
+        runs = [Run.model_validate_json(record) for (record,) in rows]
+        for run in runs:
+            if run.is_open and run.run_id != under_way:
+                run.status = "interrupted"  # its process ended first
+        return runs
+
+    def under_way(self, thread_id: str) -> str | None:
+        """The id of the run that a living process has on this thread."""
+        row = self._db.execute(
+            "SELECT run, pid, born FROM labkit_locks WHERE thread = ?", [thread_id]
+        ).fetchone()
+        return str(row[0]) if row and _born(row[1]) == row[2] else None
+
+    def lock(self, run: Run) -> bool:
+        """Reserve the run's thread for it, unless another run has it."""
+        with self._exclusively():
+            if self.under_way(run.thread_id):
+                return False
+            lock = [run.thread_id, run.run_id, os.getpid(), _born(os.getpid())]
+            self._db.execute("INSERT OR REPLACE INTO labkit_locks VALUES (?, ?, ?, ?)", lock)
+            return True
+
+    def unlock(self, run: Run) -> None:
+        self._db.execute("DELETE FROM labkit_locks WHERE run = ?", [run.run_id])
+
+
+def _born(pid: int) -> float | None:
+    """Tells a process from a later one with its number. None if it has ended."""
+    import psutil
+
+    try:
+        process = psutil.Process(pid)
+        return None if process.status() == psutil.STATUS_ZOMBIE else process.create_time()
+    except psutil.Error:
+        return None
