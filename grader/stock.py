@@ -21,7 +21,7 @@ from labkit.cases.checks import check, published
 from labkit.cases.run import run_suite
 from labkit.cases.targets import KitTarget
 from labkit.errors import LabError
-from labkit.views.labels import mark
+from labkit.views import labels
 
 __all__ = ["score"]
 
@@ -63,8 +63,8 @@ def score(lab: str, exercise: str) -> float:
     passed = sum(verdict for _, verdict in verdicts)
     if session.under_nbgrader():
         print(
-            *(f"{mark(verdict)} {name}" for name, verdict in verdicts),
-            f"Passed {passed}/{len(verdicts)}",
+            *(f"{labels.mark(verdict)} {name}" for name, verdict in verdicts),
+            labels.verdict(passed, len(verdicts), target.lang),
             sep="\n",
         )
     return float(wanted.points * (passed / len(verdicts)))

@@ -963,7 +963,7 @@ or deleted. `labkit submit lab01.ipynb` in a terminal does the same.
 | 증상 | 흔한 원인 | 해결 |
 |---|---|---|
 | `NameError` | 커널이 다시 시작되었거나 셀을 건너뛰었습니다 | Run ▸ Run All Cells |
-| `calls to model = 0` | `split`이 아직 키워드 방식입니다 | 마지막 줄을 바꾸고 셀을 실행합니다 |
+| `모델 호출 수 = 0` | `split`이 아직 키워드 방식입니다 | 마지막 줄을 바꾸고 셀을 실행합니다 |
 | 고쳐도 결과가 그대로 | 셀을 실행하지 않았거나, 그 뒤에 2절의 셀을 실행했습니다 | 문제 셀을 다시 실행합니다 |
 | 모든 케이스에서 `count = 0` | 답이 JSON이 아닌데 `except`에 가려졌습니다 | `print(answer)`로 답을 보고, 호출 기록에 남은 말을 읽습니다 |
 | 유형이 전부 `other` | 프롬프트에 유형 이름이 없습니다 | `it`, `meeting`, `other`를 적습니다 |

@@ -566,7 +566,7 @@ Have a worker for every task, and mind that `max_workers=0` is an error when the
 
 <details><summary>힌트 1: 전체 모양</summary>
 
-위의 `nap` 예제에서 초 대신 업무를 넣으면 됩니다. 검사에 `in flight together = 1`이 나오면 호출 하나가 끝나기를 기다린 뒤에 다음 호출을 시작하고 있는 것입니다.
+위의 `nap` 예제에서 초 대신 업무를 넣으면 됩니다. 검사에 `동시 호출 수 = 1`이 나오면 호출 하나가 끝나기를 기다린 뒤에 다음 호출을 시작하고 있는 것입니다.
 </details>
 
 <details><summary>힌트 2: 인자가 두 개일 때</summary>
@@ -1137,7 +1137,7 @@ That catches a notebook that passes only because the kernel remembers a cell tha
 | `KeyError: 'answer'` | 회의록 에이전트의 응답에는 `answer`가 없습니다 | `summary`와 `actions`로 직접 만듭니다 |
 | `KeyError: 'title'` 또는 `'notes'` | 회의 업무가 없는 요청입니다 | 회의 업무일 때만 읽거나 `body.get`을 씁니다 |
 | IT 업무 두 개의 답이 같음 | 메시지 전체를 보냈습니다 | 그 업무의 `text`를 보냅니다 |
-| `in flight together = 1` | 호출이 끝난 뒤에 다음 호출을 시작하거나, 주어진 `handle_all` 셀을 다시 실행했습니다 | 모두 시작한 뒤에 기다립니다. `fanout` 셀을 다시 실행합니다 |
+| `동시 호출 수 = 1` | 호출이 끝난 뒤에 다음 호출을 시작하거나, 주어진 `handle_all` 셀을 다시 실행했습니다 | 모두 시작한 뒤에 기다립니다. `fanout` 셀을 다시 실행합니다 |
 | 모델이 도구 호출 때문에 400으로 답함 | `tool` 메시지가 빠졌거나, 그 앞에 모델의 메시지가 없습니다 | 모델의 메시지를 넣고 호출마다 결과를 하나씩 붙입니다 |
 | 슈퍼바이저가 제멋대로 조언함 | 프롬프트에 담당자에게 넘기라는 말이 없습니다 | 맞는 도구가 없을 때 할 일을 적습니다 |
 | 모델 호출이 60번을 넘거나 5초 안에 답하지 않음 | 반복문에 한도가 없습니다 | `MAX_STEPS`까지만 반복합니다 |

@@ -1260,7 +1260,7 @@ Grading uses the same cases with other names and numbers.
 | IT 업무까지 `입력 필요`가 됨 | `needs_input`이 업무 유형을 보지 않습니다. | `task["type"]`을 확인하세요. |
 | `off`는 통과하는데 `not-json`, `no-fields`는 실패 | HTTP 오류만 잡고 있습니다. | 장애 표를 다시 보세요. |
 | 모든 업무가 "응답하지 않아"로 끝남 | `except Exception`이 내 실수를 가렸거나, 타임아웃이 1초로 남아 있습니다. | 예외를 출력해 보고, 커널을 다시 시작하세요. |
-| `answer has none of [...]` | 꼭 들어가야 할 말이 조금 다릅니다. | 규칙에서 글자 그대로 옮기세요. |
+| `answer에 [...] 중 아무것도 없음` | 꼭 들어가야 할 말이 조금 다릅니다. | 규칙에서 글자 그대로 옮기세요. |
 | 직접 쓴 케이스의 `count`가 다름 | 연습용 모델이 메시지를 다르게 읽었습니다. | `lab.call`로 확인하고 더 평이한 문장으로 바꾸세요. |
 | 500과 `'NoneType' object has no attribute ...` | 필드가 아예 없습니다. | `None`부터 처리하세요. |
 

@@ -1216,14 +1216,14 @@ or deleted. `labkit submit lab06.ipynb` in a terminal does the same.
 | 증상 | 흔한 원인 | 해결 |
 |---|---|---|
 | `NameError`, 또는 풀어 둔 문제가 갑자기 안 됨 | 셀을 건너뛰었거나, 4절의 빈 노드를 나중에 실행했습니다 | Run ▸ Run All Cells |
-| 어느 검사든 step 2에서 `calls to model = 0` | `propose_node`가 아직 모델을 부르지 않습니다 | 모든 케이스가 `propose`로 시작하니 그것부터 풉니다 |
-| `next = []`, 또는 `status = idle (expected interrupted)` | 멈추지 않고 끝났습니다. 인터럽트를 거는 노드로 가는 엣지가 없거나, 모델이 섹션을 주지 않았습니다 | `build`와 출력의 "호출 기록에서" 안내를 확인합니다 |
+| 어느 검사든 2단계에서 `모델 호출 수 = 0` | `propose_node`가 아직 모델을 부르지 않습니다 | 모든 케이스가 `propose`로 시작하니 그것부터 풉니다 |
+| `next = []`, 또는 `status = idle (기대: interrupted)` | 멈추지 않고 끝났습니다. 인터럽트를 거는 노드로 가는 엣지가 없거나, 모델이 섹션을 주지 않았습니다 | `build`와 출력의 "호출 기록에서" 안내를 확인합니다 |
 | 갈림길에서 `KeyError: 'sections'`나 `'approved'`, 또는 노드가 아무것도 바꾸지 않음 | 노드에 `return`이 없습니다 | 바꿀 키를 딕셔너리로 돌려줍니다 |
 | 멈추지 않음 | `interrupt`는 예외로 동작하는데 `try` / `except Exception`으로 감쌌습니다 | `interrupt`를 `try` 밖으로 꺼냅니다 |
 | 409, 기다리고 있지 않음 | `propose`를 아직 풀지 않았거나 이미 재개한 스레드입니다 | 문제를 풀고 `research.Thread(lab)`부터 다시 실행합니다 |
 | 재시작하면 스레드가 비어 있음 | `build`가 체크포인터를 따로 만듭니다 | 건네받은 것으로 컴파일합니다 |
 | `'list' object has no attribute 'items'` | 모델이 `sections`를 리스트로 주었습니다 | `propose`의 규칙 2 |
-| 재개할 때 `calls to model = 1 (expected 0)` | `interrupt` 위에 호출이 있거나, 고른 섹션이 없습니다 | 호출을 앞 노드로 옮깁니다. `approve`의 규칙 5 |
+| 재개할 때 `모델 호출 수 = 1 (기대: 0)` | `interrupt` 위에 호출이 있거나, 고른 섹션이 없습니다 | 호출을 앞 노드로 옮깁니다. `approve`의 규칙 5 |
 | 돌려준 키가 상태에 없음 | `State`에 없는 키라서 LangGraph가 버렸습니다 | 철자를 확인합니다 |
 | 모든 섹션이 `NOT_WRITTEN` | 모델이 준 id가 내 키와 다릅니다 | 프롬프트에 키를 넣습니다 |
 

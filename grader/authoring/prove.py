@@ -116,7 +116,8 @@ class Proof:
         said = "\n".join(
             [*exercise.notes, *(result_text(twin) for twin in exercise.twins if not twin.passed)]
         )
-        if exercise.passed < exercise.total and says in said:
+        in_english = "; ".join(problem for twin in exercise.twins for problem in twin.in_english)
+        if exercise.passed < exercise.total and (says in said or says in in_english):
             return Finding(claim, [])
         return Finding(claim, [said or "not caught", *marks.notes])
 

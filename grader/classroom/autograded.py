@@ -5,8 +5,9 @@ import re
 from typing import Any
 
 from grader.grading.marks import ExerciseMark, Marks
+from labkit.editions import Lang
 from labkit.material import CHECK_SUFFIX
-from labkit.views.labels import mark
+from labkit.views.labels import mark, verdict
 
 # Formgrader renders Markdown's HTML inside the instructor's Jupyter session. A word joiner keeps it text.
 _MARKUP = re.compile(r"<(?!br\s*/?>)(?=\S)|!(?=\[)")
@@ -21,7 +22,8 @@ def autograded_notebook(release: str, marks: Marks) -> str:
     for cell in notebook["cells"]:
         name = cell["metadata"].get("nbgrader", {}).get("grade_id")
         if name in verdicts:
-            cell["outputs"] = [{"output_type": "stream", "name": "stdout", "text": _verdict(verdicts[name])}]
+            text = _verdict(verdicts[name], marks.lang)
+            cell["outputs"] = [{"output_type": "stream", "name": "stdout", "text": text}]
         elif name in marks.work.answers:
             cell["source"] = marks.work.answers[name]
         elif name in marks.work.written:
@@ -42,9 +44,9 @@ def _as_text(markdown: str) -> str:
     return _MARKUP.sub("\\g<0>\u2060", markdown)
 
 
-def _verdict(exercise: ExerciseMark) -> str:
+def _verdict(exercise: ExerciseMark, lang: Lang) -> str:
     lines = [f"{mark(case.passed)} {case.name}" for case in exercise.cases]
-    return "\n".join([*lines, *exercise.notes, f"Passed {exercise.passed}/{exercise.total}\n"])
+    return "\n".join([*lines, *exercise.notes, verdict(exercise.passed, exercise.total, lang), ""])
 
 
 def _cell(kind: str, name: str, source: str) -> dict[str, Any]:

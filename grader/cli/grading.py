@@ -19,6 +19,7 @@ from grader.course.folder import Course, typed
 from labkit import files
 from labkit.cli.console import finish, show, warn
 from labkit.errors import LabError
+from labkit.views.labels import verdict
 from labkit.views.text import result_text
 
 
@@ -90,7 +91,7 @@ def _show_twins(record: Record) -> None:
             ]
             if made:
                 show(textwrap.indent("\n".join(["calls:", *made]), "    "))
-        show(f"Passed {exercise.passed}/{exercise.total}")
+        show(verdict(exercise.passed, exercise.total, record.marks.lang))
 
 
 def demo(

@@ -8,7 +8,7 @@ from grader.grading.marks import ExerciseMark, Marks
 from labkit.cases.report import Result
 from labkit.editions import Lang, say
 from labkit.views.json_lines import clip
-from labkit.views.labels import mark
+from labkit.views.labels import mark, verdict
 from labkit.views.text import exchange_text, safe
 
 MAX_EXCHANGE = 6000
@@ -27,7 +27,7 @@ def results(marks: Marks) -> dict[str, Any]:
         "extra_data": {"version": 1, "status": marks.status, "isolation": marks.isolation},
         "tests": [
             {
-                "name": f"{exercise.id} · Passed {exercise.passed}/{exercise.total}",
+                "name": f"{exercise.id} · {verdict(exercise.passed, exercise.total, marks.lang)}",
                 "score": round(exercise.score, 4),
                 "max_score": exercise.points,
                 "output": safe("\n".join(_lines(exercise, marks.lang))),

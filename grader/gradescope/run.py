@@ -15,6 +15,7 @@ from grader.grading.marks import Marks
 from labkit import editions, files, worlds
 from labkit.cli.console import make_app, run, show
 from labkit.errors import LabError
+from labkit.views import labels
 
 EXAM_FILE = "exam.json"
 
@@ -34,7 +35,8 @@ def autograde(
     _close_to_others(root, secret, verdict.parent)
     marks = _grade(root, Exam.model_validate_json(content), at_best)
     files.write(verdict, files.to_json(results(marks), indent=2))
-    show(f"{marks.status} · Passed {marks.passed}/{marks.total} · isolation: {marks.isolation or 'none'}")
+    score = labels.verdict(marks.passed, marks.total, marks.lang)
+    show(f"{marks.status} · {score} · isolation: {marks.isolation or 'none'}")
 
 
 def _close_to_others(root: Path, *private: Path) -> None:

@@ -5,10 +5,12 @@ from typing import Any, NamedTuple
 
 from labkit import worlds
 from labkit.cases.format import CallRule, Checks, Expect
+from labkit.editions import Lang, say
 from labkit.files import to_json
 from labkit.server.trace import Call, most_at_once
 
 MAX_SHOWN = 160
+GROUPS = ("model", "agents")  # what a rule on calls can name, besides one agent
 
 
 class Problem(NamedTuple):
@@ -56,56 +58,67 @@ def _shown(value: Any, quoted: bool) -> str:
     return str(text if len(text) <= MAX_SHOWN else text[:MAX_SHOWN] + "…")
 
 
-def check_value(checks: Checks, body: Any) -> Iterator[Problem]:
+def check_value(checks: Checks, body: Any, lang: Lang) -> Iterator[Problem]:
+    def problem(key: str, path: str, **values: object) -> Problem:
+        return Problem(say(key, lang, place=path or say("verdicts.body", lang), **values), path)
+
     for path, wanted in checks.equals.items():
         found = resolve(body, path)
         if not same(found, wanted):
             quoted = _shown(found, False) == _shown(wanted, False)  # "3" and 3
-            yield Problem(
-                f"{path or 'body'} = {_shown(found, quoted)} (expected {_shown(wanted, quoted)})", path
+            yield problem(
+                "verdicts.differs", path, found=_shown(found, quoted), wanted=_shown(wanted, quoted)
             )
     for path, needles in checks.contains.items():
         text = _searched(resolve(body, path))
         if not any(needle in text for needle in needles):
-            yield Problem(f"{path or 'body'} has none of {needles}", path)
+            yield problem("verdicts.has_none", path, texts=needles)
     for path, needles in checks.contains_all.items():
         text = _searched(resolve(body, path))
         if lacking := [needle for needle in needles if needle not in text]:
-            yield Problem(f"{path or 'body'} lacks {lacking}", path)
+            yield problem("verdicts.lacks", path, texts=lacking)
     for path, needles in checks.not_contains.items():
         text = _searched(resolve(body, path))
         if present := [needle for needle in needles if needle in text]:
-            yield Problem(f"{path or 'body'} must not have {present}", path)
+            yield problem("verdicts.must_not_have", path, texts=present)
 
 
 def callees() -> list[str]:
-    return ["model", "agents", *worlds.agents()]
+    return [*GROUPS, *worlds.agents()]
 
 
-def _check_calls(name: str, rule: CallRule, trace: list[Call]) -> Iterator[str]:
+def _check_calls(callee: str, rule: CallRule, trace: list[Call], lang: Lang) -> Iterator[str]:
     own = [call for call in trace if call.parent is None]
-    calls = [call for call in own if (call.kind == "agent" if name == "agents" else call.name == name)]
+    calls = [call for call in own if (call.kind == "agent" if callee == "agents" else call.name == callee)]
+    name = say(f"verdicts.{callee}", lang) if callee in GROUPS else callee
     if len(calls) < rule.min or (rule.max is not None and len(calls) > rule.max):
-        bound = f"at least {rule.min}" if len(calls) < rule.min else f"at most {rule.max}"
-        yield f"calls to {name} = {len(calls)} (expected {rule.min if rule.min == rule.max else bound})"
-    if (at_once := most_at_once(calls)) < rule.together:
-        yield f"calls to {name} in flight together = {at_once} (expected {rule.together})"
-    if rule.each:
-        problems = (problem.text for call in calls for problem in check_value(rule.each, call.request))
-        yield from (f"request to {name}: {text}" for text in dict.fromkeys(problems))
-    for checks in rule.some:
-        misses = [list(check_value(checks, call.request)) for call in calls]
-        if all(misses):
-            nearest = min(misses, key=len, default=[])
-            yield f"request to {name}: " + (", ".join(problem.text for problem in nearest) or "none was sent")
-
-
-def match(expect: Expect, status: int, body: Any, trace: list[Call] | None) -> list[Problem]:
-    """Every way in which the response falls short. Without a trace, `calls` cannot be checked."""
-    problems = [] if status == expect.status else [Problem(f"status {status} (expected {expect.status})")]
-    problems += check_value(expect, body)
-    if trace is not None:
-        problems += (
-            Problem(text) for name, rule in expect.calls.items() for text in _check_calls(name, rule, trace)
+        key, count = (
+            ("verdicts.at_least", rule.min) if len(calls) < rule.min else ("verdicts.at_most", rule.max)
         )
+        wanted = count if rule.min == rule.max else say(key, lang, count=count)
+        yield say("verdicts.calls", lang, name=name, found=len(calls), wanted=wanted)
+    if (at_once := most_at_once(calls)) < rule.together:
+        yield say("verdicts.together", lang, name=name, found=at_once, wanted=rule.together)
+    if rule.each:
+        problems = (problem.text for call in calls for problem in check_value(rule.each, call.request, lang))
+        yield from (
+            say("verdicts.request", lang, name=name, problem=text) for text in dict.fromkeys(problems)
+        )
+    for checks in rule.some:
+        misses = [list(check_value(checks, call.request, lang)) for call in calls]
+        if all(misses):
+            nearest = ", ".join(problem.text for problem in min(misses, key=len, default=[]))
+            yield say("verdicts.request", lang, name=name, problem=nearest or say("verdicts.none_sent", lang))
+
+
+def match(
+    expect: Expect, status: int, body: Any, trace: list[Call] | None, lang: Lang = "en"
+) -> list[Problem]:
+    """Every way in which the response falls short. Without a trace, `calls` cannot be checked."""
+    problems = list(check_value(expect, body, lang))
+    if status != expect.status:
+        problems.insert(0, Problem(say("verdicts.status", lang, found=status, wanted=expect.status)))
+    if trace is not None:
+        for callee, rule in expect.calls.items():
+            problems += map(Problem, _check_calls(callee, rule, trace, lang))
     return problems

@@ -5,7 +5,7 @@ from math import comb
 from statistics import fmean
 from typing import Any
 
-from pydantic import BaseModel, SerializerFunctionWrapHandler, computed_field, model_serializer
+from pydantic import BaseModel, Field, SerializerFunctionWrapHandler, computed_field, model_serializer
 
 from labkit.editions import Lang, say
 from labkit.server.crashes import Crash
@@ -61,6 +61,8 @@ class Result(Exchange):
     run: int = 1
     passed: bool
     problems: list[str] = []
+    # The same problems, never stored: one `says` of a planted fault is looked for in both editions.
+    in_english: list[str] = Field([], exclude=True)
     paths: list[str] = []  # the places in the response that the problems are about
     hint: str | None = None
     earlier: list[Exchange] = []  # the steps before this one

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from labkit.cases.carry import filled
-from labkit.cases.format import Case, Suite
+from labkit.cases.format import Case, Expect, Suite
 from labkit.cases.match import Problem, match, resolve
 from labkit.cases.report import Exchange, Report, Result
 from labkit.cases.targets import Target
-from labkit.editions import say
+from labkit.editions import Lang, say
 from labkit.errors import error
 from labkit.server.scene import Setting
 from labkit.worlds import Worlds
@@ -83,25 +83,32 @@ def run_case(
         name = step.path or webhook or step.webhook or suite.webhook or ""
         exchange = target.send(name, step.body, setting, worlds, step.path, step.method)
         exchanges.append(exchange)
-        if exchange.trouble:
-            problems = [Problem(exchange.trouble)]
-        elif exchange.status is None:
-            problems = [Problem(exchange.failure or "")]
-        else:
-            problems = match(step.expect, exchange.status, exchange.response, exchange.trace)
-        if problems:
+        if problems := _problems(step.expect, exchange, target.lang):
             break
         saved |= {key: resolve(exchange.response, path) for key, path in step.save.items()}
-    prefix = f"step {len(exchanges)}: " if len(steps) > 1 else ""
+    number = len(exchanges) if len(steps) > 1 else None
     return Result(
         **dict(exchanges[-1]) | {"seconds": sum(exchange.seconds for exchange in exchanges)},
         case=case.name,
         passed=not problems,
-        problems=[prefix + problem.text for problem in problems],
+        problems=_lines(problems, number, target.lang),
+        in_english=_lines(_problems(step.expect, exchange, "en"), number, "en") if problems else [],
         paths=[problem.path for problem in problems if problem.path is not None],
         hint=case.hint,
         earlier=exchanges[:-1],
     )
+
+
+def _problems(expect: Expect, exchange: Exchange, lang: Lang) -> list[Problem]:
+    if exchange.trouble or exchange.status is None:
+        return [Problem(exchange.trouble or exchange.failure or "")]
+    return match(expect, exchange.status, exchange.response, exchange.trace, lang)
+
+
+def _lines(problems: list[Problem], step: int | None, lang: Lang) -> list[str]:
+    return [
+        say("verdicts.step", lang, number=step, problem=one.text) if step else one.text for one in problems
+    ]
 
 
 def _needs_stage(case: Case) -> bool:

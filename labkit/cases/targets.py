@@ -163,7 +163,7 @@ def _chunks(response: http.client.HTTPResponse) -> Iterator[bytes]:
     else:
         if not response.length:
             return
-    raise httpx.ReadError("the connection was closed before the response ended")
+    raise httpx.ReadError(say("cases.closed_early"))
 
 
 @lru_cache(maxsize=256)
@@ -180,7 +180,7 @@ def _read(kind: str, chunks: Iterable[bytes], deadline: float) -> Any:
     for chunk in chunks:
         data += chunk
         if len(data) > MAX_RESPONSE:
-            raise httpx.ReadError(f"over {MAX_RESPONSE // MB} MB")
+            raise httpx.ReadError(say("cases.too_large", limit=MAX_RESPONSE // MB))
         if time.perf_counter() > deadline:
             raise httpx.ReadTimeout("the response never ended")
     if kind.startswith("text/event-stream"):

@@ -16,6 +16,7 @@ from labkit.cli.console import finish, show
 from labkit.editions import say
 from labkit.errors import LabError, error
 from labkit.server.scene import Setting
+from labkit.views.labels import verdict
 from labkit.views.text import closing_text, exchange_text, result_text
 
 
@@ -72,10 +73,10 @@ def test(
             show(closing_text(reports[-1]))
     whole = _joined(reports)
     if len(reports) > 1 and not whole.trouble:
-        show(f"{say('cli.all_files')}\nPassed {whole.passed}/{whole.total}")
+        show(f"{say('cli.all_files')}\n{verdict(whole.passed, whole.total, whole.lang)}")
     saved = report or _unused(Path("runs"), paths[0].stem)
     files.write(saved, files.to_json(files.tidy(whole.model_dump()), indent=2) + "\n")
-    show(f"report: {saved}")
+    show(say("views.report_file", path=saved))
     if whole.trouble:
         raise LabError(whole.notices[-1])
     finish(whole.ok)

@@ -6,6 +6,7 @@ from IPython.core.compilerop import CachingCompiler
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from labkit.editions import say
 from labkit.server.crashes import Crash, Line, crash_of
 
 _IGNORED_MAGICS = (
@@ -58,7 +59,8 @@ class Shell(InteractiveShell):
         problem = result.error_before_exec or result.error_in_exec
         if isinstance(problem, SyntaxError) and result.error_before_exec:
             text = (problem.text or "").strip()[:200]
-            line = Line(where=f"cell {number}", number=problem.lineno or 0, function="<module>", source=text)
+            where = say("views.cell", name=number)
+            line = Line(where=where, number=problem.lineno or 0, function="<module>", source=text)
             return Crash(error=f"{type(problem).__name__}: {problem.msg}", lines=[line])
         return crash_of(problem) if problem else None
 

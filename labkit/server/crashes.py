@@ -9,6 +9,7 @@ from types import FrameType
 
 from pydantic import BaseModel
 
+from labkit.editions import Lang, say
 from labkit.kernel import running_shell
 
 MAX_LINES = 6
@@ -28,15 +29,16 @@ class Line(BaseModel):
     function: str
     source: str
 
+    def place(self, lang: Lang | None = None) -> str:
+        return say("views.code_line", lang, where=self.where, number=self.number, function=self.function)
+
 
 class Crash(BaseModel):
     error: str
     lines: list[Line] = []  # outermost first
 
-    def text(self) -> str:
-        lines = [
-            f"{line.where}, line {line.number}, in {line.function}: {line.source}" for line in self.lines
-        ]
+    def text(self, lang: Lang | None = None) -> str:
+        lines = [f"{line.place(lang)}: {line.source}" for line in self.lines]
         return "\n".join([*lines, self.error])
 
 
@@ -78,4 +80,4 @@ def _printable(text: str) -> str:
 def _cell_name(filename: str) -> str:
     shell = running_shell()
     named = shell.compile.format_code_name(filename) if shell else None
-    return " ".join(named) if named else Path(filename).name
+    return say("views.cell", name=named[1]) if named else Path(filename).name

@@ -53,6 +53,10 @@ def mark(passed: bool) -> str:
     return "✔" if passed else "✘"
 
 
+def verdict(passed: int, total: int, lang: Lang) -> str:
+    return say("verdicts.passed", lang, passed=passed, total=total)
+
+
 def points(value: float) -> str:
     return f"{round(value, 2):g}"
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from labkit.cases.compare import Comparison
 from labkit.cases.report import Exchange, Report, Result, Shown
-from labkit.editions import say
+from labkit.editions import Lang, say
 from labkit.files import to_json
 from labkit.views.json_lines import clip
 from labkit.views.labels import (
@@ -18,6 +18,7 @@ from labkit.views.labels import (
     mark,
     model_labels,
     points,
+    verdict,
 )
 
 if TYPE_CHECKING:
@@ -61,21 +62,25 @@ def result_text(result: Result, verbose: bool = False) -> str:
 
 
 def closing_text(report: Report) -> str:
-    return safe(
-        "\n".join([*report.notices, *model_labels(report.results), f"Passed {report.passed}/{report.total}"])
-    )
+    score = verdict(report.passed, report.total, report.lang)
+    return safe("\n".join([*report.notices, *model_labels(report.results), score]))
 
 
 def exchange_text(exchange: Exchange) -> str:
-    lines = [f"→ request  {exchange.method} {exchange.path}", *_json(exchange.request)]
+    request, response, _ = _words(exchange.lang)
+    lines = [f"→ {request}  {exchange.method} {exchange.path}", *_json(exchange.request)]
     if exchange.status is None:
         lines.append(f"← {exchange.failure}")
     else:
-        lines += [f"← response HTTP {exchange.status} · {exchange.seconds:.2f}s", *_json(exchange.response)]
+        lines += [f"← {response} HTTP {exchange.status} · {exchange.seconds:.2f}s", *_json(exchange.response)]
     lines += [*_causes(exchange), *_printed(exchange)]
     if labels := [*model_labels([exchange]), *fault_labels(exchange)]:
         lines.append(" · ".join(labels))
     return safe("\n".join(lines))
+
+
+def _words(lang: Lang) -> list[str]:
+    return [say(f"views.{key}", lang).lower() for key in ("request", "response", "call_list")]
 
 
 def _json(value: Any) -> list[str]:
@@ -86,7 +91,7 @@ def _causes(exchange: Exchange) -> Iterator[str]:
     if exchange.trouble:
         yield exchange.trouble
     elif exchange.crash:
-        yield exchange.crash.text()
+        yield exchange.crash.text(exchange.lang)
     yield from (note for note in exchange.notes() if note != exchange.trouble)
 
 
@@ -102,16 +107,17 @@ def summary(report: Report) -> str:
     lines = [
         say("views.paste_head", report.lang, name=report.cases, passed=report.passed, total=report.total)
     ]
+    request, response, calls = _words(report.lang)
     for result in failures[:MAX_PASTED]:
         made = [f"{call.name} {call.status or '-'}" for call in result.trace or [] if call.parent is None]
         lines += [
             "",
             f"{mark(False)} {result.case}",
             *(f"  - {problem}" for problem in result.problems),
-            f"  request: {result.method} {result.path} {clip(to_json(result.request), 700)}",
+            f"  {request}: {result.method} {result.path} {clip(to_json(result.request), 700)}",
             *(f"  {label}" for label in fault_labels(result)),
-            f"  response: {result.status} {clip(to_json(result.response), 700)}",
-            f"  calls: {clip(', '.join(made), 300) or '-'}",
+            f"  {response}: {result.status} {clip(to_json(result.response), 700)}",
+            f"  {calls}: {clip(', '.join(made), 300) or '-'}",
             *(textwrap.indent(cause, "  ") for cause in _causes(result)),
         ]
     if rest := failures[MAX_PASTED:MAX_LISTED]:
@@ -140,7 +146,7 @@ def _submission_text(submission: "Submission") -> str:
             count = say("views.own_count", lang, count=report.total)
             lines.append(f"○ {name} · {count} · {say('views.scored_later', lang, points=worth)}")
         else:
-            passed = f"Passed {report.passed}/{report.total}"
+            passed = verdict(report.passed, report.total, lang)
             lines.append(f"{mark(row.ok)} {name} · {passed} · {points(row.score)}/{worth}")
     lines += [f"! {warning}" for warning in submission.warnings]
     lines.append(

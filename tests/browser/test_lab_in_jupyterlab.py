@@ -13,6 +13,7 @@ from labkit import material
 from labkit.editions import say
 
 HANDOFF = {"en": "handoff", "ko": "담당자 연결"}
+PASSED = {"en": "✔ Passed", "ko": "✔ 통과"}
 MARKUP = "<img src=x onerror=document.title='ran'>$x^2$"
 
 
@@ -51,7 +52,7 @@ def test_a_lab_is_run_explored_saved_and_exported(open_notebook, lang, theme, wi
         notebook.theme(theme)
     notebook.run_all()
 
-    expect(notebook.cell("isolate-check").locator(".lk-head")).to_contain_text("✔ Passed")
+    expect(notebook.cell("isolate-check").locator(".lk-head")).to_contain_text(PASSED[lang])
     expect(notebook.cell("chart").locator("img")).to_have_count(1)
     expect(notebook.cell("large")).to_contain_text(MARKUP)
     expect(notebook.cell("large").locator("img, .MathJax")).to_have_count(0)
@@ -59,7 +60,7 @@ def test_a_lab_is_run_explored_saved_and_exported(open_notebook, lang, theme, wi
     switch_an_agent_off(notebook, lang)
 
     notebook.run("afterwards")
-    expect(notebook.cell("afterwards").locator(".lk-head")).to_contain_text("✔ Passed")
+    expect(notebook.cell("afterwards").locator(".lk-head")).to_contain_text(PASSED[lang])
     expect(notebook.cell("afterwards").locator(".lk-fault")).to_have_count(0)
 
     saved = notebook.save()

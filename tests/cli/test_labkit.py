@@ -30,8 +30,8 @@ def test_test_prints_a_line_a_case_and_saves_a_report(run, solved, tmp_path):
     report = json.loads(next((tmp_path / "runs").glob("lab03-down-*.json")).read_bytes())
     assert done.returncode == 1
     assert 0 < report["passed"] < report["total"] == len(report["results"])
-    assert f"Passed {report['passed']}/{report['total']}" in done.stdout.splitlines()
-    assert re.search(r"^✘ .*[가-힣].* · [\d.]+s · status 500 \(expected 200\)", done.stdout, re.MULTILINE)
+    assert f"통과 {report['passed']}/{report['total']}" in done.stdout.splitlines()
+    assert re.search(r"^✘ .*[가-힣].* · [\d.]+s · 상태 코드 500 \(기대: 200\)", done.stdout, re.MULTILINE)
     assert "response.raise_for_status()" in done.stdout
     assert report.keys() >= {"version", "cases", "webhook"}
     fields = "case webhook run passed problems seconds status request response trace"

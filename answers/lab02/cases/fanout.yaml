@@ -43,7 +43,7 @@ cases:
   - name: {en: Four calls overlap and the contract still holds, ko: 호출 네 개가 겹치고 계약도 그대로다}
     hint:
       en: "Rules 1 and 3: have a worker for every task, and keep every field of route, the handoffs too. Step 2 is rule 4: the model finds no tasks, and a pool cannot have 0 workers."
-      ko: "규칙 1, 3: 업무 수만큼 스레드를 두고, 담당자에게 넘기는 업무까지 route의 필드를 모두 지키세요. step 2는 규칙 4입니다. 모델이 업무를 찾지 못하는데, 스레드가 0개인 풀은 만들 수 없습니다."
+      ko: "규칙 1, 3: 업무 수만큼 스레드를 두고, 담당자에게 넘기는 업무까지 route의 필드를 모두 지키세요. 2단계는 규칙 4입니다. 모델이 업무를 찾지 못하는데, 스레드가 0개인 풀은 만들 수 없습니다."
     let: {asked: "{{ [faq, errand, puzzle, meeting, ticket] }}"}
     body: null
     steps:

@@ -7,7 +7,7 @@ cases:
   - name: {en: Exactly the ticked sections are written, ko: 고른 섹션만 쓴다}
     hint:
       en: "Rules 1, 3 and 6: the outline has the ticked sections, `sections` follows it, and `idx` counts from 0. A failure at step 2 or 3 means that `propose` is not solved yet."
-      ko: "규칙 1, 3, 6: 개요에는 고른 섹션만 넣고 `sections`는 그 개요를 따릅니다. `idx`는 0부터 셉니다. step 2나 3에서 실패했다면 `propose`를 아직 풀지 않은 것입니다."
+      ko: "규칙 1, 3, 6: 개요에는 고른 섹션만 넣고 `sections`는 그 개요를 따릅니다. `idx`는 0부터 셉니다. 2단계나 3단계에서 실패했다면 `propose`를 아직 풀지 않은 것입니다."
     steps:
       - "{{ api.create }}"
       - "{{ report.start }}"

@@ -13,7 +13,7 @@ cases:
   - name: {en: One section changes and the others stay, ko: 한 섹션만 바뀌고 나머지는 그대로다}
     hint:
       en: "Rules 1 to 3: send the new message and the sections with their content, and replace that one section's content in place. If `sections` is empty at step 5, `first_step` began a new report. Steps 2 to 4 write the report: they need `propose` and `approve`, and a `first_step` that works on a new thread."
-      ko: "규칙 1~3: 새 메시지와 섹션의 내용을 보내고, 그 섹션의 내용만 제자리에서 바꾸세요. step 5에서 `sections`가 비어 있다면 `first_step`이 보고서를 새로 시작한 것입니다. step 2~4는 보고서를 쓰는 단계여서 `propose`와 `approve`가 풀려 있어야 하고, `first_step`이 새 스레드에서도 동작해야 합니다."
+      ko: "규칙 1~3: 새 메시지와 섹션의 내용을 보내고, 그 섹션의 내용만 제자리에서 바꾸세요. 5단계에서 `sections`가 비어 있다면 `first_step`이 보고서를 새로 시작한 것입니다. 2~4단계는 보고서를 쓰는 단계여서 `propose`와 `approve`가 풀려 있어야 하고, `first_step`이 새 스레드에서도 동작해야 합니다."
     steps:
       - "{{ api.create }}"
       - "{{ report.start }}"

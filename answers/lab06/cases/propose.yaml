@@ -24,7 +24,7 @@ cases:
   - name: {en: A request ends at a proposal that waits, ko: 요청은 검토를 기다리는 제안에서 멈춘다}
     hint:
       en: "Rules 3 to 5. At step 2, the proposal lacks the model's sections: see `to_proposal`. At step 3, `next = []` means that the run never paused: `build` must lead to `process_feedback_node`, and that must call `interrupt`."
-      ko: "규칙 3~5. step 2에서 실패했다면 제안에 모델의 섹션이 없는 것이니 `to_proposal`을 보세요. step 3의 `next = []`는 멈추지 않고 끝났다는 뜻입니다. `build`에서 `process_feedback_node`로 잇고, 그 노드에서 `interrupt`를 부르세요."
+      ko: "규칙 3~5. 2단계에서 실패했다면 제안에 모델의 섹션이 없는 것이니 `to_proposal`을 보세요. 3단계의 `next = []`는 멈추지 않고 끝났다는 뜻입니다. `build`에서 `process_feedback_node`로 잇고, 그 노드에서 `interrupt`를 부르세요."
     steps:
       - "{{ api.create }}"
       - &ask

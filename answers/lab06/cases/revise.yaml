@@ -10,7 +10,7 @@ cases:
   - name: {en: Remarks bring a new proposal that waits, ko: 의견을 반영한 새 제안이 검토를 기다린다}
     hint:
       en: "Rules 1 to 3: send the model the remarks and the current sections, save the result, and go to `process_feedback_node`. A failure at step 2 or 3 means that `propose` is not solved yet."
-      ko: "규칙 1~3: 검토 의견과 지금의 섹션을 모델에 보내고, 결과를 저장한 뒤 `process_feedback_node`로 가세요. step 2나 3에서 실패했다면 `propose`를 아직 풀지 않은 것입니다."
+      ko: "규칙 1~3: 검토 의견과 지금의 섹션을 모델에 보내고, 결과를 저장한 뒤 `process_feedback_node`로 가세요. 2단계나 3단계에서 실패했다면 `propose`를 아직 풀지 않은 것입니다."
     steps:
       - "{{ api.create }}"
       - "{{ report.start }}"
