@@ -1,5 +1,6 @@
 """Validate the kit's own formats, with errors that name the place and the fix."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar, get_args
 
@@ -46,7 +47,8 @@ def located(where: str, path: Sequence[str | int], what: str) -> LabError:
 
 def check_version(data: Any, newest: int, where: str) -> None:
     version = data.get("version", 1) if isinstance(data, dict) else 1
-    if isinstance(version, int) and version > newest:
+    whole = re.match(r"\d{1,9}", str(version))  # a later kit may write it as 2.0 or "2"
+    if whole and int(whole[0]) > newest:
         raise error("formats.newer", where=where, version=version, newest=newest)
 
 

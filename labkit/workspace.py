@@ -12,6 +12,7 @@ from labkit import files
 from labkit.editions import Lang, say
 from labkit.errors import error
 from labkit.material import OUTLINE_FILE, Material
+from labkit.notebook.read import refuse_later_version
 
 RECORD_FILE = ".labkit.json"
 
@@ -40,6 +41,8 @@ def furnish(folder: Path, material: Material, lang: Lang, fresh: str | None = No
         raise error("cli.no_labs", lang=lang, root=material.root)
     if fresh:
         fresh = material.outline(fresh.removesuffix(".ipynb"), lang).lab
+    for lab in labs:
+        refuse_later_version(folder / f"{lab}.ipynb")
     record = _record(folder)
     news = []
     added = []

@@ -8,7 +8,7 @@ from typing import Any
 
 from labkit import files
 from labkit.editions import LANGS, Lang
-from labkit.errors import error
+from labkit.errors import LabError, error
 from labkit.formats import check_version
 
 VERSION = 1  # of the `labkit` metadata
@@ -48,7 +48,7 @@ def read_notebook(data: bytes, where: str) -> Notebook:
         raise error("files.too_big", path=where, limit=MAX_NOTEBOOK // files.MB)
     document = parse_notebook(data, where)
     metadata = _object(document.get("metadata"))
-    check_version(metadata.get("labkit"), VERSION, where)
+    _check_version(document, where)
     quirks = {}
     if (encoding := files.encoding_of(data)) != "utf-8":
         quirks["encoding"] = encoding
@@ -71,6 +71,19 @@ def parse_notebook(data: bytes, where: str) -> dict[str, Any]:
     if not any(isinstance(document.get(name), list) for name in ("cells", "worksheets")):
         raise error("notebook.not_a_notebook", where=where)
     return document
+
+
+def refuse_later_version(path: Path) -> None:
+    """For whoever is about to replace a notebook, or build on it. Any other fault of the file is not raised."""
+    try:
+        document = parse_notebook(files.read_bytes(path, MAX_NOTEBOOK), str(path))
+    except LabError:
+        return
+    _check_version(document, str(path))
+
+
+def _check_version(document: dict[str, Any], where: str) -> None:
+    check_version(_object(document.get("metadata")).get("labkit"), VERSION, where)
 
 
 def cells_in(document: dict[str, Any]) -> list[Any]:
