@@ -49,6 +49,15 @@ def test_a_delegation_is_read_before_the_answer_exists(shop, http):
         assert list(events) == [ANSWER | {"text": "True"}, DONE]
 
 
+def test_a_turn_sent_again_with_its_key_is_taken_once(shop, http):
+    taken = []
+    shop.handlers.functions["my-chat"] = lambda body: (yield taken.append(body) or ANSWER)
+    for key, body in [("a", ASKED), ("a", ASKED), ("b", ASKED), ("a", ASKED | {"session_id": "t"})]:
+        response = http.post("/api/chat", json=body, headers={"idempotency-key": key})
+        assert list(events_in(response.iter_lines())) == [ANSWER, DONE]
+    assert [body["session_id"] for body in taken] == ["s", "s", "t"]
+
+
 def test_text_cannot_break_the_framing(shop, http):
     event = ANSWER | {"text": 'a\n\ndata: {"type": "done"}\u2028b\x85c'}
     shop.handlers.functions["my-chat"] = lambda body: (yield from [DONE, event])

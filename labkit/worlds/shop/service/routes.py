@@ -1,7 +1,7 @@
 """The service's routes. docs/service.md lists them."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import AbstractContextManager, ExitStack
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -9,12 +9,12 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from labkit.files import to_json
 from labkit.server.endpoints import endpoint, read_body
 from labkit.server.replies import DROPPED, Refused, Reply, event_stream
 from labkit.server.scene import SCENE_HEADER, Scene
 from labkit.worlds.shop.service import checks, handlers, ledger, pages
 from labkit.worlds.shop.service.cues import Event, cues_of, meet_rival
+from labkit.worlds.shop.service.event_log import EventLog
 
 if TYPE_CHECKING:
     from labkit.server.kit import Kit
@@ -23,8 +23,7 @@ T = TypeVar("T")
 Start = Callable[[Coroutine[Any, Any, Any]], asyncio.Task[Any]]
 Lasting = Callable[[Scene, Request, Any, Start], Awaitable[Response]]
 
-# JSON leaves these as they are, and Python's readers of lines break at them.
-_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+MAX_LOGS = 200
 
 
 def _scene_for(kit: "Kit", request: Request) -> AbstractContextManager[Scene]:
@@ -62,23 +61,25 @@ def _lasting(kit: "Kit", serve: Lasting) -> Callable[[Request], Awaitable[Respon
 
 
 def _service(kit: "Kit") -> list[Route]:
+    logs: dict[tuple[str, ...], EventLog] = {}
+
     async def chat(scene: Scene, request: Request, body: Any, start: Start) -> Response:
         cues = cues_of(scene)
         if cues.tape:
             return cues.tape(body)
-        waiting: asyncio.Queue[Event | None] = asyncio.Queue()
+        asked, log = handlers.chat_request(kit, scene, body), EventLog()
+        if key := request.headers.get("idempotency-key"):
+            if (known := logs.setdefault((key, *asked.values()), log)) is not log:
+                return event_stream(known.frames())
+            if len(logs) > MAX_LOGS:
+                del logs[next(iter(logs))]
 
         def send(event: Event) -> None:
-            waiting.put_nowait(event)
+            log.add(event)
             cues.on_event(event)
 
-        async def frames() -> AsyncIterator[str]:
-            while event := await waiting.get():
-                yield to_json(event).translate(_LINE_BREAKS)
-
-        turn = start(handlers.take_turn(kit, scene, handlers.chat_request(kit, scene, body), send))
-        turn.add_done_callback(lambda _: waiting.put_nowait(None))
-        return event_stream(frames())
+        start(handlers.take_turn(kit, scene, asked, send)).add_done_callback(lambda _: log.add(None))
+        return event_stream(log.frames())
 
     async def decide(scene: Scene, request: Request, body: Any, start: Start) -> Response:
         work = start(handlers.decide(kit, scene, request.path_params["id"], body))
