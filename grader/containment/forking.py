@@ -5,6 +5,7 @@ import os
 import signal
 import site
 import socket
+import struct
 import subprocess
 import sys
 import tempfile
@@ -99,14 +100,19 @@ class Forked:
         ours, theirs = socket.socketpair()
         with ExitStack() as undo:
             undo.enter_context(ours)
+            ours.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
             with theirs:
                 pid = template.ask(theirs, port=kit.listener.port)["pid"]
             undo.callback(_end, template, pid)
             # This much is said before any of the notebook runs, so it can be believed.
-            said, doors, _, _ = socket.recv_fds(ours, 2000, 1, socket.MSG_CMSG_CLOEXEC)
+            said, enclosed, _, _ = ours.recvmsg(2000, 256, socket.MSG_CMSG_CLOEXEC)
             if said != b"\n":
                 raise _failed(said.decode(errors="replace") or "its child died")
-            for door in doors:
+            ours.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 0)
+            numbers = {kind: struct.unpack_from("i", data)[0] for _, kind, data in enclosed}
+            # The template may count processes in a namespace of its own. The kernel translates this one.
+            self.pid: int = numbers[socket.SCM_CREDENTIALS]
+            if (door := numbers.get(socket.SCM_RIGHTS)) is not None:
                 undo.enter_context(kit.listener.admitting(socket.socket(fileno=door)))
             self.channel = Channel(ours.makefile("rb"), ours.makefile("wb"))
             undo.callback(self.channel.close)
@@ -134,10 +140,8 @@ def _environment(home: str) -> dict[str, str]:
     environment = SETTINGS | {
         "HOME": home,
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
-        # Each thread and each arena reserves memory, and the limit counts what is reserved.
+        # Each arena reserves memory, and the limit counts what is reserved.
         "MALLOC_ARENA_MAX": "1",
-        "OMP_NUM_THREADS": "1",
-        "OPENBLAS_NUM_THREADS": "1",
     }
     if "LD_LIBRARY_PATH" in os.environ:
         environment["LD_LIBRARY_PATH"] = os.environ["LD_LIBRARY_PATH"]

@@ -1,6 +1,7 @@
 """Where a request goes: to the kit's own server, which can stage a scene for it, or to any other."""
 
 import http.client
+import socket
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -16,6 +17,7 @@ from labkit.editions import Lang, say
 from labkit.errors import Interrupted, error
 from labkit.files import MB, json_or_text, to_json
 from labkit.models import keys
+from labkit.server.clock import LONGEST_DELAY, TICK, TimeLimit
 from labkit.server.guard import LOOPBACK
 from labkit.server.kit import PATIENT_TIMEOUT, Kit
 from labkit.server.scene import SCENE_HEADER, Scene, Setting, current_scene
@@ -81,7 +83,7 @@ class Target:
         began = time.perf_counter()
         try:
             with self._request(method, address, content, headers, timeout) as (status, kind, chunks):
-                exchange.response = _read(kind, chunks, began + timeout)
+                exchange.response = _read(kind, chunks)
                 exchange.status = status
         except (httpx.TimeoutException, TimeoutError):
             exchange.failure, exchange.timed_out = say("cases.no_answer", self.lang, seconds=timeout), True
@@ -98,8 +100,9 @@ class Target:
     def _request(
         self, method: str, address: httpx.URL, content: bytes | None, headers: dict[str, str], timeout: float
     ) -> Iterator[_Response]:
+        deadline = time.monotonic() + timeout
         with self._client.stream(method, address, content=content, headers=headers, timeout=timeout) as got:
-            yield got.status_code, got.headers.get("content-type", ""), got.iter_bytes()
+            yield got.status_code, got.headers.get("content-type", ""), _until(deadline, got.iter_bytes())
 
     def close(self) -> None:
         self._client.close()
@@ -147,12 +150,38 @@ class KitTarget(Target):
         self, method: str, address: httpx.URL, content: bytes | None, headers: dict[str, str], timeout: float
     ) -> Iterator[_Response]:
         # httpx's pool, cookies and proxies are of no use here, and cost more than the kit's whole answer.
-        with closing(http.client.HTTPConnection("127.0.0.1", self.kit.listener.port, timeout)) as connection:
+        with closing(http.client.HTTPConnection("127.0.0.1", self.kit.listener.port)) as connection:
+            connection.sock = _LimitedSocket(TimeLimit(self.kit.clock, timeout))
+            connection.sock.connect((connection.host, connection.port))
             # A server that refuses a body may answer and hang up before it has all been sent.
             with suppress(BrokenPipeError, ConnectionResetError):
                 connection.request(method, address.raw_path.decode(), content, self._headers | headers)
             with connection.getresponse() as got:
                 yield got.status, got.getheader("content-type", ""), _chunks(got)
+
+
+class _LimitedSocket(socket.socket):
+    """Waits for an answer by the student's clock."""
+
+    def __init__(self, limit: TimeLimit) -> None:
+        super().__init__()
+        self.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.settimeout(limit.seconds + LONGEST_DELAY)
+        self._limit = limit
+
+    def recv_into(self, *arguments: Any, **options: Any) -> int:
+        self.settimeout(TICK)
+        while not self._limit.is_reached():
+            with suppress(TimeoutError):
+                return super().recv_into(*arguments, **options)
+        raise TimeoutError
+
+
+def _until(deadline: float, chunks: Iterable[bytes]) -> Iterator[bytes]:
+    for chunk in chunks:
+        if time.monotonic() > deadline:
+            raise httpx.ReadTimeout("the response never ended")
+        yield chunk
 
 
 def _chunks(response: http.client.HTTPResponse) -> Iterator[bytes]:
@@ -175,14 +204,12 @@ def _address(base: httpx.URL, names_webhook: bool, webhook: str, path: str | Non
     return base.copy_with(path=f"{base.path.rstrip('/') or '/webhook'}/{quote(webhook, safe='')}")
 
 
-def _read(kind: str, chunks: Iterable[bytes], deadline: float) -> Any:
+def _read(kind: str, chunks: Iterable[bytes]) -> Any:
     data = bytearray()
     for chunk in chunks:
         data += chunk
         if len(data) > MAX_RESPONSE:
             raise httpx.ReadError(say("cases.too_large", limit=MAX_RESPONSE // MB))
-        if time.perf_counter() > deadline:
-            raise httpx.ReadTimeout("the response never ended")
     if kind.startswith("text/event-stream"):
         lines = bytes(data).splitlines()
         return {"events": [json_or_text(line[5:].strip()) for line in lines if line.startswith(b"data:")]}

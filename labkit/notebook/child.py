@@ -16,16 +16,15 @@ from typing import Any
 from labkit import editions, session
 from labkit.notebook.channel import MAX_EVENTS, Channel
 from labkit.notebook.shell import Shell, make_shell
-from labkit.notebook.spawn import end_descendants
+from labkit.notebook.spawn import INTERRUPT, end_descendants
 from labkit.server.webhooks import Invocation
 
 
-class _Limit:
-    """Interrupts a cell once, when its time is up; never the reply that follows."""
+class _Interruptible:
+    """Lets a cell be interrupted once; never the reply that follows. The other side keeps the time."""
 
     def __init__(self) -> None:
         self._is_running = False
-        signal.signal(signal.SIGINT, self._interrupt)
 
     def _interrupt(self, *_: object) -> None:
         if self._is_running:
@@ -33,12 +32,10 @@ class _Limit:
             raise KeyboardInterrupt
 
     @contextmanager
-    def of(self, seconds: float) -> Iterator[None]:
+    def cell(self) -> Iterator[None]:
+        for number in (signal.SIGINT, INTERRUPT or signal.SIGINT):
+            signal.signal(number, self._interrupt)
         self._is_running = True
-        # Only Windows waits for an order to interrupt: a loop that prints can starve the thread that listens.
-        if hasattr(signal, "setitimer"):
-            signal.signal(signal.SIGALRM, self._interrupt)
-            signal.setitimer(signal.ITIMER_REAL, seconds)
         try:
             yield
         finally:
@@ -48,12 +45,12 @@ class _Limit:
 def serve(channel: Channel, shell: Shell, on_parting: Callable[[], None] = lambda: None) -> None:
     """Cells run in the main thread, as in a kernel. Ends the process when the other side goes."""
     cells: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
-    limit = _Limit()
+    interruptible = _Interruptible()
     sys.path.insert(0, "")
     threading.Thread(target=_listen, args=(channel, cells, on_parting), daemon=True).start()
     while True:
         order, crash = cells.get(), None
-        with suppress(KeyboardInterrupt), limit.of(order["timeout"]):
+        with suppress(KeyboardInterrupt), interruptible.cell():
             crash = shell.run(order["number"], order["source"])
         channel.send(id=order["id"], crash=crash and crash.model_dump(), names=session.webhooks.names())
 
@@ -63,7 +60,7 @@ def _listen(
 ) -> None:
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, daemon=True).start()
-    calls: dict[int, Future[None]] = {}
+    calls: dict[int, tuple[Future[None], asyncio.Event]] = {}
     for order in channel.messages():
         match order["op"]:
             case "attach":
@@ -72,26 +69,29 @@ def _listen(
                 channel.send(id=order["id"])
             case "cell":
                 cells.put(order)
-            case "interrupt" if not hasattr(signal, "setitimer"):
+            case "interrupt":
                 _thread.interrupt_main()
             case "call":
-                calls = {number: call for number, call in calls.items() if not call.done()}
-                calls[order["id"]] = asyncio.run_coroutine_threadsafe(_call(channel, order), loop)
+                calls = {number: call for number, call in calls.items() if not call[0].done()}
+                stop = asyncio.Event()
+                calls[order["id"]] = asyncio.run_coroutine_threadsafe(_call(channel, order, stop), loop), stop
+            case "stop" if order["id"] in calls:
+                loop.call_soon_threadsafe(calls[order["id"]][1].set)
             case "cancel" if order["id"] in calls:
-                calls[order["id"]].cancel()
+                calls[order["id"]][0].cancel()
     on_parting()
     os._exit(0)
 
 
-async def _call(channel: Channel, order: dict[str, Any]) -> None:
+async def _call(channel: Channel, order: dict[str, Any], stop: asyncio.Event) -> None:
     count = itertools.count()
 
     def emit(event: Any) -> None:
         if next(count) < MAX_EVENTS:
             channel.send(id=order["id"], event=event)
 
-    outcome = await session.webhooks.handle(
-        Invocation(**order["invocation"]), emit if order["stream"] else None
+    outcome = await session.webhooks.handle_until(
+        stop.wait, Invocation(**order["invocation"]), emit if order["stream"] else None
     )
     channel.send(id=order["id"], outcome=outcome.model_dump())
 

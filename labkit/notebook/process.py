@@ -2,9 +2,9 @@
 
 import asyncio
 import itertools
+import os
 import queue
 import threading
-import time
 from collections.abc import Collection
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
@@ -18,8 +18,9 @@ from labkit.errors import error
 from labkit.files import MB
 from labkit.notebook.channel import MAX_EVENTS
 from labkit.notebook.read import Cell
-from labkit.notebook.spawn import Child, Launch
+from labkit.notebook.spawn import INTERRUPT, Child, Launch
 from labkit.server.allowance import Allowance
+from labkit.server.clock import Clock, TimeLimit
 from labkit.server.crashes import MAX_LINES, MAX_TEXT, Crash
 from labkit.server.jobs import Emit
 from labkit.server.kit import Kit
@@ -28,6 +29,7 @@ from labkit.server.webhooks import Invocation, Outcome, crashed, timed_out
 
 START_SECONDS = 120.0
 GRACE_SECONDS = 0.5
+REPLAY_SECONDS = 1.0  # for a cell that is known to hang, to define what it does before that
 ALLOWANCE = 64 * MB  # for all that a child says in answer to one order
 MAX_REPLAYS = 8
 MAX_NAMES = 200
@@ -81,6 +83,13 @@ class _Link:
     def tell(self, op: str, **details: Any) -> None:
         self._outbox.put({"op": op, **details})
 
+    def interrupt(self) -> None:
+        if INTERRUPT is None:
+            self.tell("interrupt")
+        else:
+            with suppress(OSError):
+                os.kill(self.child.pid, INTERRUPT)
+
     def _write(self) -> None:
         while message := self._outbox.get():
             self.child.channel.send(**message)
@@ -110,10 +119,12 @@ class NotebookProcess:
 
     def __init__(self, kit: Kit, launch: Launch) -> None:
         self._kit = kit
+        self._clock = kit.clock = Clock()
         self._launch = launch
         self._link: _Link | None = None
         self._names: list[str] = []
         self._history: list[tuple[Cell, float]] = []
+        self._hung: dict[tuple[int, str], TimeLimit] = {}  # cells, and the limit that each first reached
         self._lock = threading.RLock()
         self._recovering = False
         self._is_closed = False
@@ -136,9 +147,10 @@ class NotebookProcess:
     def _restart(self) -> None:
         self._end_child()
         link = self._link = _Link(self._launch())
+        self._clock.watch(link.child.pid)
         kit = self._kit
         _, ready = link.order("attach", url=kit.url, token=kit.token, model=kit.model.name, lang=kit.lang)
-        if _within(ready, START_SECONDS) is None:
+        if self._within(ready, START_SECONDS) is None:
             raise error("notebook.no_child")
         history, self._history, self._names = self._history, [], []
         for at, (cell, timeout) in enumerate(history):
@@ -154,25 +166,27 @@ class NotebookProcess:
         return self._run(self._link, cell, timeout)
 
     def _run(self, link: _Link, cell: Cell, timeout: float) -> tuple[Crash | None, bool]:
-        began = time.monotonic()
-        _, answer = link.order("cell", number=cell.number, source=cell.source, timeout=timeout)
-        said = _within(answer, timeout)
-        is_late = not answer.done() or time.monotonic() - began >= timeout
-        if not answer.done():
+        key = cell.number, cell.source
+        limit = TimeLimit(self._clock, min(timeout, REPLAY_SECONDS) if key in self._hung else timeout)
+        _, answer = link.order("cell", number=cell.number, source=cell.source)
+        if is_late := not limit.wait(answer):
+            limit = self._hung.setdefault(key, limit)
             # An interrupt keeps what the cell defined before it hung.
-            link.tell("interrupt")
-            said = _within(answer, 2 * GRACE_SECONDS)
+            link.interrupt()
+        said = self._within(answer, 2 * GRACE_SECONDS)
         if said is None:
             link.alive = False
-            return Crash(
-                error=say("notebook.cell_hung" if is_late else "notebook.cell_died", seconds=timeout)
-            ), is_late
+            text = limit.note("notebook.cell_hung") if is_late else say("notebook.cell_died")
+            return Crash(error=text), is_late
         self._names = said.names
-        self._history.append((cell, min(timeout, GRACE_SECONDS) if is_late else timeout))
+        self._history.append((cell, timeout))
         if is_late:
             lines = said.crash.lines if said.crash else []
-            return Crash(error=say("notebook.cell_interrupted", seconds=timeout), lines=lines), True
+            return Crash(error=limit.note("notebook.cell_interrupted"), lines=lines), True
         return said.crash, False
+
+    def _within(self, answer: Future[_Said | None], seconds: float) -> _Said | None:
+        return answer.result() if TimeLimit(self._clock, seconds).wait(answer) else None
 
     async def handle(self, invocation: Invocation, emit: Emit | None = None) -> Outcome:
         if not (self._link and self._link.alive) and not self._recovering:
@@ -180,26 +194,31 @@ class NotebookProcess:
         link = self._link
         if link is None:
             return crashed(Crash(error=say("notebook.webhook_died")))
+        limit = TimeLimit(self._clock, invocation.timeout)
         number, answer = link.order(
             "call", _capped(emit), invocation=asdict(invocation), stream=emit is not None
         )
+        arrival = asyncio.wrap_future(answer)
         try:
-            async with asyncio.timeout(invocation.timeout + GRACE_SECONDS):
-                said = await asyncio.wrap_future(answer)
-        except TimeoutError:
-            said = _Said(
-                id=number, outcome=timed_out(Crash(error=say("server.stuck", seconds=invocation.timeout)))
-            )
+            if is_late := not await limit.allows(asyncio.shield(arrival)):
+                link.tell("stop", id=number)  # it answers with where it was
+                await TimeLimit(self._clock, GRACE_SECONDS).allows(asyncio.shield(arrival))
         except asyncio.CancelledError:
             link.tell("cancel", id=number)
             raise
-        outcome = (
-            said.outcome if said and said.outcome else crashed(Crash(error=say("notebook.webhook_died")))
+        finally:
+            said = arrival.result() if arrival.done() else None
+            arrival.cancel()
+        outcome = said.outcome if said else None
+        if not is_late:
+            return outcome or crashed(Crash(error=say("notebook.webhook_died")))
+        # What hung may have swallowed its interrupt, and would slow every later case.
+        link.alive = False
+        stopped = timed_out(
+            limit.note("server.stuck"), outcome.crash.lines if outcome and outcome.crash else []
         )
-        if outcome.timed_out:
-            # What hung may have swallowed its interrupt, and would slow every later case.
-            link.alive = False
-        return outcome
+        stopped.printed = outcome.printed if outcome else ""
+        return stopped
 
     def forget(self) -> None:
         """Start the notebook anew, in a child that has seen nothing."""
@@ -217,13 +236,6 @@ class NotebookProcess:
             self._link.alive = False
             self._link.child.kill()
             self._link = None
-
-
-def _within(answer: Future[_Said | None], seconds: float) -> _Said | None:
-    try:
-        return answer.result(seconds)
-    except TimeoutError:
-        return None
 
 
 def _capped(emit: Emit | None) -> Emit | None:

@@ -1,6 +1,5 @@
 """One pass through a notebook: run its cells in a child, and check each exercise when it is due."""
 
-import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Self
@@ -11,21 +10,31 @@ from labkit.cases.report import Report, Result
 from labkit.cases.run import run_case
 from labkit.cases.targets import KitTarget
 from labkit.editions import say
+from labkit.errors import LabError
 from labkit.material import OwnCases
 from labkit.notebook.plan import Plan
 from labkit.notebook.process import NotebookProcess
 from labkit.notebook.read import Cell
 from labkit.notebook.spawn import Launch
+from labkit.server.clock import LONGEST_DELAY, TimeLimit
 from labkit.server.crashes import Crash
 from labkit.server.kit import OFFLINE_TIMEOUT, PATIENT_TIMEOUT, Kit
 
+# These are seconds of the notebook's own time: see labkit/server/clock.py.
 CELL_TIMEOUT = 8.0
-# Working code takes milliseconds. Once hangs have cost this much, each further one gets only SHORT_TIMEOUT.
-PATIENCE = 5.0
+# Working code takes milliseconds. Once a request has hung, each further one gets only this.
 SHORT_TIMEOUT = 1.0
 HANGS_PER_EXERCISE = 3
 HUNG_CELLS = 4
 ALL_CELLS = 60.0  # seconds for a notebook's cells together
+# The student's code may have timeouts of its own, which run by the wall. So a case that fails while the machine
+# holds it up for this long is tried again.
+NOTICEABLE_DELAY = 0.5
+ATTEMPTS = 3
+
+
+class Overloaded(LabError):
+    """The notebook did not get the time that it is due, so no verdict would be its own."""
 
 
 @dataclass(frozen=True)
@@ -46,35 +55,46 @@ class Sitting:
         self.process = kit.handlers = NotebookProcess(kit, launch)
         self.target = KitTarget(kit)
         self.crashes: list[CellCrash] = []
-        self._lost = 0.0
+        self._has_hung = False
         self._hung_cells = 0
         self._in_cells = 0.0
         self._hangs_allowed = HANGS_PER_EXERCISE
 
     def _timeout(self, usual: float) -> float:
-        if not self.kit.model.stand_in:
-            return PATIENT_TIMEOUT
-        return usual if self._lost < PATIENCE else SHORT_TIMEOUT
+        return usual if self.kit.model.stand_in else PATIENT_TIMEOUT
+
+    def _request_timeout(self) -> float:
+        return self._timeout(SHORT_TIMEOUT if self._has_hung else OFFLINE_TIMEOUT)
+
+    def _stop_if_overloaded(self) -> None:
+        if self.kit.clock.overloaded:
+            raise Overloaded(say("server.overloaded", seconds=LONGEST_DELAY))
 
     def run(self, cell: Cell) -> None:
-        if self._hung_cells >= HUNG_CELLS or (self._in_cells > ALL_CELLS and self.kit.model.stand_in):
-            self.crashes.append(CellCrash(cell, Crash(error=say("notebook.cell_skipped"))))
+        if reason := self._why_no_more_cells():
+            self.crashes.append(CellCrash(cell, Crash(error=reason)))
             return
-        timeout = self._timeout(CELL_TIMEOUT)
         self.process.recover()
-        began = time.monotonic()
-        crash, is_late = self.process.run(cell, timeout)
-        self._in_cells += time.monotonic() - began
-        if is_late:
-            self._lost += timeout
-            self._hung_cells += 1
+        all_cells = TimeLimit(self.kit.clock, ALL_CELLS)
+        crash, is_late = self.process.run(cell, self._timeout(CELL_TIMEOUT))
+        self._stop_if_overloaded()
+        self._in_cells += all_cells.used()
+        self._hung_cells += is_late
         if crash:
             self.crashes.append(CellCrash(cell, crash, is_late))
 
+    def _why_no_more_cells(self) -> str | None:
+        if self._hung_cells >= HUNG_CELLS:
+            return say("notebook.cells_hung", count=HUNG_CELLS)
+        if self._in_cells > ALL_CELLS and self.kit.model.stand_in:
+            return say("notebook.cells_too_long", seconds=ALL_CELLS)
+        return None
+
     def start_over(self) -> None:
-        """Begin again in a new child. Time lost to hangs still counts, and one more ends an exercise."""
+        """Begin again in a new child. The limits begin again too, but one hang ends an exercise."""
         self.process.forget()
         self.crashes, self._hung_cells, self._in_cells, self._hangs_allowed = [], 0, 0.0, 1
+        self._has_hung = False
 
     def follow(self, plan: Plan) -> Iterator[str]:
         """Run the plan's cells, pausing at each exercise that is due."""
@@ -102,12 +122,23 @@ class Sitting:
         return report
 
     def own_cases(self, rules: OwnCases, world: str, published: Iterable[Suite]) -> own.Vetted:
-        return own.fetch(rules, world, self.target, published, self._timeout(OFFLINE_TIMEOUT))
+        vetted = own.fetch(rules, world, self.target, published, self._request_timeout())
+        self._stop_if_overloaded()
+        return vetted
 
     def _run_case(self, case: Case, suite: Suite, hold: float | None) -> Result:
-        timeout = self._timeout(OFFLINE_TIMEOUT)
-        result = run_case(case, suite, self.target, timeout=timeout, hold=hold)
-        self._lost += timeout * result.timed_out
+        timeout = self._request_timeout()
+        for _ in range(ATTEMPTS if self.kit.model.stand_in else 1):
+            self.process.recover()
+            attempt = TimeLimit(self.kit.clock, timeout)
+            result = run_case(case, suite, self.target, timeout=timeout, hold=hold)
+            self._stop_if_overloaded()
+            if result.passed or result.timed_out or attempt.delay() < NOTICEABLE_DELAY:
+                break
+        if result.timed_out and result.crash and timeout == SHORT_TIMEOUT:
+            why = say("notebook.shortened", self.kit.lang, usual=OFFLINE_TIMEOUT, short=SHORT_TIMEOUT)
+            result.crash.error += f" {why}"
+        self._has_hung |= result.timed_out
         return result
 
     def _not_run(self, case: Case, suite: Suite) -> Result:

@@ -15,12 +15,22 @@ import psutil
 
 from labkit.notebook.channel import Channel
 
-SETTINGS = {"MPLBACKEND": "agg", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
+SETTINGS = {
+    "MPLBACKEND": "agg",
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    # A thread for each core would reserve memory and spin, and the limits count both.
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+}
+# It ends a cell. Only Windows sends an order instead: a loop that prints can starve the thread that listens.
+INTERRUPT: signal.Signals | None = getattr(signal, "SIGALRM", None)
 _SECRET = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL|^OPENAI_|^LABKIT_|^NBGRADER_", re.IGNORECASE)
 
 
 class Child(Protocol):
     channel: Channel
+    pid: int  # as this process sees it
 
     def kill(self) -> None:
         """End it, and everything that it started."""

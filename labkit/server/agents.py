@@ -1,11 +1,11 @@
 """Call one of the kit's agents, with whatever fault the scene gives it."""
 
 import asyncio
-from contextlib import suppress
 from typing import Any
 
 from labkit import worlds
 from labkit.editions import say
+from labkit.server.clock import TimeLimit
 from labkit.server.replies import DROPPED, Refused, Reply, refusal
 from labkit.server.scene import Scene
 from labkit.server.trace import Call
@@ -58,10 +58,7 @@ async def _wait_for_company(scene: Scene, call: Call) -> None:
     if scene.gathered.is_set():
         return
     seconds = scene.setting.hold or HOLD_SECONDS
-    with suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
-            await scene.gathered.wait()
-            return
+    await TimeLimit(scene.clock, seconds).allows(scene.gathered.wait())
     if not scene.gathered.is_set():  # of calls that give up together, the first says why
         counts = {"wanted": scene.setting.together, "came": len(_in_flight(scene))}
         call.note = say("server.held", scene.lang, seconds=seconds, **counts)
@@ -69,7 +66,7 @@ async def _wait_for_company(scene: Scene, call: Call) -> None:
 
 
 async def _finish_last(scene: Scene) -> None:
-    deadline = scene.trace.now() + HOLD_SECONDS
-    while scene.trace.now() < deadline and any(call.fault != "slow" for call in _in_flight(scene)):
+    limit = TimeLimit(scene.clock, HOLD_SECONDS)
+    while not limit.is_reached() and any(call.fault != "slow" for call in _in_flight(scene)):
         await asyncio.sleep(0.005)
-    await asyncio.sleep(SLOW_SECONDS)
+    await TimeLimit(scene.clock, SLOW_SECONDS).expiry()

@@ -11,6 +11,7 @@ from labkit.models.budget import Tally
 from labkit.models.chat import Model
 from labkit.models.offline import OfflineModel
 from labkit.server.agents import HOLD_SECONDS
+from labkit.server.clock import Clock
 from labkit.server.guard import Guard
 from labkit.server.listener import Listener
 from labkit.server.replies import Refused
@@ -42,6 +43,7 @@ class Kit:
         """With `public`, requests need no token, and those from outside a case run under that setting."""
         self.model: Model = model or OfflineModel()
         self.handlers: Handlers = handlers or Webhooks()
+        self.clock = Clock()
         self.token = secrets.token_urlsafe(24)
         self.tickets = Tickets()
         self.ready = ready
@@ -98,7 +100,7 @@ class Kit:
         quick = self.model.stand_in and not setting.paced
         timeout = setting.timeout or (OFFLINE_TIMEOUT if quick else PATIENT_TIMEOUT)
         held = (setting.hold or HOLD_SECONDS) if setting.together else 0
-        scene = Scene(self.lang, self.model, worlds, setting, timeout + held)
+        scene = Scene(self.lang, self.model, worlds, setting, timeout + held, self.clock)
         if listed:
             self._scenes[scene.id] = scene
         elif self.cell:

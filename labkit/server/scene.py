@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from labkit.editions import Lang
 from labkit.models.budget import Tally
+from labkit.server.clock import Clock
 from labkit.server.trace import Trace
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ class Scene:
     worlds: "Worlds"
     setting: Setting
     timeout: float
+    clock: Clock = field(default_factory=Clock)
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     trace: Trace = field(default_factory=Trace)
     request: Any = None  # the body that the student's code was given

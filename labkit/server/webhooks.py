@@ -4,7 +4,7 @@ import asyncio
 import copy
 import inspect
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Protocol
@@ -15,7 +15,8 @@ from pydantic_core import to_jsonable_python
 from labkit.editions import say
 from labkit.files import MB, tidy
 from labkit.server import printed
-from labkit.server.crashes import Crash, crash_of
+from labkit.server.clock import Clock, TimeLimit, beats
+from labkit.server.crashes import Crash, Line, crash_of
 from labkit.server.jobs import Emit, Job
 from labkit.server.scene import current_scene
 
@@ -55,7 +56,8 @@ def crashed(crash: Crash) -> Outcome:
     return Outcome(status=500, body={"error": "the webhook failed"}, crash=crash)
 
 
-def timed_out(crash: Crash) -> Outcome:
+def timed_out(error: str, lines: list[Line]) -> Outcome:
+    crash = Crash(error=error, lines=lines)
     return Outcome(
         status=TIMED_OUT, body={"error": "the webhook did not answer"}, crash=crash, timed_out=True
     )
@@ -64,6 +66,7 @@ def timed_out(crash: Crash) -> Outcome:
 class Webhooks:
     def __init__(self) -> None:
         self.functions: dict[str, Callable[[Any], Any]] = {}
+        self._clock = Clock()
 
     def names(self) -> Collection[str]:
         return list(self.functions)
@@ -72,28 +75,39 @@ class Webhooks:
         pass
 
     async def handle(self, invocation: Invocation, emit: Emit | None = None) -> Outcome:
+        limit = TimeLimit(self._clock, invocation.timeout)
+        outcome = await self.handle_until(limit.expiry, invocation, emit)
+        if outcome.timed_out and outcome.crash:
+            outcome.crash.error = limit.note("server.stuck")
+        return outcome
+
+    async def handle_until(
+        self, expiry: Callable[[], Awaitable[Any]], invocation: Invocation, emit: Emit | None
+    ) -> Outcome:
+        """Whoever keeps the time also says, in the crash, which limit was reached."""
         token = current_scene.set(invocation.scene)
         try:
             with printed.collecting() as output:
-                outcome = await self._run(invocation, emit)
+                outcome = await self._run(expiry, invocation, emit)
         finally:
             current_scene.reset(token)
         outcome.printed = output.text
         return outcome
 
-    async def _run(self, invocation: Invocation, emit: Emit | None) -> Outcome:
+    async def _run(
+        self, expiry: Callable[[], Awaitable[Any]], invocation: Invocation, emit: Emit | None
+    ) -> Outcome:
         function = self.functions[invocation.name]
         events: list[Any] = []
         deliver = emit or events.append
         job = Job(partial(function, copy.deepcopy(invocation.body)), lambda event: deliver(_plain(event)))
         try:
-            async with asyncio.timeout(invocation.timeout):
-                value, problem = await asyncio.wrap_future(job.done)
-        except TimeoutError:
-            return timed_out(Crash(error=say("server.stuck", seconds=invocation.timeout), lines=job.stop()))
+            if not await beats(asyncio.wrap_future(job.done), expiry()):
+                return timed_out("", job.stop())
         except asyncio.CancelledError:
             job.stop()
             raise
+        value, problem = job.done.result()
         if problem:
             return crashed(crash_of(problem))
         is_generator = inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function)

@@ -46,7 +46,7 @@ def _parsed(form: type[S], body: Any) -> S:
 
 async def client(kit: "Kit", scene: Scene, body: Any) -> Reply:
     """Run the student's client while /api/chat plays a tape."""
-    plan, yielded = _parsed(Rehearsal, body), Gate()
+    plan, yielded = _parsed(Rehearsal, body), Gate(scene.clock)
     seen: dict[str, Any] = {"events": [], "sent": []}
 
     async def pieces() -> AsyncIterator[bytes]:
@@ -89,7 +89,7 @@ def _client_mistake(yielded: list[Any], lang: Lang) -> str | None:
 async def chat(kit: "Kit", scene: Scene, body: Any) -> Reply:
     """One turn, in which each agent waits for its `delegate` event. It also tells of a crash after the answer."""
     events: list[Event] = []
-    gate = cues_of(scene).delegates = Gate()
+    gate = cues_of(scene).delegates = Gate(scene.clock)
 
     def send(event: Event) -> None:
         events.append(event)
@@ -103,7 +103,7 @@ async def chat(kit: "Kit", scene: Scene, body: Any) -> Reply:
 async def race(kit: "Kit", scene: Scene, body: Any) -> Reply:
     """Two decisions at once. Neither may change the shop until the other is about to, or has finished."""
     plan = _parsed(Race, body)
-    gate = cues_of(scene).writes = Gate()
+    gate = cues_of(scene).writes = Gate(scene.clock)
 
     async def decide(approve: bool) -> Reply:
         reply = await handlers.decide(kit, scene, plan.action_id, {"approve": approve})

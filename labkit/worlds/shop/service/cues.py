@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -11,6 +10,7 @@ from starlette.responses import Response
 
 from labkit.editions import say
 from labkit.server.agents import HOLD_SECONDS
+from labkit.server.clock import Clock, TimeLimit
 from labkit.server.replies import Reply
 from labkit.server.scene import Scene
 from labkit.server.trace import Call
@@ -22,7 +22,8 @@ Event = dict[str, Any]
 class Gate:
     """Counts arrivals, and holds callers until there are enough. After one wait in vain it holds nobody."""
 
-    def __init__(self) -> None:
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
         self.count = 0
         self.gave_up = False
         self._changed = asyncio.Event()
@@ -30,13 +31,12 @@ class Gate:
     def arrive(self) -> None:
         self.count += 1
         self._changed.set()
+        self._changed = asyncio.Event()
 
     async def reached(self, count: int) -> bool:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(HOLD_SECONDS):
-                while self.count < count and not self.gave_up:
-                    self._changed.clear()
-                    await self._changed.wait()
+        limit = TimeLimit(self._clock, HOLD_SECONDS)
+        while self.count < count and not (self.gave_up or limit.is_reached()):
+            await limit.allows(self._changed.wait())
         self.gave_up |= self.count < count
         return self.count >= count
 

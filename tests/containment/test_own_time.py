@@ -1,0 +1,217 @@
+"""A notebook pays for its own CPU time and its own waiting, whatever else the machine is doing."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from textwrap import dedent
+
+import pytest
+
+from labkit.cases.format import Suite
+from labkit.editions import say
+from labkit.models.offline import OfflineModel
+from labkit.notebook import sitting as sittings
+from labkit.notebook.read import Cell
+from labkit.notebook.sitting import Overloaded, Sitting
+from labkit.server import clock, usage
+from labkit.server.kit import Kit
+from labkit.server.scene import Setting
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets a test crowd one core")
+
+WORK = """
+import os, signal, subprocess, sys, threading, time
+from concurrent.futures import ThreadPoolExecutor
+from labkit import Lab
+lab = Lab("lab01")
+
+def work(seconds):
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    end = time.thread_time() + seconds
+    while time.thread_time() < end:
+        pass
+    return {"done": True}
+
+def ask(after=0, **options):
+    work(after)
+    return lab.http.post("/webhook/it-agent", json={"question": "VPN?", "user": "x"}, **options).json()
+
+def spin():
+    while True:
+        pass
+
+lab.webhook("do")(lambda body: eval(body["code"], globals()))
+"""
+RIVAL = "import os, time; os.sched_setaffinity(0, {%d})\nwhile time.process_time() < 5: pass"
+
+
+@contextmanager
+def crowded():
+    """`work` gets a seventh of its core at most, so it takes seven times its CPU time."""
+    code = RIVAL % min(os.sched_getaffinity(0))
+    with ExitStack() as stack:
+        for _ in range(6):
+            rival = subprocess.Popen([sys.executable, "-S", "-c", code], start_new_session=True)
+            stack.callback(stack.enter_context(rival).kill)
+        yield
+
+
+@pytest.fixture
+def sit(launchers):
+    with ExitStack() as stack:
+
+        def start(way="namespaces", model=None):
+            kit = stack.enter_context(Kit(model=model))
+            sitting = stack.enter_context(Sitting(kit, partial(launchers(way).launch, kit)))
+            run(sitting, WORK)
+            assert sitting.crashes == []
+            return sitting
+
+        yield start
+
+
+def run(sitting, source, number=1):
+    sitting.run(Cell(number, "code", dedent(source)))
+
+
+def do(sitting, code, timeout=1, **setting):
+    return sitting.target.send("do", {"code": code}, Setting(timeout=timeout, **setting))
+
+
+def check(sitting, *codes):
+    cases = [{"name": f"case {at}", "body": {"code": code}} for at, code in enumerate(codes)]
+    return sitting.check(Suite.model_validate({"webhook": "do", "cases": cases}), "one").results
+
+
+@pytest.mark.parametrize("way", ["namespaces", "user", "process", "plain"])
+def test_waiting_for_a_core_is_free(sit, way):
+    sitting = sit(way)
+    with crowded():
+        exchange = do(sitting, "work(0.3)")
+    assert (exchange.status, exchange.seconds > 1) == (200, True)
+
+
+def test_so_it_is_in_a_cell_and_in_a_process_that_the_cell_starts(sit, monkeypatch):
+    sitting = sit()
+    monkeypatch.setattr(sittings, "CELL_TIMEOUT", 1)
+    began = time.monotonic()
+    with crowded():
+        run(sitting, "if not (pid := os.fork()): work(0.3); os._exit(0)\nos.waitpid(pid, 0)")
+    assert (sitting.crashes, time.monotonic() - began > 1) == ([], True)
+
+
+def test_so_it_is_in_the_notebook_s_own_kernel(kit, target):
+    scope = {}
+    exec(WORK[WORK.index("def work") : WORK.index("def ask")], {"os": os, "time": time}, scope)
+    kit.handlers.functions["do"] = lambda body: scope["work"](0.3)
+    with crowded():
+        exchange = target.send("do", {}, Setting(timeout=1))
+    assert (exchange.status, exchange.seconds > 1) == (200, True)
+
+
+def test_so_it_is_on_a_system_that_shows_no_threads(sit, monkeypatch):
+    sitting = sit("plain")
+    monkeypatch.setattr(usage, "SEES_THREADS", False)
+    monkeypatch.setattr(usage, "_FULL", 0.9 / os.cpu_count())  # the test fills one core
+    with crowded():
+        exchange = do(sitting, "work(0.3)")
+    assert (exchange.status, exchange.seconds > 1) == (200, True)
+    assert do(sitting, "time.sleep(100)", 0.3).timed_out
+
+
+def test_agents_wait_for_a_call_that_is_kept_from_a_core(sit):
+    sitting = sit()
+    with crowded():
+        exchange = do(sitting, "list(ThreadPoolExecutor().map(ask, [0, 0.3]))", together=2, hold=1)
+    first, second = [call for call in exchange.trace if call.kind == "agent"]
+    assert first.start + 1 < second.start < first.start + first.seconds
+
+
+def test_a_process_that_is_stopped_for_a_while_still_answers(sit):
+    sitting = sit()
+    pid = sitting.process._link.child.pid
+    os.kill(pid, signal.SIGSTOP)
+    threading.Timer(2, os.kill, (pid, signal.SIGCONT)).start()
+    assert do(sitting, "work(0)").status == 200
+
+
+class Laborious(OfflineModel):
+    """Its first answer takes the kit's loop 1.5 s of CPU time."""
+
+    seconds = 1.5
+
+    async def answer(self, chat, scene):
+        end, self.seconds = time.thread_time() + self.seconds, 0
+        while time.thread_time() < end:
+            pass
+        return await super().answer(chat, scene)
+
+
+def test_waiting_for_the_kit_is_free(sit):
+    assert do(sit(model=Laborious()), "ask()").status == 200
+
+
+def test_a_case_that_the_student_s_own_timeout_lost_to_a_delay_is_tried_again(sit):
+    (result,) = check(sit(model=Laborious()), "ask(timeout=1)")
+    assert result.passed
+
+
+HANGS = {
+    "a loop": "spin()",
+    "a sleep": "time.sleep(100)",
+    "short sleeps": "[time.sleep(0.01) for _ in range(10_000)]",
+    "a deadlock": "[(lock := threading.Lock()).acquire(), lock.acquire()]",
+    "threads": "list(ThreadPoolExecutor(30).map(lambda _: spin(), range(30)))",
+    "children": "[os.fork() or spin() for _ in range(8)] and os.wait()",
+    "child after child": "[subprocess.call('true') for _ in range(10**6)]",
+    "calls to the kit": "[lab.http.get('/health') for _ in range(10**6)]",
+    "one call to C": "9 ** 9 ** 9",
+    "stopping itself": "os.kill(os.getpid(), signal.SIGSTOP)",
+}
+
+
+@pytest.mark.parametrize("hang", HANGS)
+def test_a_hang_reaches_the_limit(sit, hang):
+    sitting = sit("process")
+    exchange = do(sitting, HANGS[hang], 0.3)
+    assert exchange.timed_out and exchange.crash.error == say("server.stuck", seconds=0.3)
+    assert do(sitting, "work(0)", 5).status == 200
+
+
+@pytest.mark.parametrize("way", ["namespaces", "user", "plain"])
+def test_a_hung_cell_is_told_its_whole_limit_in_both_runs_and_shortens_no_other(sit, monkeypatch, way):
+    sitting = sit(way)
+    monkeypatch.setattr(sittings, "CELL_TIMEOUT", 1.6)
+    for _ in range(2):
+        sitting.start_over()
+        run(sitting, "import time\nwhile True: print(1)")
+        run(sitting, "time.sleep(1.2)", 2)
+        (failed,) = sitting.crashes
+        assert failed.crash.error == say("notebook.cell_interrupted", seconds=1.6)
+
+
+def test_a_shortened_limit_is_explained_and_the_second_run_starts_with_the_whole(sit, monkeypatch):
+    sitting = sit()
+    monkeypatch.setattr(sittings, "OFFLINE_TIMEOUT", 0.6)
+    monkeypatch.setattr(sittings, "SHORT_TIMEOUT", 0.3)
+    whole, short = (say("server.stuck", seconds=seconds) for seconds in (0.6, 0.3))
+    first, second = check(sitting, "time.sleep(100)", "time.sleep(100)")
+    assert (first.crash.error, first.crash.lines[-1].function) == (whole, "<lambda>")
+    assert second.crash.error == f"{short} {say('notebook.shortened', usual=0.6, short=0.3)}"
+    sitting.start_over()
+    run(sitting, WORK)
+    assert check(sitting, "time.sleep(100)")[0].crash.error == whole
+
+
+def test_code_that_never_gets_to_run_has_no_verdict(sit, monkeypatch):
+    sitting = sit()
+    monkeypatch.setattr(clock, "LONGEST_DELAY", 0.1)
+    monkeypatch.setattr(sittings, "OFFLINE_TIMEOUT", 0.5)
+    monkeypatch.setattr(usage.Usage, "is_held_up", lambda self, before: True)
+    with pytest.raises(Overloaded, match="overloaded"):
+        check(sitting, "time.sleep(100)")
