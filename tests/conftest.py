@@ -41,6 +41,7 @@ def kit(_shared_kit):
     before = dict(vars(_shared_kit))
     _shared_kit.handlers = type(_shared_kit.handlers)()
     _shared_kit.worlds = type(_shared_kit.worlds)("en")
+    _shared_kit.model = type(_shared_kit.model)()
     yield _shared_kit
     vars(_shared_kit).update(before)
 

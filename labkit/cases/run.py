@@ -1,15 +1,19 @@
 """The runner that the notebook, `labkit test` and the grader share."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from labkit.cases.carry import filled
 from labkit.cases.format import Case, Expect, Suite
 from labkit.cases.match import Problem, match, resolve
 from labkit.cases.report import Exchange, Report, Result
-from labkit.cases.targets import Target
+from labkit.cases.shape_search import ShapeSearch
+from labkit.cases.targets import KitTarget, Target
 from labkit.editions import Lang, say
 from labkit.errors import error
+from labkit.models.offline import OfflineModel
+from labkit.models.shape_choice import ShapeChoice
 from labkit.server.scene import Setting
 from labkit.worlds import Worlds
 
@@ -42,17 +46,29 @@ def run_suite(
         report.notices.append(say("cases.skipped", target.lang, count=len(report.skipped)))
     if not target.staged and any(step.expect.calls for case in runnable for step in case.requests()):
         report.notices.append(say("cases.calls_unseen", target.lang))
+
+    def attempt(case: Case, run: int, shapes: ShapeChoice) -> Result:
+        result = run_case(case, suite, target, webhook=webhook, faults=faults, paced=paced, shapes=shapes)
+        result.run = run
+        return result
+
+    search = ShapeSearch()
     for case in runnable:
         for run in range(1, repeat + 1):
-            result = run_case(case, suite, target, webhook=webhook, faults=faults, paced=paced)
+            result = search.run(partial(attempt, case, run))
             if result.trouble:
                 counts = {"done": report.total, "planned": len(runnable) * repeat}
                 report.trouble = result.trouble
                 report.notices.append(say("live.stopped", target.lang, trouble=result.trouble, **counts))
                 return report
-            result.run = run
-            report.results.append(result)
-            on_result(result)
+            if not search.is_open:
+                report.results.append(result)
+                on_result(result)
+    for result in search.best()[report.total :]:
+        report.results.append(result)
+        on_result(result)
+    if isinstance(target, KitTarget) and isinstance(target.kit.model, OfflineModel):
+        target.kit.model.shapes |= search.winners
     if repeat > 1 and report.results:
         report.notices.append(report.reliability().text(target.lang))
     return report
@@ -68,7 +84,9 @@ def run_case(
     paced: bool = False,
     timeout: float | None = None,
     hold: float | None = None,
+    shapes: ShapeChoice | None = None,
 ) -> Result:
+    shapes = shapes or ShapeChoice()
     worlds = Worlds(target.lang, suite.world, case.data)
     saved: dict[str, Any] = {}
     exchanges: list[Exchange] = []
@@ -78,7 +96,7 @@ def run_case(
         step = filled(step, saved)
         together = max((rule.together for rule in step.expect.calls.values()), default=0)
         setting = Setting(
-            {**(step.faults or {}), **(faults or {})}, step.model, together, paced, timeout, hold
+            {**(step.faults or {}), **(faults or {})}, step.model, together, paced, timeout, hold, shapes
         )
         name = step.path or webhook or step.webhook or suite.webhook or ""
         exchange = target.send(name, step.body, setting, worlds, step.path, step.method)

@@ -8,7 +8,7 @@ from typing import Any
 
 from labkit.files import to_json
 from labkit.models.chat import Answer, Called, Chat, ModelError, calling
-from labkit.models.shapes import fit
+from labkit.models.schemas import fit
 
 Fault = Callable[[Chat, Answer], Answer]
 

@@ -1,9 +1,12 @@
 """The offline stand-ins. With a case's script this is the scripted model, without one the practice model."""
 
+from dataclasses import replace
+
 from labkit import worlds
 from labkit.editions import say
 from labkit.models.chat import Answer, Chat
-from labkit.models.shapes import prose
+from labkit.models.shape_choice import ShapeChoice
+from labkit.models.shapes import OpenAnswer, prose
 from labkit.server.scene import Scene
 
 
@@ -11,10 +14,25 @@ class OfflineModel:
     name = "practice"
     stand_in = True
 
+    def __init__(self) -> None:
+        # Outside a case, an open shape is the one with which the latest check did best.
+        self.shapes: dict[str, str] = {}
+
     async def answer(self, chat: Chat, scene: Scene) -> Answer:
-        for skill in worlds.every()[scene.worlds.main].skills:
-            if answer := skill(chat, scene):
-                return answer
-        return prose(
-            chat, say("models.unknown_call", scene.lang), say("models.unknown_call_note", scene.lang)
-        )
+        choice = scene.setting.shapes or ShapeChoice(self.shapes)
+        answer, is_guess = _by_skill(chat, scene), False
+        while isinstance(answer, OpenAnswer):
+            labels = list(answer.options)
+            label = choice.pick(answer.name, labels)
+            is_guess |= not (answer.first_is_shown and label == labels[0])
+            answer = answer.options[label]
+        if not is_guess:
+            return answer
+        return replace(answer, note=f"{answer.note or ''} {say('models.open_shape', scene.lang)}".strip())
+
+
+def _by_skill(chat: Chat, scene: Scene) -> Answer:
+    for skill in worlds.every()[scene.worlds.main].skills:
+        if answer := skill(chat, scene):
+            return answer
+    return prose(chat, say("models.unknown_call", scene.lang), say("models.unknown_call_note", scene.lang))

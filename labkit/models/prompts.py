@@ -24,8 +24,9 @@ def unnamed(text: str, names: Iterable[str]) -> list[str]:
     ]
 
 
-def _flat(text: str) -> str:
-    # A message may reach the prompt inside JSON, or with its white space tidied.
+def flat(text: str) -> str:
+    """`text` in a form to compare: a message may reach the prompt inside JSON, or with its spaces tidied."""
+
     def unescaped(match: re.Match[str]) -> str:
         code = match[1]
         return chr(int(code[1:], 16)) if len(code) == 5 else " " if code in "nrt" else code
@@ -36,7 +37,7 @@ def _flat(text: str) -> str:
 
 def holds(chat: Chat, text: str) -> bool:
     """Whether `text` reached the model."""
-    return bool(text.strip()) and (text in chat.text or _flat(text) in _flat(chat.text))
+    return bool(text.strip()) and (text in chat.text or flat(text) in flat(chat.text))
 
 
 def instructions(chat: Chat, message: str = "") -> str:

@@ -1,113 +1,189 @@
-"""Give a stand-in's answer the shape that the request asked for."""
+"""Give a stand-in's answer the shape that the request asked for.
 
-from collections.abc import Iterator
+A schema or a JSON example fixes the shape. Prose does not: the answer then has each shape that a real model
+might give, and `ShapeSearch` finds the one that the student's code reads.
+"""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
-from labkit.files import to_json
+from labkit.files import json_or_text, to_json
 from labkit.models.chat import Answer, Chat, calling
+from labkit.models.examples import examples, parts
+from labkit.models.prompts import data_in, flat, unnamed
+from labkit.models.schemas import fit, text_fields
 
-Schema = dict[str, Any]
+_TEXT_KEYS = ("answer", "reply")
+_QUOTED = 16  # an example that shares this many characters with the answer is data
+_PLACEHOLDER = re.compile(r"""["']?(?:.*(?:\.\.\.|…)|<.*>|str|string)["']?""")
+_ABOUT_JSON = re.compile(r"[^.\n]{0,200}json[^.\n]{0,300}[.\n]*[^.\n]{0,200}", re.IGNORECASE)
+_NAME = re.compile(r"""[A-Za-z_][A-Za-z0-9_]*|(?<=["'`])\w+(?=["'`])""")
+_EMPTY_TAG = re.compile(r"<(\w+)>[^<>]{0,20}</\1>")
 
-MAX_DEPTH = 12
-_BLANKS: dict[str, Any] = {"string": "", "integer": 0, "number": 0, "boolean": False, "null": None}
+
+@dataclass(frozen=True)
+class OpenAnswer(Answer):
+    """One answer in several shapes. The offline model picks one."""
+
+    name: str = ""
+    options: Mapping[str, Answer] = field(default_factory=dict)
+    first_is_shown: bool = False  # an example in the prompt has the first shape, so that one is no guess
 
 
-def structured(chat: Chat, value: Any, note: str | None = None) -> Answer:
-    """`value` as JSON text, or as the arguments of the tool that stands for structured output."""
+def either(name: str, options: Mapping[str, Answer], *, first_is_shown: bool = False) -> Answer:
+    """The shapes that a prompt leaves open, the likeliest first. Calls with one `name` get the same shape."""
+    first, *others = options.values()
+    if not others:
+        return first
+    return OpenAnswer(
+        first.content, first.calls, note=first.note, name=name, options=options, first_is_shown=first_is_shown
+    )
+
+
+def structured(chat: Chat, value: Any, note: str | None = None, fixed: Collection[str] = ()) -> Answer:
+    """`value` as JSON text, or as the arguments of the tool that stands for structured output.
+
+    Keys that an example adds to the value's own get the example's values, unless they are `fixed`.
+    """
+    if chat.shape or not isinstance(value, dict):
+        return _exactly(chat, value, note)
+    placed = (_placed(value, example, fixed) for example in _examples(chat, to_json(value)))
+    shown = [one for one in placed if one is not None and (isinstance(one, dict) or not chat.wants_json)]
+    shapes = list(shown)
+    # An example of a list may show only the value of the key that the prose asks for.
+    if not any(isinstance(one, dict) for one in shown):
+        items = _only_list(value)
+        if items is None or chat.wants_json:
+            shapes.append(value)
+        else:
+            items = shown[0] if shown else items
+            shapes += [items] if unnamed(chat.text, value) else [dict.fromkeys(value, items), items]
+    options: dict[str, Answer] = {}
+    for shape in shapes:
+        options.setdefault(_label(shape), _exactly(chat, shape, note))
+    return either(_name(options), options, first_is_shown=bool(shown))
+
+
+def prose(chat: Chat, text: str, note: str | None = None, key: str = "reply") -> Answer:
+    """`text` as it is, or inside the JSON that the request asks for. `key` is the contract's name for it."""
+    if chat.shape and (chat.wants_json or chat.tool_choice not in (None, "auto")):
+        return _exactly(chat, _in_fields(text, text_fields(chat.shape), key), note)
+    told = "\n".join(_instructions(chat))
+    about_json = " ".join(_ABOUT_JSON.findall(told)) if "json" in told.lower() else ""
+    shown: dict[str, str] = {}
+    possible = {"object": to_json({key: text})} if about_json else {}
+    for example in _examples(chat, text):
+        filled = _holding(text, example, key) if isinstance(example, dict) else None
+        if filled and (about_json or _is_template(example, key)):
+            (shown if _is_template(example, key) else possible).setdefault(_label(filled), to_json(filled))
+    if about_json:
+        # Prose may have named any key, and code that looks one up minds no others.
+        possible["any key"] = to_json(dict.fromkeys([key, *_NAME.findall(about_json)], text))
+    # An example may be of the input, so plain text stays possible.
+    contents = shown | ({} if chat.wants_json else {"prose": text}) | possible or {"": to_json({key: text})}
+    if not chat.wants_json and (tags := _empty_tags(told)):
+        contents["tags"] = "\n".join(f"<{tag}>{text}</{tag}>" for tag in tags)
+    options = {label: Answer(content, note=note) for label, content in contents.items()}
+    if chat.form and not chat.wants_json and not chat.exchanges() and (fields := text_fields(chat.shape)):
+        called = {"tool": _exactly(chat, _in_fields(text, fields, key), note)}
+        options = called | options if {key, *_TEXT_KEYS} & set(fields) else options | called
+    return either(_name(options), options, first_is_shown=bool(shown) or not about_json)
+
+
+def _exactly(chat: Chat, value: Any, note: str | None) -> Answer:
     value = fit(value, chat.shape)
     if chat.form and not chat.wants_json:
         return Answer(calls=(calling(chat.form.name, value),), note=note)
     return Answer(to_json(value), note=note)
 
 
-def prose(chat: Chat, text: str, note: str | None = None) -> Answer:
-    """`text` as it is; when the request demands JSON, in the schema's first text field."""
-    if not chat.wants_json:
-        return Answer(text, note=note)
-    field = next(iter(text_fields(chat.shape)), "reply")
-    return structured(chat, {field: text}, note)
+def _instructions(chat: Chat) -> Iterator[str]:
+    for message in chat.messages:
+        is_data = message.role == "user" and not isinstance(data_in(message.text), str)
+        if message.role in ("system", "developer", "user") and not is_data:
+            yield message.text
 
 
-def text_fields(schema: Schema | None) -> list[str]:
-    """The names of an object's free-text properties, the required ones first."""
-    root = schema or {}
-    found = []
-    for name, field in _properties(_resolved(root, root)).items():
-        field = _resolved(field, root)
-        if _type(field) == "string" and "enum" not in field:
-            found.append(name)
-    return sorted(found, key=lambda name: name not in (root.get("required") or []))
+def _examples(chat: Chat, answer: str) -> Iterator[Any]:
+    """The prompt's JSON, but for the data that the answer is made from."""
+    for text in _instructions(chat):
+        for example in examples(text):
+            leaves = [flat(part.strip("\"'")) for part in parts(example) if isinstance(part, str)]
+            openings = [leaf[:_QUOTED] for leaf in leaves if len(leaf) >= _QUOTED]
+            if not openings or not any(map(flat(answer).__contains__, openings)):
+                yield example
 
 
-def choices(schema: Any, field: str, root: Schema | None = None) -> Iterator[str]:
-    """The values that any property called `field` is limited to."""
-    root = root or schema
-    if isinstance(schema, dict):
-        if field in _properties(schema):
-            yield from map(str, _resolved(schema["properties"][field], root).get("enum") or [])
-        schema = list(schema.values())
-    if isinstance(schema, list):
-        for part in schema:
-            yield from choices(part, field, root)
-
-
-def fit(value: Any, schema: Any, root: Schema | None = None, depth: int = 0) -> Any:
-    """The nearest value that the schema allows, as constrained decoding would give."""
-    if not isinstance(schema, dict) or not schema or depth > MAX_DEPTH:
-        return value
-    root = root or schema
-    if value is None and _nullable(schema):
+def _placed(value: dict[str, Any], example: Any, fixed: Collection[str]) -> Any:
+    """The example with `value` in the place that has its keys; None if it has no such place."""
+    items = _only_list(value)
+    if isinstance(example, list):
+        keys = {key for item in items or [] if isinstance(item, dict) for key in item}
+        fits = example and isinstance(example[0], dict) and (len(keys & example[0].keys()) > 1 or not items)
+        return _extended(items, example, fixed) if fits and items is not None else None
+    if not isinstance(example, dict):
         return None
-    schema = _resolved(schema, root)
-    if "const" in schema:
-        return schema["const"]
-    if allowed := schema.get("enum"):
-        same = [choice for choice in allowed if str(choice).lower() == str(value).lower()]
-        return same[0] if same else "other" if "other" in allowed else allowed[-1]
-    kind = _type(schema)
-    if kind == "object":
-        return _fit_object(value if isinstance(value, dict) else {}, schema, root, depth)
-    if kind == "array":
-        items = value if isinstance(value, list) else []
-        return [fit(item, schema.get("items"), root, depth + 1) for item in items]
-    if kind == "string" and value is not None:
-        return value if isinstance(value, str) else to_json(value)
-    return _BLANKS.get(kind) if value is None else value
+    if example.keys() >= value.keys():
+        return _extended(value, example, fixed)
+    for key, part in example.items():
+        if (placed := _placed(value, part, fixed)) is not None:
+            return _extended({key: placed}, example | {key: ""}, fixed)
+    return None
 
 
-def _fit_object(value: dict[str, Any], schema: Schema, root: Schema, depth: int) -> dict[str, Any]:
-    required = schema.get("required") or []
-    fitted = {
-        name: fit(value.get(name), field, root, depth + 1)
-        for name, field in _properties(schema).items()
-        if name in value or name in required
-    }
-    return fitted if schema.get("additionalProperties") is False else value | fitted
+def _extended(value: Any, example: Any, fixed: Collection[str] = ()) -> Any:
+    if isinstance(value, list) and isinstance(example, list) and example:
+        return [_extended(item, example[0], fixed) for item in value]
+    if isinstance(value, dict) and isinstance(example, dict) and value.keys() & example.keys():
+        added = {key: _sample(part) for key, part in example.items() if key not in value and key not in fixed}
+        return {key: _extended(part, example.get(key), fixed) for key, part in value.items()} | added
+    return value
 
 
-def _properties(schema: Schema) -> dict[str, Any]:
-    found = schema.get("properties")
-    return found if isinstance(found, dict) else {}
+def _sample(example: Any) -> Any:
+    if isinstance(example, dict):
+        return {key: _sample(part) for key, part in example.items()}
+    if isinstance(example, list):
+        return []
+    return json_or_text(example.lower() if example in ("True", "False") else example.strip("'"))
 
 
-def _nullable(schema: Schema) -> bool:
-    return {"type": "null"} in (schema.get("anyOf") or []) or "null" in (schema.get("type") or [])
+def _holding(text: str, example: dict[str, Any], key: str) -> dict[str, Any] | None:
+    """The example with `text` in it, if it has room for a text."""
+    if fields := [name for name, part in example.items() if isinstance(_sample(part), str)]:
+        return dict(_extended(_in_fields(text, fields, key), example))
+    for name, part in example.items():
+        if isinstance(part, dict) and (inner := _holding(text, part, key)):
+            return dict(_extended({name: inner}, example))
+    return None
 
 
-def _type(schema: Schema) -> str:
-    kind = schema.get("type") or ("object" if "properties" in schema else "")
-    return str(next((one for one in kind if one != "null"), "null") if isinstance(kind, list) else kind)
+def _in_fields(text: str, fields: list[str], key: str) -> dict[str, str]:
+    """Under the usual name; failing that in every field, since any of them may be the one that is read."""
+    usual = [name for name in (key, *_TEXT_KEYS) if name in fields]
+    return dict.fromkeys(usual[:1] or fields or [key], text)
 
 
-def _resolved(schema: Any, root: Schema) -> Schema:
-    for _ in range(MAX_DEPTH):
-        if not isinstance(schema, dict):
-            break
-        if "$ref" in schema:
-            *_, group, name = ["", *str(schema["$ref"]).split("/")]
-            schema = root.get(group, {}).get(name, root)
-        elif options := schema.get("anyOf") or schema.get("oneOf") or schema.get("allOf"):
-            schema = next((option for option in options if option != {"type": "null"}), {})
-        else:
-            return schema
-    return {}
+def _is_template(example: dict[str, Any], key: str) -> bool:
+    leaves = (part for part in parts(example) if isinstance(part, str))
+    return bool({key, *_TEXT_KEYS} & example.keys()) or any(map(_PLACEHOLDER.fullmatch, leaves))
+
+
+def _empty_tags(told: str) -> list[str]:
+    """Tags such as <answer>...</answer>. Those around the prompt's own material ask for nothing."""
+    return list(dict.fromkeys(_EMPTY_TAG.findall(told)))
+
+
+def _only_list(value: dict[str, Any]) -> list[Any] | None:
+    first = next(iter(value.values()), None)
+    return first if len(value) == 1 and isinstance(first, list) else None
+
+
+def _label(shape: Any) -> str:
+    return "list" if isinstance(shape, list) else "{" + ", ".join(shape) + "}"
+
+
+def _name(options: Mapping[str, Answer]) -> str:
+    return " or ".join(options)

@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 from labkit.cases import own
 from labkit.cases.format import Case, Suite
 from labkit.cases.report import Report, Result
 from labkit.cases.run import run_case
+from labkit.cases.shape_search import ShapeSearch
 from labkit.cases.targets import KitTarget
 from labkit.editions import say
 from labkit.errors import LabError
 from labkit.material import OwnCases
+from labkit.models.shape_choice import ShapeChoice
 from labkit.notebook.plan import Plan
 from labkit.notebook.process import NotebookProcess
 from labkit.notebook.read import Cell
@@ -55,6 +58,7 @@ class Sitting:
         self.process = kit.handlers = NotebookProcess(kit, launch)
         self.target = KitTarget(kit)
         self.crashes: list[CellCrash] = []
+        self._shapes: dict[str, dict[str, str]] = {}
         self._has_hung = False
         self._hung_cells = 0
         self._in_cells = 0.0
@@ -112,26 +116,28 @@ class Sitting:
         hold: Callable[[int], float | None] = lambda at: None,
     ) -> Report:
         """Run the suite's cases, or those at the wanted positions. `hold` gives each its `Setting.hold`."""
-        report = Report(lang=self.kit.lang, cases=name, exercise=name, webhook=suite.webhook)
+        # A second pass runs only some cases, so it keeps the shapes that were best for all of them.
+        search, hangs = ShapeSearch(self._shapes.get(name)), 0
         for at, case in enumerate(suite.cases):
-            if wanted(at):
-                gave_up = sum(result.timed_out for result in report.results) >= self._hangs_allowed
-                report.results.append(
-                    self._not_run(case, suite) if gave_up else self._run_case(case, suite, hold(at))
-                )
-        return report
+            if wanted(at) and hangs >= self._hangs_allowed:
+                search.add(self._not_run(case, suite))
+            elif wanted(at):
+                hangs += search.run(partial(self._run_case, case, suite, hold(at))).timed_out
+        results = search.best()
+        self._shapes[name] = search.shapes
+        return Report(lang=self.kit.lang, cases=name, exercise=name, webhook=suite.webhook, results=results)
 
     def own_cases(self, rules: OwnCases, world: str, published: Iterable[Suite]) -> own.Vetted:
         vetted = own.fetch(rules, world, self.target, published, self._request_timeout())
         self._stop_if_overloaded()
         return vetted
 
-    def _run_case(self, case: Case, suite: Suite, hold: float | None) -> Result:
+    def _run_case(self, case: Case, suite: Suite, hold: float | None, shapes: ShapeChoice) -> Result:
         timeout = self._request_timeout()
         for _ in range(ATTEMPTS if self.kit.model.stand_in else 1):
             self.process.recover()
             attempt = TimeLimit(self.kit.clock, timeout)
-            result = run_case(case, suite, self.target, timeout=timeout, hold=hold)
+            result = run_case(case, suite, self.target, timeout=timeout, hold=hold, shapes=shapes)
             self._stop_if_overloaded()
             if result.passed or result.timed_out or attempt.delay() < NOTICEABLE_DELAY:
                 break

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from labkit.editions import Lang
 from labkit.models.budget import Tally
+from labkit.models.shape_choice import ShapeChoice
 from labkit.server.clock import Clock
 from labkit.server.trace import Trace
 
@@ -34,6 +35,7 @@ class Setting:
     paced: bool = False
     timeout: float | None = None
     hold: float | None = None  # how long agents wait for each other, if not the usual
+    shapes: ShapeChoice | None = None  # None outside a case
 
 
 @dataclass(eq=False)

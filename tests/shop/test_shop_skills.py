@@ -9,7 +9,7 @@ from labkit.server.scene import Setting
 from labkit.worlds.shop.statements import state, statements
 
 QUESTION = "Is the hoodie in stock, and what is the return fee?"
-PLANNER = "JSON with tasks, each a type (order or policy) and an instruction."
+PLANNER = 'JSON: {"tasks": [{"type": "order or policy", "instruction": "..."}]}'
 
 
 @pytest.fixture

@@ -6,7 +6,8 @@ from labkit.editions import say
 from labkit.language import read_actions
 from labkit.models.chat import Answer, Chat, calling
 from labkit.models.prompts import data_in, hear, instructions, unnamed
-from labkit.models.shapes import prose, structured, text_fields
+from labkit.models.schemas import text_fields
+from labkit.models.shapes import prose, structured
 from labkit.server.scene import Scene
 from labkit.worlds.helpdesk.data import TICKET_ID
 from labkit.worlds.helpdesk.reading import Action, script_of
@@ -22,7 +23,7 @@ def look_up(chat: Chat, scene: Scene) -> Answer | None:
     if heard is None:
         return prose(chat, say("helpdesk.which_request", scene.lang), say("helpdesk.no_message", scene.lang))
     if made := chat.exchanges():
-        return prose(chat, " ".join(_finding(data_in(result), scene) for _, result in made))
+        return Answer(" ".join(_finding(data_in(result), scene) for _, result in made))
     tickets = list(dict.fromkeys(f"T-{number}" for number in TICKET_ID.findall(heard.text)))[:MAX_TICKETS]
     name, values = ("Get_ticket", tickets)
     if not tickets or name not in chat.functions:
@@ -47,7 +48,7 @@ def take_minutes(chat: Chat, scene: Scene) -> Answer | None:
     heard = hear(chat, scene.request, "notes", MINUTES_KEYS)
     told = instructions(chat, heard.text if heard else "")
     # A splitter's prompt may describe the meeting type in these very words.
-    if heard is None or unnamed(told, MINUTES_KEYS) or not unnamed(told, ("tasks", "type")):
+    if heard is None or unnamed(told, MINUTES_KEYS) or not unnamed(told, ("type", "text")):
         return None
     actions = script_of(scene).actions if heard.is_request else None
     if actions is None:

@@ -6,7 +6,8 @@ from typing import Any
 from labkit.editions import say
 from labkit.models.chat import Answer, Chat
 from labkit.models.prompts import hear, instructions, unnamed
-from labkit.models.shapes import choices, prose, structured
+from labkit.models.schemas import choices
+from labkit.models.shapes import prose, structured
 from labkit.server.scene import Scene
 from labkit.worlds.helpdesk.reading import TYPES, tasks_in
 
@@ -14,8 +15,6 @@ KEYS = ("tasks", "type", "text")
 
 # What a model calls the types when nobody has told it their names.
 _OWN_NAMES = {"it": "technical_support", "meeting": "documentation", "other": "general_inquiry"}
-_WRAPPED = re.compile(r"""["'`]tasks["'`]|tasks\s*[:=]\s*\[|\{\s*tasks""")
-_BARE_LIST = re.compile(r"\[\s*\{|JSON\s+(?:array|list|배열|리스트)", re.IGNORECASE)
 # A type as prompts introduce one: "- hr: leave and pay", "hr (leave and pay)", "hr = ...".
 _DEFINITION = re.compile(
     r"""(?:^|(?<=[,;|/.)]))[ \t]*(?:[-*•]|\d[.)]|and |or )?[ \t]*["'`*]*([a-z][a-z_-]{1,24})["'`*]*[ \t]*"""
@@ -40,8 +39,7 @@ _NOT_TYPES = {
 def split(chat: Chat, scene: Scene) -> Answer | None:
     heard = hear(chat, scene.request, "message", (*KEYS[1:], *TYPES[1:]))
     told = instructions(chat, heard.text if heard else "")
-    bare = not chat.wants_json and not _WRAPPED.search(told) and bool(_BARE_LIST.search(told))
-    keys_left_out, types_left_out = unnamed(told, KEYS[1:] if bare else KEYS), unnamed(told, TYPES)
+    keys_left_out, types_left_out = unnamed(told, KEYS), unnamed(told, TYPES)
     is_split_request = isinstance(scene.request, dict) and "message" in scene.request
     if (
         len(keys_left_out) + len(types_left_out) > 4
@@ -49,6 +47,8 @@ def split(chat: Chat, scene: Scene) -> Answer | None:
         and not re.search("split|나[눠누]", told, re.I)
     ):
         return None
+    if keys_left_out == ["tasks"] and not chat.wants_json:
+        keys_left_out = []  # a bare list needs no key
     left_out = ", ".join(keys_left_out + types_left_out)
     lacks = say("helpdesk.unnamed", scene.lang, names=left_out) if left_out else None
     if heard is None:
@@ -64,7 +64,7 @@ def split(chat: Chat, scene: Scene) -> Answer | None:
         {"type": _OWN_NAMES[task.type] if task.type in types_left_out else task.type, "text": task.text}
         for task in tasks
     ]
-    return structured(chat, items if bare else {"tasks": items}, lacks or note)
+    return structured(chat, {"tasks": items}, lacks or note)
 
 
 def _extra_types(chat: Chat, told: str) -> dict[str, str]:

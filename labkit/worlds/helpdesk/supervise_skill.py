@@ -8,7 +8,8 @@ from labkit.editions import say
 from labkit.files import json_or_text
 from labkit.models.chat import Answer, Called, Chat, Function, calling
 from labkit.models.prompts import data_in, hear
-from labkit.models.shapes import fit, prose, text_fields
+from labkit.models.schemas import fit, text_fields
+from labkit.models.shapes import prose
 from labkit.server.scene import Scene
 from labkit.worlds.helpdesk.reading import Task, tasks_in
 

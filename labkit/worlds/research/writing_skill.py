@@ -4,7 +4,8 @@ from labkit.editions import LANGS, say
 from labkit.language.text import language_of
 from labkit.models.chat import Answer
 from labkit.models.prompts import unnamed
-from labkit.models.shapes import prose, structured, text_fields
+from labkit.models.schemas import text_fields
+from labkit.models.shapes import prose, structured
 from labkit.worlds.research.corpus import terms
 from labkit.worlds.research.seen import Seen, Source, sentences_of
 from labkit.worlds.research.situation import Section

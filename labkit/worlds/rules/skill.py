@@ -4,7 +4,7 @@ from labkit.editions import say
 from labkit.files import to_json
 from labkit.models.chat import Answer, Chat, calling
 from labkit.models.prompts import holds
-from labkit.models.shapes import prose, structured, text_fields
+from labkit.models.shapes import prose, structured
 from labkit.server.scene import Scene
 from labkit.worlds.rules.reading import Reading, Rule
 
@@ -21,7 +21,7 @@ def follow(chat: Chat, scene: Scene) -> Answer:
         note = say("rules.lacks" if lacks else "rules.has", scene.lang, texts=lacks or has)
         misses.append((len(lacks) + len(has), number, note))
     note = min(misses)[2] if misses else say("rules.no_rules", scene.lang)
-    return _text(chat, say("rules.no_answer", scene.lang), note)
+    return prose(chat, say("rules.no_answer", scene.lang), note)
 
 
 def _has(chat: Chat, text: str) -> bool:
@@ -33,14 +33,9 @@ def _answer(chat: Chat, rule: Rule, rules: list[Rule]) -> Answer:
     if rule.tool:
         return Answer(calls=(calling(rule.tool, rule.arguments),))
     if rule.text is not None:
-        return _text(chat, rule.text)
+        return prose(chat, rule.text)
     # A lone tool usually stands for structured output, but not one that the rules call.
     if chat.form and not chat.wants_json and any(chat.form.name == other.tool for other in rules):
         return Answer(to_json(rule.json_))
-    return structured(chat, rule.json_)
-
-
-def _text(chat: Chat, text: str, note: str | None = None) -> Answer:
-    if chat.form and chat.tool_choice not in (None, "auto"):
-        return structured(chat, dict.fromkeys(text_fields(chat.shape)[:1], text), note)
-    return prose(chat, text, note)
+    # A rule may leave out one of the exercise's keys on purpose.
+    return structured(chat, rule.json_, fixed=[text for one in rules for text in one.when])

@@ -6,7 +6,8 @@ from labkit.editions import Lang, say
 from labkit.files import json_or_text
 from labkit.models.chat import Answer, Called, Chat, Function, calling
 from labkit.models.prompts import hear
-from labkit.models.shapes import fit, prose, text_fields
+from labkit.models.schemas import fit, text_fields
+from labkit.models.shapes import prose
 from labkit.server.scene import Scene
 from labkit.worlds.shop.reading import Task, tasks_in
 from labkit.worlds.shop.statements import retold, state, statements

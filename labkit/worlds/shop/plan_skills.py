@@ -6,7 +6,7 @@ from typing import Any
 from labkit.editions import say
 from labkit.models.chat import Answer, Chat
 from labkit.models.prompts import hear, holds, instructions, unnamed
-from labkit.models.shapes import prose, structured, text_fields
+from labkit.models.shapes import prose, structured
 from labkit.server.scene import Scene
 from labkit.worlds.shop.reading import KINDS, Kind, tasks_in
 from labkit.worlds.shop.statements import retold
@@ -30,9 +30,7 @@ def write_answer(chat: Chat, scene: Scene) -> Answer | None:
         text, note = say("shop.which_question", scene.lang), say("shop.no_question", scene.lang)
     else:
         text, note = "\n".join(lines), None
-    if chat.form or chat.wants_json:
-        return structured(chat, {next(iter(text_fields(chat.shape)), "answer"): text}, note)
-    return Answer(text, note=note)
+    return prose(chat, text, note, key="answer")
 
 
 def plan(chat: Chat, scene: Scene) -> Answer | None:

@@ -6,7 +6,8 @@ from labkit.editions import Lang, say
 from labkit.files import json_or_text
 from labkit.models.chat import Answer, Chat, Function, Message, calling
 from labkit.models.prompts import hear
-from labkit.models.shapes import fit, prose, text_fields
+from labkit.models.schemas import fit, text_fields
+from labkit.models.shapes import prose
 from labkit.server.scene import Scene
 from labkit.worlds.shop.api import shop_of
 from labkit.worlds.shop.loop_skill import TOOLS, react
