@@ -1,0 +1,44 @@
+"""Send a file of labelled messages to a lab's model answer, and judge each reply.
+
+A module in this package is named after its file of messages. It has the `LAB` that answers them, and
+`judge(row, target)`, which sends one and gives its `Outcome`.
+"""
+
+import json
+from collections.abc import Iterator
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from benchmarks.stand_in.outcome import Outcome
+from grader.authoring.trials import Trials
+from grader.containment.launcher import open_launcher
+from labkit import editions, worlds
+from labkit.notebook.plan import make_plan
+from labkit.notebook.read import read_notebook
+from labkit.notebook.sitting import Sitting
+from labkit.server.kit import Kit
+
+PUBLISHED = Path(__file__).with_name("messages")
+
+Row = dict[str, Any]
+
+
+def measure(path: Path) -> Iterator[tuple[Row, Outcome]]:
+    module = import_module(f"{__package__}.{path.stem}")
+    rows = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
+    for lang in editions.LANGS:
+        lab = Trials.shipped(module.LAB, lang)
+        cells, pristine = (read_notebook(lab.hand_in(solved), module.LAB).cells for solved in (None, ()))
+        exercises = [exercise.id for exercise in lab.outline.exercises]
+        with (
+            editions.speaking(lang),
+            open_launcher(preload=worlds.every()[lab.outline.world].preload) as launcher,
+            Kit(lang, world=lab.outline.world) as kit,
+            Sitting(kit, lambda: launcher.launch(kit)) as sitting,
+        ):
+            for cell in make_plan(cells, exercises, pristine).cells(exercises[-1]):
+                sitting.run(cell)
+            if sitting.crashes:
+                raise RuntimeError(sitting.crashes[0].text())
+            yield from ((row, module.judge(row, sitting.target)) for row in rows if row["lang"] == lang)
