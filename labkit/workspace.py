@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 from labkit import files
 from labkit.editions import Lang, say
 from labkit.errors import error
+from labkit.formats import check_version
 from labkit.material import OUTLINE_FILE, Material
 from labkit.notebook.read import refuse_later_version
 
@@ -25,7 +26,9 @@ class Record(BaseModel):
 
 def _record(folder: Path) -> Record:
     try:
-        return Record.model_validate_json((folder / RECORD_FILE).read_bytes())
+        data = files.json_or_text((folder / RECORD_FILE).read_bytes())
+        check_version(data, Record().version, str(folder / RECORD_FILE))
+        return Record.model_validate(data)
     except (OSError, ValidationError):
         return Record()
 

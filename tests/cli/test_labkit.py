@@ -7,7 +7,7 @@ import urllib.request
 import nbformat
 import pytest
 
-from labkit import files, material, workspace
+from labkit import LabError, files, material, workspace
 
 CASES = material.shipped().cases("ko")
 # A proxy that nothing listens on, and a locale with no Hangul.
@@ -122,6 +122,18 @@ def test_submit_catches_a_pass_that_only_the_kernel_remembers(run, trials, tmp_p
 def test_doctor_passes_behind_a_proxy(run, tmp_path):
     done = run("labkit", "doctor", cwd=tmp_path, env=HOSTILE)
     assert (done.returncode, "HTTP_PROXY" in done.stdout, "✘" in done.stdout) == (0, True, False)
+
+
+@pytest.mark.parametrize(
+    "record",
+    [b'{"version": 2}', b'{"version": "3", "given": [], "lang": "fr"}', b'\xef\xbb\xbf{"version": 2.0}'],
+)
+def test_a_folder_of_a_later_kit_is_refused_and_left_as_it_is(tmp_path, record):
+    (tmp_path / ".labkit.json").write_bytes(record)
+    for use in (workspace.edition_of, lambda folder: workspace.furnish(folder, material.shipped(), "en")):
+        with pytest.raises(LabError, match=r"\.labkit\.json has format version .* Update the kit"):
+            use(tmp_path)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [record]
 
 
 def test_lab_brings_newer_notebooks_and_never_overwrites_work(new_course, tmp_path):
