@@ -9,13 +9,13 @@ from typing import Any
 import httpx
 
 from labkit.editions import Lang, say
-from labkit.errors import error
+from labkit.errors import LabError, error
 from labkit.files import json_or_text
 from labkit.models import keys
 from labkit.models.chat import ModelError, Trouble
-from labkit.models.settings import Settings
+from labkit.models.settings import SERVERS, Settings
 
-OPENAI = "https://api.openai.com/v1"
+KEY = "OPENAI_API_KEY"
 TIMEOUT = 60
 # The kit's clients wait 90 s, and must hear from the gateway first.
 MAX_TIMEOUT = 85
@@ -38,17 +38,17 @@ class Service:
         self.url = _endpoint(settings)
         self.address = self.url.netloc.decode()
         self.timeout = settings.number("LABKIT_TIMEOUT", TIMEOUT, MAX_TIMEOUT)
-        self._key = settings.get("OPENAI_API_KEY")
+        self._key = settings.get(KEY)
         self._settings = settings
         if self._key and not re.fullmatch(r"[!-~]+", self._key):
-            raise error("live.bad_key", source=settings.source("OPENAI_API_KEY"))
-        if not self._key and self.url.host == httpx.URL(OPENAI).host:
-            raise error("live.no_key", model=model, address=self.address)
+            raise error("live.bad_key", source=settings.source(KEY))
+        if not self._key and self.url.host == httpx.URL(SERVERS[KEY][1]).host:
+            raise LabError(str(self.trouble("no_key", None)))
 
     def client(self) -> httpx.AsyncClient:
         """A new one for each call: a client belongs to one event loop, and a model may serve several."""
         headers = {"authorization": f"Bearer {self._key}"} if self._key else {}
-        proxied = not _is_this_machine(self.url.host)
+        proxied = not is_this_machine(self.url.host)
         return httpx.AsyncClient(headers=headers, verify=self._tls, trust_env=proxied, timeout=None)
 
     @cached_property
@@ -57,16 +57,18 @@ class Service:
         is_plain = self.url.scheme == "http"
         return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if is_plain else httpx.create_ssl_context()
 
-    def trouble(self, kind: str, lang: Lang, cause: str = "", status: int = 502) -> Trouble:
+    def trouble(self, kind: str, lang: Lang | None, cause: str = "", status: int = 502) -> Trouble:
         text = say(
             f"live.{kind}",
             lang,
             model=self.model,
             address=self.address,
-            source=self._settings.source("OPENAI_API_KEY"),
+            source=self._settings.source(KEY),
             seconds=self.timeout,
             cause=_quoted(cause),
         )
+        if kind in ("no_key", "forbidden") and (withheld := self._settings.withheld(KEY, lang)):
+            text = f"{text} {withheld}"
         return Trouble(status, text, f"labkit_{kind}")
 
     def refusal(self, status: int, body: bytes | str, lang: Lang) -> ModelError:
@@ -113,7 +115,7 @@ def _quoted(text: str) -> str:
 
 def _endpoint(settings: Settings) -> httpx.URL:
     try:
-        url = httpx.URL(settings.get("OPENAI_BASE_URL") or OPENAI)
+        url = httpx.URL(settings.server(KEY))
     except httpx.InvalidURL:
         url = httpx.URL()
     if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
@@ -121,7 +123,7 @@ def _endpoint(settings: Settings) -> httpx.URL:
     return url.copy_with(path=url.path.rstrip("/").removesuffix("/chat/completions") + "/chat/completions")
 
 
-def _is_this_machine(host: str) -> bool:
+def is_this_machine(host: str) -> bool:
     try:
         address = ipaddress.ip_address(host)
     except ValueError:

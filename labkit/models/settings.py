@@ -5,13 +5,15 @@ import math
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 
+import httpx
 from dotenv.parser import parse_stream
 
 from labkit import files
-from labkit.editions import say
+from labkit.editions import Lang, say
 from labkit.errors import error
 from labkit.models import keys
 
@@ -29,6 +31,11 @@ NAMES = (
     "TAVILY_API_KEY",
     "TAVILY_BASE_URL",
 )
+# Each key, the setting that names its server, and the server that is meant where that setting is left out.
+SERVERS = {
+    "OPENAI_API_KEY": ("OPENAI_BASE_URL", "https://api.openai.com/v1"),
+    "TAVILY_API_KEY": ("TAVILY_BASE_URL", "https://api.tavily.com"),
+}
 # Notepad adds .txt, and Windows then hides it.
 FILE_NAMES = (".env", ".env.txt")
 
@@ -38,22 +45,37 @@ _SHELL_PREFIX = re.compile(r"^[ \t]*(?:set[ \t]+|\$env:)", re.IGNORECASE | re.MU
 
 
 class Settings:
-    """The environment wins over the file. An empty value counts as not set."""
+    """The environment wins over the file. An empty value counts as not set.
+
+    A key belongs to the server that is set in the same place. For any other server it counts as not set.
+    """
 
     def __init__(self, file: Path | None = None) -> None:
         self._file = file
         self._environment = _cleaned(os.environ)
-        self._values = (_cleaned(_read(file)) if file else {}) | self._environment
-        for name, value in self._values.items():
-            if name.endswith("_KEY"):
-                keys.remember(value)
+        self._places = (self._environment, _cleaned(_read(file)) if file else {})
+        for place in self._places:
+            for name in SERVERS:
+                keys.remember(place.get(name, ""))
 
     def get(self, name: str) -> str | None:
-        return self._values.get(name)
+        return self._place_of(name).get(name)
+
+    def server(self, key: str) -> str:
+        """The address that the setting `key` is for."""
+        name, default = SERVERS[key]
+        return self.get(name) or default
 
     def source(self, name: str) -> str:
         """Where a value came from: an old variable that shadows the file is hard to find otherwise."""
         return str(self._file) if self._is_from_file(name) else say("live.environment")
+
+    def withheld(self, key: str, lang: Lang | None = None) -> str | None:
+        """If a key is set, but for another server alone, what to do about it."""
+        if self.get(key) or not any(key in place for place in self._places):
+            return None
+        name = SERVERS[key][0]
+        return say("live.key_withheld", lang, key=key, name=name, source=self.source(name))
 
     def path(self, name: str) -> Path | None:
         """A path in the file is relative to the file, so it means the same from either folder."""
@@ -72,7 +94,21 @@ class Settings:
         return number
 
     def _is_from_file(self, name: str) -> bool:
-        return name in self._values and name not in self._environment
+        return self._place_of(name) is self._places[1]
+
+    def _place_of(self, name: str) -> dict[str, str]:
+        places = [place for place in self._places if name in place]
+        if name in SERVERS:
+            wanted = _canonical(self.server(name))
+            places = [place for place in places if _canonical(place.get(*SERVERS[name])) == wanted]
+        return places[0] if places else {}
+
+
+def _canonical(address: str) -> str:
+    """With its path, since one host may stand in front of several providers."""
+    with suppress(httpx.InvalidURL):
+        address = str(httpx.URL(address))
+    return address.rstrip("/").removesuffix("/chat/completions")
 
 
 def read_settings() -> Settings:

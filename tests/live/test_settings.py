@@ -7,8 +7,9 @@ import string
 import pytest
 
 from labkit import LabError, editions, session
+from labkit.models import keys
 from labkit.models.choose import choose_model
-from labkit.models.settings import NAMES
+from labkit.models.settings import NAMES, SERVERS, read_settings
 from labkit.server.scene import Setting
 
 LINES = "# 내 설정\nLABKIT_MODEL=tiny-2\nOPENAI_BASE_URL={url}\nOPENAI_API_KEY={key}\n"
@@ -56,6 +57,65 @@ def test_one_files_key_does_not_go_to_another_files_server(lines, folder, provid
     go_live()
     ask()
     assert "authorization" not in provider.headers[0]
+
+
+# What the environment has, what the file has, then the server and whose key it gets. "usual" is the default server.
+PAIRS = [
+    ("key", "", "usual", "environment"),
+    ("", "key", "usual", "file"),
+    ("key", "key", "usual", "environment"),
+    ("key", "b", "b", None),
+    ("key", "key b", "b", "file"),
+    ("key", "usual", "usual", "environment"),
+    ("a", "key", "a", None),
+    ("a", "key b", "a", None),
+    ("a", "key a", "a", "file"),
+    ("a", "key A", "a", "file"),
+    ("a", "key a-path", "a", None),
+    ("a", "key a-port", "a", None),
+    ("a", "key a-plain", "a", None),
+    ("usual", "key", "usual", "file"),
+    ("usual", "key b", "usual", None),
+    ("key a", "", "a", "environment"),
+    ("key a", "b", "a", "environment"),
+    ("key a", "key b", "a", "environment"),
+    ("", "key b", "b", "file"),
+]
+
+
+@pytest.mark.parametrize("key", SERVERS)
+@pytest.mark.parametrize(("environment", "file", "server", "whose"), PAIRS)
+def test_a_key_is_for_the_server_that_was_set_beside_it(
+    key, environment, file, server, whose, folder, monkeypatch
+):
+    name, usual = SERVERS[key]
+    urls = {"usual": usual, "a": "https://a.test/v1", "A": "https://A.test:443/v1/", "b": "https://b.test/v1"}
+    urls |= {"a-path": "https://a.test/x/v1", "a-port": "https://a.test:1/v1", "a-plain": "http://a.test/v1"}
+
+    def values(words, place):
+        return [
+            (key, f"the-key-in-the-{place}") if word == "key" else (name, urls[word])
+            for word in words.split()
+        ]
+
+    for pair in values(environment, "environment"):
+        monkeypatch.setenv(*pair)
+    (folder / ".env").write_text("\n".join(map("=".join, values(file, "file"))), encoding="utf-8")
+    settings = read_settings()
+    assert (settings.server(key), settings.get(key)) == (urls[server], whose and f"the-key-in-the-{whose}")
+    assert bool(settings.withheld(key)) == (whose is None)
+    assert "key" not in file or keys.hide("the-key-in-the-file") == keys.HIDDEN
+
+
+def test_a_personal_key_does_not_reach_the_files_server_and_a_refusal_says_why(
+    lines, folder, provider, go_live, ask
+):
+    (folder / ".env").write_text(f"LABKIT_MODEL=local\nOPENAI_BASE_URL={provider.url}", encoding="utf-8")
+    go_live(OPENAI_API_KEY=provider.key)
+    ask()
+    assert "authorization" not in provider.headers[0]
+    refusal = str(choose_model("other").service.refusal(401, "no", "en"))
+    assert "was not sent" in refusal and str(folder / ".env") in refusal
 
 
 def test_an_argument_beats_the_environment_which_beats_the_file(lines, folder, monkeypatch):

@@ -1,3 +1,4 @@
+import os
 from contextlib import closing
 
 import pytest
@@ -54,3 +55,12 @@ def test_a_failure_names_the_setting_and_never_the_key(tavily, kit, target, answ
     failed = search(target)
     assert failed.status == 502 and "TAVILY_API_KEY" in failed.trouble
     assert KEY not in failed.model_dump_json()
+
+
+def test_a_personal_key_does_not_reach_the_files_server(tavily, kit, target, tmp_path, monkeypatch):
+    (tmp_path / ".env").write_text(f"TAVILY_BASE_URL={os.environ['TAVILY_BASE_URL']}", encoding="utf-8")
+    monkeypatch.delenv("TAVILY_BASE_URL")
+    kit.model = LiveModel("any", Settings())
+    found = search(target)
+    assert found.response["results"][0]["id"].startswith("CUP") and not tavily.asked
+    assert "TAVILY_API_KEY that is set was not sent" in found.trace[0].note

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from labkit.editions import say
 from labkit.models.live import LiveModel
+from labkit.models.service import is_this_machine
 from labkit.models.settings import read_settings
 from labkit.server.replies import Reply, refusal
 from labkit.server.scene import Scene
@@ -14,7 +15,7 @@ from labkit.server.trace import Call
 from labkit.worlds.research import corpus
 from labkit.worlds.research.state import research_of
 
-TAVILY_URL = "https://api.tavily.com"
+TAVILY_KEY = "TAVILY_API_KEY"
 TAVILY_SECONDS = 30.0
 TAVILY_MAX_QUERY = 400
 MAX_TEXT = 2000
@@ -38,10 +39,11 @@ async def search_agent(scene: Scene, call: Call, body: dict[str, Any]) -> Reply:
     # A case's own documents are not on the web, and a recording could not play the web back.
     if isinstance(scene.model, LiveModel) and not research.has_own_documents:
         settings = read_settings()
-        if key := settings.get("TAVILY_API_KEY"):
-            return await _tavily(scene, call, settings.get("TAVILY_BASE_URL") or TAVILY_URL, key, query)
+        if key := settings.get(TAVILY_KEY):
+            return await _tavily(scene, call, settings.server(TAVILY_KEY), key, query)
+        call.note = settings.withheld(TAVILY_KEY, scene.lang)
     found = corpus.search(research.documents, query)
-    if not found:
+    if not found and not call.note:
         topics = dict.fromkeys(one.topic for one in corpus.sample() if one.lang == scene.lang)
         call.note = say("research.not_in_corpus", scene.lang, topics=", ".join(topics))
     return Reply(200, {"results": [{"id": one.id, "title": one.title, "text": one.text} for one in found]})
@@ -49,7 +51,8 @@ async def search_agent(scene: Scene, call: Call, body: dict[str, Any]) -> Reply:
 
 async def _tavily(scene: Scene, call: Call, base: str, key: str, query: str) -> Reply:
     try:
-        async with httpx.AsyncClient(base_url=base, timeout=TAVILY_SECONDS) as client:
+        proxied = not is_this_machine(httpx.URL(base).host)
+        async with httpx.AsyncClient(base_url=base, timeout=TAVILY_SECONDS, trust_env=proxied) as client:
             response = await client.post(
                 "/search",
                 headers={"authorization": f"Bearer {key}"},
