@@ -21,6 +21,7 @@ from labkit.server.clock import LONGEST_DELAY, TICK, TimeLimit
 from labkit.server.guard import LOOPBACK
 from labkit.server.kit import PATIENT_TIMEOUT, Kit
 from labkit.server.scene import SCENE_HEADER, Scene, Setting, current_scene
+from labkit.server.token_file import token_at
 from labkit.worlds import Worlds
 
 MAX_RESPONSE = 10 * MB
@@ -44,6 +45,8 @@ class Target:
         if self._url.scheme not in ("http", "https") or not self._url.host or (self._url.port or 0) > 65535:
             raise error("cases.bad_url", url=url)
         is_local = self._url.host in LOOPBACK
+        if token is None and self._url.host in ("127.0.0.1", "localhost") and self._url.port:
+            token = token_at(self._url.port)
         options = (
             loopback_options() if is_local and self._url.scheme == "http" else {"trust_env": not is_local}
         )

@@ -1,6 +1,7 @@
 """Keep out other users of the machine and web pages open in the student's browser."""
 
 import secrets
+from collections.abc import Collection
 
 from starlette.datastructures import URL, Headers
 from starlette.requests import HTTPConnection
@@ -14,10 +15,13 @@ LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str | None, tickets: Tickets) -> None:
+    def __init__(
+        self, app: ASGIApp, token: str | None, tickets: Tickets, open_paths: Collection[str]
+    ) -> None:
         self.app = app
         self.token = token
         self.tickets = tickets
+        self.open_paths = open_paths
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = HTTPConnection(scope)
@@ -36,7 +40,9 @@ class Guard:
 
     def _unknown_caller(self, request: HTTPConnection) -> Reply | None:
         given = request.headers.get("authorization", "").removeprefix("Bearer ")
-        if not self.token or secrets.compare_digest(given.encode(), self.token.encode()):
+        if not self.token or request.scope["path"] in self.open_paths:
+            return None
+        if secrets.compare_digest(given.encode(), self.token.encode()):
             return None
         if welcome := self.tickets.redeem(request):
             return welcome

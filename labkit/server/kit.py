@@ -10,6 +10,7 @@ from labkit.editions import Lang, say
 from labkit.models.budget import Tally
 from labkit.models.chat import Model
 from labkit.models.offline import OfflineModel
+from labkit.models.replay import RecordedModel
 from labkit.server.agents import HOLD_SECONDS
 from labkit.server.clock import Clock
 from labkit.server.guard import Guard
@@ -40,7 +41,10 @@ class Kit:
         public: Setting | None = None,
         ready: bool = True,
     ) -> None:
-        """With `public`, requests need no token, and those from outside a case run under that setting."""
+        """With `public`, requests from outside a case run under that setting.
+
+        They then need the token only if the model can spend a key, and /health never does.
+        """
         self.model: Model = model or OfflineModel()
         self.handlers: Handlers = handlers or Webhooks()
         self.clock = Clock()
@@ -56,7 +60,11 @@ class Kit:
         self._scenes: dict[str, Scene] = {}
         self._turn = threading.Lock()
         self.app = build_app(self)
-        self.listener = Listener(Guard(self.app, None if public else self.token, self.tickets), port)
+        self.is_open = bool(public) and (self.model.stand_in or isinstance(self.model, RecordedModel))
+        guard = Guard(
+            self.app, None if self.is_open else self.token, self.tickets, ["/health"] if public else []
+        )
+        self.listener = Listener(guard, port)
         self.url = f"http://127.0.0.1:{self.listener.port}"
 
     @property

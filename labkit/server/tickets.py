@@ -1,4 +1,4 @@
-"""Let a browser in without the token: a link's one-time ticket is traded for a cookie that opens a few paths."""
+"""Let a browser in without the token: a link's ticket is traded for a cookie that opens a few paths."""
 
 import re
 import secrets
@@ -17,7 +17,7 @@ TICKET_SECONDS = 300
 class _Ticket:
     path: str
     reach: str
-    expires: float
+    expires: float | None  # None: it can be used again and again
 
 
 class Tickets:
@@ -27,16 +27,23 @@ class Tickets:
         self._unused: dict[str, _Ticket] = {}
         self._cookies: dict[str, str] = {}  # each with the pattern of the paths that it opens
 
-    def link(self, path: str, reach: str) -> str:
-        """An address for `path`. Whoever opens it first may then use the paths that match `reach`."""
+    def link(self, path: str, reach: str, *, lasting: bool = False) -> str:
+        """An address for `path`. Whoever opens it first may then use the paths that match `reach`.
+
+        A `lasting` one is for a server that cannot be asked for another.
+        """
         ticket = secrets.token_urlsafe(24)
-        self._unused[ticket] = _Ticket(path, reach, time.monotonic() + TICKET_SECONDS)
+        self._unused[ticket] = _Ticket(path, reach, None if lasting else time.monotonic() + TICKET_SECONDS)
         return f"{path}?ticket={ticket}"
 
     def redeem(self, request: HTTPConnection) -> Reply | None:
-        ticket = self._unused.pop(request.query_params.get("ticket", ""), None)
-        if ticket is None or ticket.expires < time.monotonic():
+        given = request.query_params.get("ticket", "")
+        if (ticket := self._unused.get(given)) is None:
             return None
+        if ticket.expires is not None:
+            del self._unused[given]
+            if ticket.expires < time.monotonic():
+                return None
         cookie = secrets.token_urlsafe(24)
         self._cookies[cookie] = ticket.reach
         headers = {
