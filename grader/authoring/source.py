@@ -1,6 +1,5 @@
 """A lab's text, which holds both editions, becomes an nbgrader source notebook in one."""
 
-import hashlib
 import re
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ from labkit.editions import LANGS, Lang
 from labkit.errors import LabError
 from labkit.formats import validate
 from labkit.material import CHECK_SUFFIX, Exercise, Outline
+from labkit.notebook.read import content_id
 from labkit.worlds import DEFAULT_WORLD
 
 _BOTH = re.compile(r"«([^«»|]*)\|([^«»|]*)»")
@@ -57,7 +57,7 @@ def source_notebook(path: Path, lang: Lang, lab: str | None = None) -> NotebookN
     for cell in cells:
         # Ids follow the content, so that a rebuild changes only what was edited.
         while cell.id in seen:
-            cell.id = _digest(cell.id)
+            cell.id = content_id(cell.id)
         seen.add(cell.id)
     notebook: NotebookNode = new_notebook(cells=cells, metadata={**_KERNEL, "labkit": stamp})
     return notebook
@@ -68,7 +68,7 @@ def _cell(written: NotebookNode, lab: str) -> NotebookNode:
     tags = [tag for tag in options.get("tags", []) if tag not in LANGS]
     metadata: dict[str, Any] = {"tags": tags} if tags else {}
     marker = _MARKER.match(source) if written.cell_type == "code" else None
-    name = marker[2] if marker else _digest(source)
+    name = marker[2] if marker else content_id(source)
     if "check" in options:
         name = options["check"] + CHECK_SUFFIX
         source += HIDDEN_TESTS.format(lab=lab, exercise=options["check"])
@@ -93,10 +93,6 @@ def _nbgrader(name: str, **roles: Any) -> dict[str, Any]:
         "locked": False,
         **roles,
     }
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode("utf-8")).hexdigest()[:8]
 
 
 def grade_id(cell: NotebookNode) -> str:

@@ -4,12 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from labkit.editions import say
 from labkit.errors import error, suggest
 from labkit.material import CHECK_SUFFIX
 from labkit.notebook.names import names_in
 from labkit.notebook.read import Cell
 
 _MARKER = re.compile(r"^# (?:exercise|given): ([\w-]+)", re.MULTILINE)
+_FENCED = re.compile(r"(`{3,}|~{3,}) *\w*\n(.*)\n\1", re.DOTALL)
 _HIDDEN_TESTS = re.compile(r"^### BEGIN HIDDEN TESTS.*?^### END HIDDEN TESTS", re.MULTILINE | re.DOTALL)
 
 
@@ -20,6 +22,9 @@ class Repair:
     kind: str
     exercise: str
     cell: int = 0
+
+    def text(self) -> str:
+        return say(f"repairs.{self.kind}", exercise=self.exercise, cell=self.cell)
 
 
 @dataclass
@@ -51,9 +56,17 @@ def _text(cell: Cell) -> str:
 def make_plan(cells: Sequence[Cell], exercises: Sequence[str], pristine: Sequence[Cell] = ()) -> Plan:
     """`pristine` is the notebook as it was handed out."""
     plan = Plan()
-    code = [replace(cell, source=_HIDDEN_TESTS.sub("", cell.source)) for cell in cells if cell.kind == "code"]
     handed_out = {_text(cell): cell for cell in pristine if cell.kind == "code"}
     stubs = {cell.grade_id: cell for cell in handed_out.values() if cell.grade_id in exercises}
+    retyped = _retyped(cells, exercises, stubs, pristine)
+    plan.repairs += [
+        Repair("retyped" if name else "retyped_given", name, number) for number, name in retyped.items()
+    ]
+    code = [
+        replace(cell, source=_HIDDEN_TESTS.sub("", cell.source))
+        for cell in (_as_code(cell) if cell.number in retyped else cell for cell in cells)
+        if cell.kind == "code"
+    ]
     for exercise in exercises:
         code = _find_answer(exercise, code, stubs.get(exercise), handed_out, exercises, plan)
     code = _without_demos(code, handed_out)
@@ -75,6 +88,63 @@ def make_plan(cells: Sequence[Cell], exercises: Sequence[str], pristine: Sequenc
     return plan
 
 
+def _as_code(cell: Cell) -> Cell:
+    fenced = _FENCED.fullmatch(cell.source.strip())
+    return replace(cell, kind="code", source=fenced[2] if fenced else cell.source)
+
+
+def _retyped(
+    cells: Sequence[Cell], exercises: Sequence[str], stubs: dict[str | None, Cell], pristine: Sequence[Cell]
+) -> dict[int, str]:
+    """The Markdown and raw cells to run as code, by number, each with its exercise or "" if it is given code.
+
+    One keystroke changes a cell's type. But a cell is also switched off that way, so real code comes first.
+    """
+    handed_out = {_text(cell) for cell in pristine}
+    code = [cell for cell in cells if cell.kind == "code"]
+    ours = {cell.id for cell in pristine if not cell.grade_id} - {None}
+    typed = [cell for cell in code if _text(cell) not in handed_out and cell.id not in ours]
+    written = {cell.grade_id for cell in pristine if cell.kind != "code"} - {None}
+    prose = [_as_code(cell) for cell in cells if cell.kind != "code" and cell.grade_id not in written]
+    found: dict[int, str] = {}
+    for exercise in exercises:
+        functions = names_in(stubs[exercise].source).functions if exercise in stubs else frozenset()
+        if any(_answers(cell, exercise, functions, exercises) for cell in typed):
+            continue
+        candidates = [
+            cell
+            for cell in prose
+            if _text(cell) not in handed_out and cell.id not in ours
+            if _answers(cell, exercise, functions, exercises)
+            # Prose may quote an exercise's first line.
+            if exercise in (cell.grade_id, cell.id) or names_in(cell.source).defined
+        ]
+        labelled = [cell for cell in candidates if exercise in (cell.grade_id, cell.id)]
+        found |= {cell.number: exercise for cell in labelled or candidates}
+    given = [cell for cell in pristine if cell.kind == "code" and not cell.grade_id and not _is_demo(cell)]
+    ids, texts = {cell.id for cell in given} - {None}, {_text(cell) for cell in given}
+    for cell in prose:
+        if (cell.id in ids or _text(cell) in texts) and names_in(cell.source).defined - {
+            name for other in code for name in names_in(other.source).defined
+        }:
+            found[cell.number] = ""
+    return found
+
+
+def _answers(cell: Cell, exercise: str, functions: frozenset[str], exercises: Sequence[str]) -> bool:
+    """By its label; or, if it has none, by defining one of the stub's functions."""
+    label = _exercise_of(cell, exercises)
+    return label == exercise if label else bool(names_in(cell.source).functions & functions)
+
+
+def _exercise_of(cell: Cell, exercises: Sequence[str]) -> str | None:
+    return next((label for label in _labels(cell) if label in exercises), None)
+
+
+def _is_demo(cell: Cell) -> bool:
+    return bool({"demo", "explore"} & set(cell.tags))
+
+
 def _find_answer(
     exercise: str,
     code: list[Cell],
@@ -84,11 +154,7 @@ def _find_answer(
     plan: Plan,
 ) -> list[Cell]:
     """Record the exercise's answer cells, and give the code back without the stubs that would undo them."""
-
-    def exercise_of(cell: Cell) -> str | None:
-        return next((label for label in _labels(cell) if label in exercises), None)
-
-    found = [cell for cell in code if exercise_of(cell) == exercise]
+    found = [cell for cell in code if _exercise_of(cell, exercises) == exercise]
     blank = [cell for cell in found if stub and _text(cell) == _text(stub)]
     written = [cell for cell in found if cell not in blank]
     if written and not any(cell.grade_id == exercise for cell in written) and stub:
@@ -101,7 +167,10 @@ def _find_answer(
             for cell in code
             if names_in(cell.source).functions & names_in(stub.source).functions
             and not (
-                exercise_of(cell) or _text(cell) in handed_out or cell.id in given or cell.number in taken
+                _exercise_of(cell, exercises)
+                or _text(cell) in handed_out
+                or cell.id in given
+                or cell.number in taken
             )
         ]
         if written:
@@ -126,9 +195,7 @@ def _without_demos(code: list[Cell], handed_out: dict[str, Cell]) -> list[Cell]:
         original = handed_out.get(_text(cell))
         if original is None:
             return not cell.source.strip()
-        return bool({"demo", "explore"} & set(original.tags)) or (original.grade_id or "").endswith(
-            CHECK_SUFFIX
-        )
+        return _is_demo(original) or (original.grade_id or "").endswith(CHECK_SUFFIX)
 
     kept = {cell.number for cell in code if not only_shows(cell)}
     needed = {name for cell in code if cell.number in kept for name in names_in(cell.source).needed}

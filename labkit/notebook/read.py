@@ -1,5 +1,6 @@
 """Read a notebook's cells from whatever was saved. Only their text matters, so little can be wrong."""
 
+import hashlib
 import json
 import re
 from dataclasses import dataclass, field
@@ -29,6 +30,7 @@ class Cell:
     grade_id: str | None = None
     tags: tuple[str, ...] = ()
     results: tuple[dict[str, Any], ...] = ()  # what the checks in its saved output showed
+    attachments: dict[str, tuple[str, str]] = field(default_factory=dict)  # a pasted picture's type and data
 
 
 @dataclass(frozen=True)
@@ -114,12 +116,7 @@ def _document(text: str, where: str) -> dict[str, Any]:
 
 def _cell(number: int, cell: dict[str, Any]) -> Cell:
     metadata = _object(cell.get("metadata"))
-    source = cell.get("source", cell.get("input"))
-    text = (
-        source
-        if isinstance(source, str)
-        else "".join(line for line in _list(source) if isinstance(line, str))
-    )
+    text = _joined(cell.get("source", cell.get("input")))
     shown = (
         _object(_object(_object(output).get("metadata")).get("labkit"))
         for output in _list(cell.get("outputs"))
@@ -132,7 +129,22 @@ def _cell(number: int, cell: dict[str, Any]) -> Cell:
         _text(_object(metadata.get("nbgrader")).get("grade_id")),
         tuple(tag for tag in _list(metadata.get("tags")) if isinstance(tag, str)),
         tuple(result for result in shown if result),
+        {
+            files.tidy(name): (mime, _joined(data))
+            for name, bundle in _object(cell.get("attachments")).items()
+            for mime, data in _object(bundle).items()
+            if mime.startswith("image/")
+        },
     )
+
+
+def _joined(text: Any) -> str:
+    return text if isinstance(text, str) else "".join(line for line in _list(text) if isinstance(line, str))
+
+
+def content_id(source: str) -> str:
+    """The id that a cell with this text is handed out with."""
+    return hashlib.sha256(source.encode("utf-8")).hexdigest()[:8]
 
 
 def _identity(stamp: dict[str, Any], cells: list[Cell]) -> tuple[str | None, Lang | None]:

@@ -1,6 +1,7 @@
 """Run the saved notebook as the grader will, say what it scores, and write the file to hand in."""
 
-import os
+import re
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from os import PathLike
@@ -14,17 +15,24 @@ from labkit.cases.load import load_suite
 from labkit.cases.report import Report, Shown
 from labkit.editions import say
 from labkit.errors import LabError, error
+from labkit.kernel import own_notebook
 from labkit.material import Exercise, Outline
 from labkit.models.settings import read_settings
 from labkit.notebook.history import cells_run, exercise_of
 from labkit.notebook.opened import Opened, open_notebook
 from labkit.notebook.read import MAX_NOTEBOOK
+from labkit.notebook.saving import has_editor, save_notebook
 from labkit.notebook.sitting import Sitting
 from labkit.notebook.spawn import Spawned
 from labkit.notebook.typed_keys import key_notices, without_keys
+from labkit.notebook.written import misplaced, questions, written_answers
 from labkit.server.kit import Kit
 
 HAND_IN = "hand-in"
+
+_LINKED_PICTURE = re.compile(
+    r"""(?:!\[[^\]\n]*\]\(|<img\b[^<>]*?\bsrc=["'])(?!<?(?:attachment|data):)([^)"'\n]{1,200})"""
+)
 
 
 class Standing(BaseModel):
@@ -72,13 +80,13 @@ def submit(path: Path) -> Submission:
             for name in sitting.follow(opened.plan)
         }
     standings = [found[exercise.id] for exercise in outline.exercises]
-    blanks = _written_blanks(opened)
     warnings = [
         *key_notices(content),
         *_stale(opened, standings),
         *(failed.text() for failed in sitting.crashes),
         *(notice for row in standings for notice in row.report.notices),
-        *_unwritten(opened, blanks),
+        *(repair.text() for repair in opened.plan.repairs if repair.kind.startswith("retyped")),
+        *_about_written(opened),
     ]
     folder = path.parent if path.absolute().parent.name == HAND_IN else path.parent / HAND_IN
     hand_in = folder / f"{outline.lab}.ipynb"
@@ -91,7 +99,7 @@ def submit(path: Path) -> Submission:
         hand_in=str(hand_in),
         standings=standings,
         warnings=warnings,
-        has_written=bool(blanks),
+        has_written=bool(questions(opened.pristine)),
     )
 
 
@@ -140,33 +148,40 @@ def _cause(report: Report) -> str:
     return failure.crash.error if failure.crash else failure.problems[0]
 
 
-def _written_blanks(opened: Opened) -> dict[str, str]:
-    """The text that each written answer is handed out with."""
-    return {
-        cell.grade_id: cell.source.strip()
-        for cell in opened.pristine
-        if cell.kind == "markdown" and cell.grade_id
-    }
-
-
-def _unwritten(opened: Opened, blanks: dict[str, str]) -> list[str]:
-    return [
-        say("notebook.unwritten", name=cell.grade_id)
-        for cell in opened.notebook.cells
-        if cell.grade_id in blanks and cell.source.strip() in ("", blanks[cell.grade_id])
-    ]
+def _about_written(opened: Opened) -> Iterator[str]:
+    answers = written_answers(opened.notebook.cells, opened.pristine, opened.plan)
+    yield from (
+        say("notebook.unwritten", name=name) for name in questions(opened.pristine) if name not in answers
+    )
+    yield from (repair.text() for repair in misplaced(answers))
+    for name, cells in answers.items():
+        for cell in cells:
+            for file in _LINKED_PICTURE.findall(cell.source) if cell.kind != "code" else ():
+                yield say("notebook.linked_picture", name=name, file=file)
 
 
 def submit_from_kernel(lab: str, notebook: str | PathLike[str] | None) -> Submission:
-    """Submit the notebook that this kernel belongs to, and warn of answers that were run but not saved."""
-    own = Path(Path(os.environ.get("JPY_SESSION_NAME", "")).name)
-    is_known = own.suffix == ".ipynb" and own.is_file()
-    path = Path(notebook or (own if is_known else f"{lab}.ipynb"))
+    """Save the notebook that this kernel belongs to, and submit it. One that is named need not be saved."""
+    path = Path(notebook or own_notebook(lab))
+    is_edited = has_editor()
+    saved = save_notebook(path) if is_edited else None
+    if is_edited and not saved and not notebook:
+        raise error("notebook.not_saved", name=path.name)
+    if saved and not notebook:
+        path = saved
     if not path.is_file():
         raise error("notebook.which_file", path=path)
     submission = submit(path)
-    latest = {exercise_of(source): source for source in cells_run()}
-    for exercise, cells in open_notebook(path).plan.answers.items():
-        if exercise in latest and latest[exercise] not in [cell.source.strip() for cell in cells]:
-            submission.warnings.insert(0, say("notebook.unsaved", exercise=exercise))
+    if saved != path:
+        submission.warnings[:0] = _unsaved(path)
     return submission
+
+
+def _unsaved(path: Path) -> list[str]:
+    """Warnings of the answers that were run but are not in the file."""
+    latest = {exercise_of(source): source for source in cells_run()}
+    return [
+        say("notebook.unsaved", exercise=exercise)
+        for exercise, cells in open_notebook(path).plan.answers.items()
+        if exercise in latest and latest[exercise] not in [cell.source.strip() for cell in cells]
+    ]
