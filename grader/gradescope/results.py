@@ -38,11 +38,13 @@ def results(marks: Marks) -> dict[str, Any]:
 
 
 def _lines(exercise: ExerciseMark, lang: Lang) -> Iterator[str]:
+    if exercise.cause:
+        yield f"{exercise.cause.text(lang)}\n"
     yield from exercise.notes
     if exercise.counts_faults:
         yield say("feedback.caught", lang)
     yield from (f"{mark(case.passed)} {case.name}" for case in exercise.cases)
-    for visible in exercise.visible:
+    for visible in exercise.explained():
         yield f"\n{mark(False)} {visible.case}"
         yield textwrap.indent("\n".join(_explained(visible, lang)), "    ")
 

@@ -3,6 +3,7 @@
 from typing import Self
 
 from grader.containment.launcher import Launcher
+from grader.grading.causes import cause_of
 from grader.grading.exam import Exam, Paper
 from grader.grading.marks import CaseMark, ExerciseMark, Marks
 from grader.grading.subjects import score_own_cases
@@ -15,6 +16,7 @@ from labkit.notebook.plan import Plan, make_plan
 from labkit.notebook.read import Notebook, read_notebook
 from labkit.notebook.sitting import Sitting
 from labkit.notebook.typed_keys import key_notices, without_keys
+from labkit.notebook.written import misplaced, written_answers
 from labkit.server.agents import HOLD_SECONDS
 from labkit.server.kit import Kit
 from labkit.worlds import Worlds
@@ -49,12 +51,15 @@ class Grader:
             notes = key_notices(content)
             notes += [say("repairs.edition", lang=lang)] if lang != exam.lang else []
             notes += [say(f"repairs.{kind}", value=value) for kind, value in notebook.quirks.items()]
-            notes += [
-                say(f"repairs.{one.kind}", exercise=one.exercise, cell=one.cell) for one in plan.repairs
-            ]
+            written = written_answers(notebook.cells, paper.pristine, plan)
+            notes += [repair.text() for repair in (*plan.repairs, *misplaced(written))]
             if sitting.crashes or any(mark.passed < mark.total for mark in marks.values()):
                 notes += _explain(sitting, plan, exam, paper, marks)
         exercises = [marks[exercise.id] for exercise in exam.outline.exercises]
+        work = work_in(notebook.cells, paper.pristine, plan, written)
+        for mark in exercises:
+            if mark.id not in work.answers:  # it would have failed anyway
+                mark.cause = None
         return Marks(
             status="graded",
             lang=lang,
@@ -62,7 +67,7 @@ class Grader:
             exercises=exercises,
             notes=notes,
             has_hung_cell=any(failed.hung for failed in sitting.crashes),
-            work=work_in(notebook.cells, paper.pristine, plan),
+            work=work,
         )
 
     def close(self) -> None:
@@ -119,11 +124,15 @@ def _explain(
     for name in sitting.follow(plan):
         exercise, mark = exam.outline.exercise(name), marks[name]
         if exercise.own_cases:
-            marks[name] = _own_cases(sitting, exercise, exam, paper)
+            mark = marks[name] = _own_cases(sitting, exercise, exam, paper)
+            webhooks = {exercise.own_cases.webhook}
         else:
             failed = {at for at, case in enumerate(mark.cases) if not case.passed}
             holds = {at: BRIEF_HOLD for at in failed if mark.cases[at].seconds >= HOLD_SECONDS}
             mark.visible = sitting.check(paper.visible[name], name, failed.__contains__, holds.get).results
+            webhooks = {result.webhook for result in mark.visible}
+        if mark.passed < mark.total:
+            mark.cause = cause_of(name, plan, sitting.crashes, webhooks, mark.visible)
     return [failed.text() for failed in sitting.crashes[:MAX_CRASH_NOTES]]
 
 

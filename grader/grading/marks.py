@@ -5,7 +5,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 from labkit.cases.report import Result
-from labkit.editions import Lang
+from labkit.editions import Lang, say
+from labkit.server.crashes import Crash
 
 Status = Literal["graded", "unreadable", "missing"]
 
@@ -16,6 +17,25 @@ class CaseMark(BaseModel):
     seconds: float = 0  # the twin's, offline; for the instructor, never shown to the student
 
 
+class Cause(BaseModel):
+    """The error that kept an exercise's code from running."""
+
+    cell: int | None = None  # None: it was raised while a request was handled
+    crash: Crash
+
+    @property
+    def kind(self) -> str:
+        """The exception's name, or the whole sentence where the grader itself ended the cell."""
+        return self.crash.error.partition(":")[0][:120]
+
+    def headline(self, lang: Lang) -> str:
+        key = "feedback.cause_in_cell" if self.cell else "feedback.cause_in_request"
+        return say(key, lang, cell=self.cell)
+
+    def text(self, lang: Lang) -> str:
+        return f"{self.headline(lang)}\n{self.crash.text(lang)}"
+
+
 class ExerciseMark(BaseModel):
     id: str
     points: float
@@ -23,6 +43,7 @@ class ExerciseMark(BaseModel):
     # The student wrote cases, and `cases` are the planted faults that they caught.
     counts_faults: bool = False
     notes: list[str] = []
+    cause: Cause | None = None  # found in the same child as `visible`
     # The visible cases whose twins failed, run in a child that never saw a twin: safe to show the student.
     visible: list[Result] = []
     twins: list[Result] = []  # for the instructor alone, and only when asked for
@@ -39,6 +60,19 @@ class ExerciseMark(BaseModel):
     def score(self) -> float:
         return self.points * (self.passed / self.total) if self.cases else 0.0
 
+    def explained(self) -> list[Result]:
+        """The visible cases as a student is shown them. A hint would mislead where the code never ran."""
+        return [one.model_copy(update={"hint": None}) if self.cause else one for one in self.visible]
+
+
+class Picture(BaseModel):
+    mime: str
+    data: str  # in base64
+
+    @property
+    def uri(self) -> str:
+        return f"data:{self.mime};base64,{self.data}"
+
 
 class Work(BaseModel):
     """What the student wrote. An exercise or a question that they left untouched is not in it."""
@@ -46,6 +80,7 @@ class Work(BaseModel):
     answers: dict[str, str] = {}
     written: dict[str, str] = {}
     other: list[tuple[str, str]] = []  # the kind and text of each other cell that they added or changed
+    pictures: dict[str, Picture] = {}  # their Markdown shows one as ![](attachment:NAME)
 
 
 class Marks(BaseModel):
@@ -57,6 +92,9 @@ class Marks(BaseModel):
     notes: list[str] = []  # for the student
     has_hung_cell: bool = False
     work: Work = Work()
+
+    def attempts(self, exercise: ExerciseMark) -> bool:
+        return exercise.id in self.work.answers or exercise.passed > 0
 
     @property
     def score(self) -> float | None:

@@ -1,51 +1,58 @@
 """Why a student may need the instructor's attention."""
 
 from collections.abc import Iterator
-from enum import Enum
+from enum import StrEnum, auto
 
 from grader.classroom.totals import Total
 from grader.grading.marks import Marks
+from grader.pages.lateness import delay_text
+from labkit.editions import Lang, say
 from labkit.views.json_lines import clip
 from labkit.views.labels import points
 
-LOW = 0.5
+LOW = 0.5  # "half", in report.low_advice
 
 
-class Concern(Enum):
-    """A heading and what to do about it, the most pressing first."""
+class Concern(StrEnum):
+    """The most pressing first. Each has a heading and advice in messages/report.toml."""
 
-    UNREADABLE = "Unreadable", "No score. Ask for the file again."
-    MISSING = "Missing", "Nothing was handed in."
-    UNGRADED = "Not graded", "Handed in, or changed, since `grader grade` last ran."
-    HANGS = "Hangs", "A cell or a request ran out of time."
-    TWIN_ONLY = (
-        "Passes a visible case, but not its twin",
-        "The code may lean on that case's names or numbers.",
-    )
-    LOW = "Low score", f"Under {LOW:.0%} of the autograded points."
-    LATE = "Late", "Any penalty is in the total, not in the charts."
-    WAITING = "Written answers waiting", "Mark them in formgrader."
+    UNREADABLE = auto()
+    MISSING = auto()
+    UNGRADED = auto()
+    NOT_RUN = auto()
+    HANGS = auto()
+    TWIN_ONLY = auto()
+    LOW = auto()
+    LATE = auto()
+    WAITING = auto()
 
 
-def concerns(total: Total, marks: Marks) -> Iterator[tuple[Concern, str]]:
+def concerns(total: Total, marks: Marks, lang: Lang) -> Iterator[tuple[Concern, str]]:
     """Each concern about one student, with its details."""
     row = total.standing
     if row.score is None:
         concern = Concern.UNREADABLE if row.status == "unreadable" else Concern.MISSING
         yield concern, clip(" ".join(row.notes), 400)
         return
+    if stopped := [f"{one.id}: {one.cause.kind}" for one in marks.exercises if one.cause]:
+        yield Concern.NOT_RUN, clip(", ".join(stopped), 400)
     hung = [one.id for one in marks.exercises if any(result.timed_out for result in one.visible)]
-    hung += ["a cell"] if marks.has_hung_cell else []
+    hung += [say("report.a_cell", lang)] if marks.has_hung_cell else []
     if hung:
-        yield Concern.HANGS, f"in {', '.join(hung)}"
-    fitted = {one.id: sum(result.passed for result in one.visible) for one in marks.exercises}
-    if any(fitted.values()):
-        yield Concern.TWIN_ONLY, ", ".join(f"{count} in {name}" for name, count in fitted.items() if count)
+        yield Concern.HANGS, say("report.hung_in", lang, places=", ".join(hung))
+    fitted = [
+        say("report.count_in", lang, count=count, exercise=one.id)
+        for one in marks.exercises
+        if (count := sum(result.passed for result in one.visible))
+    ]
+    if fitted:
+        yield Concern.TWIN_ONLY, ", ".join(fitted)
     if row.score < LOW * row.max_score:
-        untouched = "" if marks.work.answers or row.score else ", no exercise attempted"
+        untouched = "" if marks.work.answers or row.score else f", {say('report.no_attempt', lang)}"
         yield Concern.LOW, f"{points(row.score)}/{points(row.max_score)}{untouched}"
-    if row.late:
-        delay = f"by {row.late.delay}" if row.late.delay else "by the platform's mark"
-        yield Concern.LATE, delay + (f", penalty {points(row.late.penalty)}" if row.late.penalty else "")
+    if late := row.late:
+        delay = say("report.late_by", lang, time=delay_text(late.delay, lang)) if late.delay else None
+        penalty = f", {say('report.penalty', lang, points=points(late.penalty))}" if late.penalty else ""
+        yield Concern.LATE, (delay or say("report.marked_late", lang)) + penalty
     if total.is_pending:
         yield Concern.WAITING, ""

@@ -7,7 +7,10 @@ from grader.classroom.records import load_record
 from grader.classroom.totals import Total
 from grader.course.folder import Course
 from grader.grading.marks import Marks
+from grader.grading.pictures import pieces
+from grader.pages.lateness import late_text
 from labkit import files
+from labkit.editions import say
 from labkit.views.html import environment
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -20,5 +23,12 @@ def write_feedback(course: Course, lab: str, totals: list[Total]) -> Iterator[Pa
         marks = record.marks if record else Marks(status="missing", lang=course.lang)
         path = course.root / "feedback" / student / lab / f"{lab}.html"
         page = environment(marks.lang, TEMPLATES).get_template("feedback.html")
-        files.write(path, page.render(lab=lab, student=files.tidy(student), marks=marks, total=total))
+        notices = {
+            "late": late_text(total, marks.lang),
+            "pending": say("feedback.pending", marks.lang) if total.is_pending else None,
+        }
+        html = page.render(
+            lab=lab, student=files.tidy(student), marks=marks, total=total, pieces=pieces, **notices
+        )
+        files.write(path, html)
         yield path

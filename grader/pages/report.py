@@ -44,7 +44,7 @@ class ClassReport:
         return charts.draw_timings(self._tally)
 
     def failures(self) -> HTML:
-        """What to teach again: the cases failed most, each with its hint and its commonest problem."""
+        """What to teach again: the errors that kept code from running, then the cases failed most."""
         return HTML(self._part("failures"))
 
     def attention(self) -> HTML:
@@ -66,7 +66,11 @@ class ClassReport:
         return self._render("class_part.html", part=name)
 
     def _render(self, template: str, **values: object) -> str:
-        return environment("en", TEMPLATES).get_template(template).render(tally=self._tally, **values)
+        return (
+            environment(self._course.lang, TEMPLATES)
+            .get_template(template)
+            .render(tally=self._tally, **values)
+        )
 
 
 def _picture(figure: Chart) -> Markup:

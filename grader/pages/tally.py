@@ -24,7 +24,7 @@ class CaseTally:
     name: str
     is_fault: bool  # a planted fault, which the students' own cases had to catch
     passed: int = 0
-    failed: int = 0  # of the students who attempted the exercise
+    failed: int = 0  # of the students who attempted the exercise, and whose code ran
     hint: str | None = None
     problems: Counter[str] = field(default_factory=Counter)
     seconds: list[float] = field(default_factory=list)
@@ -39,10 +39,27 @@ class CaseTally:
 
 
 @dataclass
+class ErrorTally:
+    """The attempts at an exercise that one kind of error kept from running."""
+
+    exercise: str
+    kind: str
+    problems: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def count(self) -> int:
+        return self.problems.total()
+
+
+@dataclass
 class ExerciseTally:
     ratios: list[float] = field(default_factory=list)
     unattempted: int = 0
     seconds: list[float] = field(default_factory=list)  # for all its cases, by each student who attempted it
+
+    @property
+    def attempts(self) -> int:
+        return len(self.ratios) - self.unattempted
 
 
 @dataclass
@@ -62,13 +79,14 @@ class Tally:
             raise LabError(
                 f"Nothing of {lab} has been graded. Run `grader grade {typed(course.root)} {lab}` first."
             )
-        self.lab = lab
+        self.lab, self.lang = lab, course.lang
         self.max_score = totals[0].standing.max_score
         self.ungraded = ungraded
         self.students: list[Student] = []
         self.cases: list[CaseTally] = []
         self.exercises: dict[str, ExerciseTally] = defaultdict(ExerciseTally)
         self.attention: dict[Concern, list[tuple[str, str]]] = {concern: [] for concern in Concern}
+        self._errors: dict[tuple[str, str], ErrorTally] = {}
         self._places: dict[tuple[str, int, str], int] = {}
         names = _names(course)
         self.ungraded_labels = [_label(student, names) for student in ungraded]
@@ -100,30 +118,37 @@ class Tally:
         """The cases that attempts failed on, the commonest first."""
         return sorted((case for case in self.cases if case.failed), key=lambda case: -case.failed)
 
+    def errors(self) -> list[ErrorTally]:
+        """The commonest first."""
+        return sorted(self._errors.values(), key=lambda error: -error.count)
+
     def _add(self, student: Student, marks: Marks) -> None:
         self.students.append(student)
-        for concern, detail in concerns(student.total, marks):
+        for concern, detail in concerns(student.total, marks, self.lang):
             self.attention[concern].append((student.label, detail))
         for mark in marks.exercises:
             # An untouched exercise fails every case, which says nothing of what is hard in it.
-            is_attempted = mark.id in marks.work.answers or mark.passed > 0
+            is_attempted = marks.attempts(mark)
             exercise = self.exercises[mark.id]
             exercise.ratios.append(mark.passed / mark.total)
             if not is_attempted:
                 exercise.unattempted += 1
                 student.unattempted.add(mark.id)
+            elif cause := mark.cause:
+                error = self._errors.setdefault((mark.id, cause.kind), ErrorTally(mark.id, cause.kind))
+                error.problems[clip(cause.crash.error, MAX_PROBLEM)] += 1
             elif not mark.counts_faults:
                 exercise.seconds.append(sum(case.seconds for case in mark.cases))
-            self._add_cases(student, mark, is_attempted)
+            self._add_cases(student, mark, is_attempted and not mark.cause)
 
-    def _add_cases(self, student: Student, mark: ExerciseMark, is_attempted: bool) -> None:
+    def _add_cases(self, student: Student, mark: ExerciseMark, has_run: bool) -> None:
         shown = {result.case: result for result in mark.visible}
         for number, verdict in enumerate(mark.cases, 1):
             place = self._places.setdefault((mark.id, number, verdict.name), len(self.cases))
             if place == len(self.cases):
                 self.cases.append(CaseTally(mark.id, number, verdict.name, mark.counts_faults))
             case, student.passes[place] = self.cases[place], verdict.passed
-            if not is_attempted:
+            if not has_run:
                 continue
             case.passed += verdict.passed
             case.failed += not verdict.passed

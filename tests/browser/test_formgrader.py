@@ -1,5 +1,7 @@
 """nbgrader's own formgrader, on what `grader grade` wrote."""
 
+import base64
+
 from playwright.sync_api import expect
 
 from grader.classroom.run import Options, grade_class
@@ -9,6 +11,8 @@ from labkit import files
 
 LAB = "lab01"
 ANSWER = "요청을 둘로 나눴습니다. <img src=x onerror=\"document.title='ran'\">"
+WIDE = base64.b64encode(b'<svg xmlns="http://www.w3.org/2000/svg" width="3000" height="40"/>').decode()
+PICTURE = f"\n\n![plan](data:image/svg+xml;base64,{WIDE})"
 COMMENT = "좋아요, but <b>why</b> two?"
 
 
@@ -16,11 +20,17 @@ def saved(kind):
     return lambda response: response.request.method == "PUT" and f"/api/{kind}/" in response.url
 
 
+def shows_the_picture_whole(page):
+    picture = page.get_by_alt_text("plan")
+    expect(picture).to_have_js_property("naturalWidth", 3000)
+    return picture.bounding_box()["width"] < 1200
+
+
 def test_a_mark_and_a_comment_are_saved_and_outlive_a_regrade(
     new_course, trials, jupyterlab_in, browser, tmp_path
 ):
     course = new_course()
-    notebook = trials(LAB, "en").hand_in(["split"], {"analysis": ANSWER})
+    notebook = trials(LAB, "en").hand_in(["split"], {"analysis": ANSWER + PICTURE})
     files.write(course.submitted("민지", LAB) / f"{LAB}.ipynb", notebook)
     files.write(course.submitted("민지", LAB) / "timestamp.txt", "2027-03-02 12:00:00 UTC")
     grade_class(course, LAB, Options(jobs=1))
@@ -44,6 +54,7 @@ def test_a_mark_and_a_comment_are_saved_and_outlive_a_regrade(
             expect(page.locator("body")).to_contain_text(text)
         assert page.locator("img[onerror]").count() == 0
         expect(page.locator("#notebook td").first).to_have_css("padding-left", "10px")
+        assert shows_the_picture_whole(page)
         assert "HIDDEN TESTS" not in page.content()
         for kind, field, value in (("grade", "#analysis", "4"), ("comment", "#analysis-comment", COMMENT)):
             with page.expect_response(saved(kind)) as answer:
@@ -59,5 +70,6 @@ def test_a_mark_and_a_comment_are_saved_and_outlive_a_regrade(
     expect(page.locator(".big")).to_have_text("14 of 20 points")
     expect(page.locator("#analysis")).to_contain_text("4 / 5")
     expect(page.locator(".said")).to_have_text(COMMENT)
+    assert shows_the_picture_whole(page)
     page.screenshot(path=tmp_path / "feedback.png", full_page=True)
     page.close()

@@ -4,11 +4,13 @@ import re
 import subprocess
 import sys
 import weakref
+from datetime import datetime
 
 import nbformat
 import pytest
 from IPython.core.formatters import DisplayFormatter
 from markupsafe import Markup
+from matplotlib.text import Text
 
 from grader import ClassReport
 from grader.classroom.book import open_gradebook
@@ -17,6 +19,7 @@ from grader.classroom.run import Options, grade_class
 from grader.classroom.totals import class_totals
 from grader.pages import tally as tallying
 from grader.pages.attention import Concern, concerns
+from grader.pages.feedback import write_feedback
 from labkit import LabError, files
 
 LAB = "lab01"
@@ -30,6 +33,10 @@ def hand_in(course, student, content):
 def shown(value):
     """The text that a notebook shows for a cell's value."""
     return Markup(DisplayFormatter().format(value)[0]["text/html"]).striptags()
+
+
+def text_of(page):
+    return re.sub("<[^>]*>", " ", page.read_text(encoding="utf-8").partition("<body>")[2])
 
 
 @pytest.fixture(scope="module")
@@ -92,7 +99,7 @@ def test_hangs_and_fitting_the_visible_case_need_attention(course):
     marks.has_hung_cell = True
     marks.exercises[0].visible[0].timed_out = True
     marks.exercises[1].visible[0].passed = True
-    found = dict(concerns(total, marks))
+    found = dict(concerns(total, marks, "en"))
     assert (found[Concern.HANGS], found[Concern.TWIN_ONLY]) == ("in split, a cell", "1 in assign")
 
 
@@ -150,3 +157,30 @@ def test_importing_the_package_imports_nothing_else():
         "import sys, grader; print([name for name in sys.modules if name.startswith(('grader', 'labkit'))])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").strip() == "['grader']"
+
+
+def test_the_korean_pages_are_korean_and_lead_with_the_error_that_stopped_the_code(new_course, trials):
+    course, made = new_course("ko"), trials(LAB, "ko")
+    hand_in(course, "1", made.hand_in(own={"split": made.solved["split"] + "\nif"}))
+    files.write(course.submitted("1", LAB) / "timestamp.txt", "2027-03-04 14:30:00 UTC")
+    with open_gradebook(course) as gradebook:
+        gradebook.update_or_create_assignment(LAB, duedate=datetime(2027, 3, 2, 12))
+    grade_class(course, LAB, Options(jobs=1))
+    report = ClassReport(course.root, LAB)
+    assert "코드가 실행되지 않음: SyntaxError" in shown(report.failures())
+    assert "힌트" not in shown(report.failures())
+
+    (feedback,) = write_feedback(course, LAB, class_totals(course, LAB)[0])
+    opening, _, rest = text_of(feedback).partition("통과율")
+    assert "SyntaxError" in opening
+    assert "2일 2시간 30분" in opening
+    assert "힌트" not in rest
+
+    charts = (report.scores(), report.exercises(), report.cases(), report.timings())
+    text = " ".join(
+        [text_of(report.save()), *(one.get_text() for chart in charts for one in chart.findobj(Text))]
+    )
+    assert "2일 2시간 30분" in text
+    names = {"lab", "split", "assign", "formgrader", "SyntaxError", "invalid", "syntax"}
+    cases = " ".join(case.name for case in tallying.Tally(course, LAB).cases)
+    assert set(re.findall("[A-Za-z]{3,}", text)) <= {*names, *re.findall("[A-Za-z]{3,}", cases)}
