@@ -22,6 +22,7 @@ _KINDS = {
     "float": "formats.number",
     "bool": "formats.boolean",
 }
+_LIMITS = ("greater_than_equal", "less_than_equal", "literal_error")
 
 
 class Strict(BaseModel):
@@ -63,7 +64,8 @@ def _explain(model: type[BaseModel], problem: ErrorDetails) -> str:
     found = repr(problem["input"]) if isinstance(problem["input"], bytes) else _short(problem["input"])
     if wanted := _KINDS.get(kind.split("_")[0]):
         return say("formats.wrong_type", found=found, wanted=say(wanted))
-    return say("formats.wrong_value", found=found, cause=problem["msg"])
+    cause = say(f"formats.{kind}", **problem["ctx"]) if kind in _LIMITS else problem["msg"]
+    return say("formats.wrong_value", found=found, cause=cause)
 
 
 def _short(value: Any) -> str:

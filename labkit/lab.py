@@ -125,7 +125,10 @@ class Lab:
             return Report(lang=self.lang, cases=exercise)
         found = self._outline.exercise(exercise)
         report = check(self._material, self._outline, found, self._session.target, _runs(repeat))
-        if not report.ok and not report.trouble and (ran := cells_run()):
+        listing = [found.own_cases.webhook] if found.own_cases else []
+        if stale := session.failed_cells.notes(listing, self.lang, exercise):
+            report.mark_stale(stale)
+        elif not (report.ok or report.trouble or report.stale) and (ran := cells_run()):
             pristine = load_notebook(self._material.notebook(self.name, self.lang)).cells
             report.notices[:0] = filter(None, [out_of_step(exercise, ran, pristine)])
         return report

@@ -3,14 +3,18 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
+from labkit.cases.report import Exchange
 from labkit.cases.targets import KitTarget, Target
 from labkit.editions import Lang
 from labkit.kernel import running_shell
 from labkit.models.budget import Tally
 from labkit.models.chat import Model
 from labkit.models.offline import OfflineModel
+from labkit.notebook.failures import FailedCells
 from labkit.server.kit import Kit
+from labkit.server.scene import Scene, Setting
 from labkit.server.webhooks import Webhooks
 from labkit.worlds import Worlds
 
@@ -33,7 +37,33 @@ class Session:
         return self.target if isinstance(self.target, KitTarget) and not self.is_being_graded else None
 
 
+class KernelTarget(KitTarget):
+    """Says of each exchange which failed cells have left it to older code."""
+
+    def send(
+        self,
+        webhook: str,
+        body: Any,
+        setting: Setting,
+        worlds: Worlds | None = None,
+        path: str | None = None,
+        method: str = "POST",
+        watch: Callable[[Scene], None] = lambda scene: None,
+    ) -> Exchange:
+        scenes: list[Scene] = []
+
+        def keep(scene: Scene) -> None:
+            scenes.append(scene)
+            watch(scene)
+
+        exchange = super().send(webhook, body, setting, worlds, path, method, keep)
+        called = {name for scene in scenes for name in scene.webhooks}
+        exchange.stale = failed_cells.notes(called, exchange.lang)
+        return exchange
+
+
 webhooks = Webhooks()
+failed_cells = FailedCells()
 _session: Session | None = None
 
 
@@ -55,7 +85,7 @@ def start(lang: Lang, world: str, choose: Callable[[], Model]) -> Session:
     model = OfflineModel() if under_nbgrader() else choose()
     kit = _session.kit if _session and _session.kit else _new_kit()
     kit.worlds, kit.model = Worlds(lang, world), model
-    _session = Session(kit.url, kit.token, kit.model.name, KitTarget(kit), kit)
+    _session = Session(kit.url, kit.token, kit.model.name, KernelTarget(kit), kit)
     return _session
 
 
@@ -66,6 +96,7 @@ def current_target() -> Target | None:
 def _new_kit() -> Kit:
     kit = Kit(handlers=webhooks)
     if shell := running_shell():
+        failed_cells.follow(shell)
         shell.events.register("pre_run_cell", lambda info: setattr(kit, "cell", Tally()))
         shell.events.register("post_run_cell", lambda result: setattr(kit, "cell", None))
     return kit

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from statistics import fmean
 from typing import NamedTuple
 
-from labkit.cases.report import Report, Result, Shown
+from labkit.cases.report import Report, Result, Shown, stale_notes
 from labkit.errors import error
 from labkit.server.trace import Call
 
@@ -27,6 +27,10 @@ class Comparison(Shown):
 
     def __getitem__(self, label: str) -> Report:
         return self.reports[label]
+
+    @property
+    def stale(self) -> list[str]:
+        return stale_notes(self.results())
 
     def measures(self) -> dict[str, Measures]:
         return {label: _measure(report.results) for label, report in self.reports.items()}

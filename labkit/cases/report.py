@@ -1,6 +1,6 @@
 """What a call or a run gives back. These show themselves in a notebook and are saved as JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import comb
 from statistics import fmean
 from typing import Any
@@ -48,10 +48,15 @@ class Exchange(Shown):
     timed_out: bool = False
     failure: str | None = None  # why there was no response
     trouble: str | None = None  # the model's service failed, through no fault of the code under test
+    stale: list[str] = []  # a note for each failed cell whose older code ran in its place
 
     def notes(self) -> list[str]:
         """What the model and the agents had to say about the calls that they got."""
         return list(dict.fromkeys(call.note for call in self.trace or [] if call.note))
+
+
+def stale_notes(exchanges: Iterable[Exchange]) -> list[str]:
+    return list(dict.fromkeys(note for exchange in exchanges for note in exchange.stale))
 
 
 class Result(Exchange):
@@ -66,6 +71,9 @@ class Result(Exchange):
     paths: list[str] = []  # the places in the response that the problems are about
     hint: str | None = None
     earlier: list[Exchange] = []  # the steps before this one
+
+    def model_post_init(self, _: Any) -> None:
+        self.stale = stale_notes([*self.earlier, self])
 
     def last_step(self) -> Exchange:
         """The last request with its own time; `seconds` counts every step."""
@@ -108,8 +116,18 @@ class Report(Shown):
         return len(self.results)
 
     @property
+    def stale(self) -> list[str]:
+        return stale_notes(self.results)
+
+    @property
     def ok(self) -> bool:
-        return 0 < self.total == self.passed and not self.trouble and not self.has_flaws
+        return 0 < self.total == self.passed and not (self.trouble or self.has_flaws or self.stale)
+
+    def mark_stale(self, notes: list[str]) -> None:
+        for result in self.results:
+            result.stale = list(dict.fromkeys([*notes, *result.stale]))
+        if not self.results:
+            self.notices[:0] = notes
 
     def failures(self) -> Iterator[Result]:
         return (result for result in self.results if not result.passed)

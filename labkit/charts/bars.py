@@ -1,6 +1,6 @@
 """The charts of whole reports: a row for each case, design or stage."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from statistics import median
 
 from matplotlib.axes import Axes
@@ -121,14 +121,14 @@ def draw_ladder(stages: Mapping[str, Report]) -> Chart:
 def _rows(
     title: str,
     names: Sequence[str],
-    results: Iterable[Result],
+    results: Sequence[Result],
     lang: Lang | None,
     panels: int = 1,
     note: str = "",
 ) -> tuple[Chart, list[Axes]]:
     """A chart whose panels share one named row for each of `names`."""
     shown = [fit(name, 38 if panels == 1 else 22, lines=2) for name in names[:MAX_ROWS]]
-    notes = [note, *labels.model_labels(results)]
+    notes = [note, *labels.model_labels(results), *labels.stale_causes(results)]
     if len(names) > MAX_ROWS:
         notes.append(say("charts.more_rows", lang, count=len(names) - MAX_ROWS))
     pitch = 0.56 if any("\n" in name for name in shown) else 0.44

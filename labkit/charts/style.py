@@ -20,7 +20,7 @@ from matplotlib.figure import Figure
 
 INK, DIM, GRID = "#1f2328", "#59636e", "#e3e6ea"
 BLUE, PURPLE, TEAL, ORANGE, GREY = "#1a7fc4", "#b9a0e8", "#1d6b62", "#d9560b", "#8c959f"
-PALE_BLUE = "#bcdcf3"
+PALE_BLUE, YELLOW = "#bcdcf3", "#d4a72c"
 FAILED: dict[str, Any] = {"facecolor": "#fde3d2", "edgecolor": ORANGE, "hatch": "///"}
 
 WIDTH = 10.0  # inches

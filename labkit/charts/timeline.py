@@ -6,8 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from labkit.cases.report import Exchange, Result
-from labkit.charts.style import BLUE, DIM, FAILED, GREY, INK, PURPLE, TEAL, Chart, chart, fit, styled
-from labkit.editions import say
+from labkit.charts.style import BLUE, DIM, FAILED, GREY, INK, PURPLE, TEAL, YELLOW, Chart, chart, fit, styled
+from labkit.editions import Lang, say
 from labkit.server.trace import Call
 from labkit.views import calls, labels
 
@@ -29,7 +29,11 @@ def draw_waterfall(exchange: Exchange) -> Chart:
     lang = exchange.lang
     every = list(calls.nested(exchange.trace or []))
     rows = every[:MAX_ROWS]
-    notes = [*labels.model_labels([exchange]), *labels.fault_labels(exchange)]
+    notes = [
+        *labels.model_labels([exchange]),
+        *labels.fault_labels(exchange),
+        *labels.stale_causes([exchange]),
+    ]
     if len(every) > MAX_ROWS:
         notes.append(say("views.more_calls", lang, count=len(every) - MAX_ROWS))
     if exchange.trace == []:
@@ -47,12 +51,20 @@ def draw_waterfall(exchange: Exchange) -> Chart:
             chain=labels.duration(sum(call.seconds or 0 for call in chain)),
             in_turn=labels.duration(sum(call.seconds or 0 for call in own)),
         )
+    first = 2 if rows else 1  # the row of the first call
     with styled():
-        figure = chart(title, 2.2 + 0.33 * len(rows), " · ".join(notes))
+        figure = chart(title, 2.2 + 0.33 * (first - 1 + len(rows)), " · ".join(notes))
         axes = figure.subplots()
         axes.barh(0, exchange.seconds * scale, height=0.22, color=INK)
         _annotate(axes, 0, exchange.seconds * scale, labels.duration(exchange.seconds), INK)
-        for at, (call, depth) in enumerate(rows, 1):
+        names = [say("charts.whole", lang)]
+        if rows:
+            gaps = calls.gaps(exchange)
+            names.append(say(f"views.{gaps.owner}_time", lang))
+            stretches = [(start * scale, seconds * scale) for start, seconds in gaps.stretches]
+            axes.broken_barh(stretches, (0.61, 0.78), facecolor=YELLOW)
+            _annotate(axes, 1, span * scale, labels.duration(gaps.seconds), INK)
+        for at, (call, depth) in enumerate(rows, first):
             seconds = calls.lasted(call, span)
             # A call of a millisecond beside one of a second would not be seen at all.
             start, width = call.start * scale, max(seconds, span / 300) * scale
@@ -61,9 +73,9 @@ def draw_waterfall(exchange: Exchange) -> Chart:
             if _look(call) == "agent" and not depth and (room := int(BAR_COLUMNS * seconds / span)) >= 10:
                 _annotate(axes, at, start, fit(calls.gist(call), room), "white")
             _annotate(axes, at, start + width, _outcome(call, exchange), DIM if depth else INK)
-        names = [say("charts.whole", lang), *(_name(call, depth) for call, depth in rows)]
-        _name_rows(axes, names, [0, *(depth for _, depth in rows)])
-        axes.set(xlim=(0, span * scale * 1.16), ylim=(len(rows) + 0.6, -0.6), xlabel=unit)
+        names += [_name(call, depth, lang) for call, depth in rows]
+        _name_rows(axes, names, [0] * first + [depth for _, depth in rows])
+        axes.set(xlim=(0, span * scale * 1.16), ylim=(len(names) - 0.4, -0.6), xlabel=unit)
         axes.grid(axis="x")
         seen = {_look(call) for call, _ in rows}
         keys = [
@@ -87,8 +99,8 @@ def _look(call: Call) -> str:
     return "failed" if calls.failed(call) or call.seconds is None else call.kind
 
 
-def _name(call: Call, depth: int) -> str:
-    return "   " * min(depth, 4) + ("└ " if depth else "") + fit(call.name, 24)
+def _name(call: Call, depth: int, lang: Lang) -> str:
+    return "   " * min(depth, 4) + ("└ " if depth else "") + fit(labels.callee(call.name, lang), 24)
 
 
 def _outcome(call: Call, exchange: Exchange) -> str:

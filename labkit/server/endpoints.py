@@ -59,6 +59,7 @@ async def read_body(request: Request) -> Any:
 
 async def invoke(kit: "Kit", scene: Scene, name: str, body: Any, emit: Emit | None = None) -> Outcome:
     """Call the student's function `name`, and keep its crash and prints with the scene."""
+    scene.webhooks.add(name)
     if name not in kit.handlers.names():
         fix = suggest(name, [*kit.handlers.names(), *worlds.agents()])
         raise Refused(404, say("server.no_webhook", scene.lang, name=name, fix=fix).strip())

@@ -49,6 +49,7 @@ class Scene:
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     trace: Trace = field(default_factory=Trace)
     request: Any = None  # the body that the student's code was given
+    webhooks: set[str] = field(default_factory=set)  # those of the student's that were asked for
     outcome: "Outcome | None" = None
     trouble: str | None = None  # a failure of the model's service, which is not the student's mistake
     struck: Counter[str] = field(default_factory=Counter)  # how often each fault has struck

@@ -16,7 +16,7 @@ __all__ = ["announce", "bundle", "plain"]
 def bundle(shown: Shown) -> tuple[dict[str, str], dict[str, Any]]:
     """A notebook output. A check's score goes in its metadata, where `labkit submit` looks for stale passes."""
     metadata = {}
-    if isinstance(shown, Report) and shown.exercise:
+    if isinstance(shown, Report) and shown.exercise and not shown.stale:
         metadata["labkit"] = {"exercise": shown.exercise, "passed": shown.passed, "total": shown.total}
     return {"text/html": html(shown), "text/plain": plain(shown)}, metadata
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from labkit import worlds
 from labkit.cases.match import resolve
 from labkit.cases.report import Exchange
 from labkit.files import to_json
@@ -34,6 +35,28 @@ def span(exchange: Exchange) -> float:
 
 def lasted(call: Call, until: float) -> float:
     return until - call.start if call.seconds is None else call.seconds
+
+
+class Gaps(NamedTuple):
+    """The stretches of a request in which no call was under way, as (start, seconds)."""
+
+    stretches: list[tuple[float, float]]
+    owner: str  # "own", or "kit" when the request went straight to one of the kit's agents
+
+    @property
+    def seconds(self) -> float:
+        return sum(seconds for _, seconds in self.stretches)
+
+
+def gaps(exchange: Exchange) -> Gaps:
+    stretches, until, covered = [], span(exchange), 0.0
+    for call in sorted(exchange.trace or [], key=lambda call: call.start):
+        if call.start > covered:
+            stretches.append((covered, call.start - covered))
+        covered = max(covered, call.start + lasted(call, until))
+    if until > covered:
+        stretches.append((covered, until - covered))
+    return Gaps(stretches, "kit" if exchange.webhook in worlds.agents() else "own")
 
 
 def longest_chain(trace: list[Call]) -> list[Call]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from labkit.cases.compare import Comparison
-from labkit.cases.report import Exchange
+from labkit.cases.report import Exchange, stale_notes
 from labkit.editions import Lang, say
 
 
@@ -62,7 +62,7 @@ def points(value: float) -> str:
 
 
 def model_labels(exchanges: Iterable[Exchange]) -> list[str]:
-    """Which models answered. A stand-in and a simulated timing always say so."""
+    """Which models answered. A stand-in, a simulated timing and older code always say so."""
     labels = []
     for exchange in exchanges:
         if exchange.model:
@@ -70,7 +70,19 @@ def model_labels(exchanges: Iterable[Exchange]) -> list[str]:
             labels.append(say(key, exchange.lang, model=exchange.model))
         if exchange.simulated:
             labels.append(say("views.simulated", exchange.lang))
+        if exchange.stale:
+            labels.append(say("stale.tag", exchange.lang))
     return list(dict.fromkeys(labels))
+
+
+def stale_causes(exchanges: Iterable[Exchange]) -> list[str]:
+    """Which cells failed, for a chart, which has no room for the advice."""
+    return [note.partition("\n")[0] for note in stale_notes(exchanges)]
+
+
+def callee(name: str, lang: Lang) -> str:
+    """An agent or a webhook goes by its own name in both editions."""
+    return say("verdicts.model", lang) if name == "model" else name
 
 
 def fault_labels(exchange: Exchange) -> list[str]:

@@ -37,6 +37,13 @@ def safe(text: str) -> str:
 
 
 def plain(shown: Shown) -> str:
+    if isinstance(shown, Report) and shown.stale:
+        return safe("\n".join([f"! {say('stale.headline', shown.lang)}", *shown.stale]))
+    stale = shown.stale if isinstance(shown, Exchange | Comparison) else []
+    return "\n".join([*map(safe, stale), _plain(shown)])
+
+
+def _plain(shown: Shown) -> str:
     if isinstance(shown, Result):
         return result_text(shown, verbose=True)
     if isinstance(shown, Exchange):

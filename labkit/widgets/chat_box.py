@@ -12,6 +12,7 @@ from labkit.cases.targets import KitTarget
 from labkit.editions import say
 from labkit.models import keys
 from labkit.server.scene import Setting
+from labkit.widgets.drafts import drafts_of
 from labkit.widgets.panel import Panel, checkbox, row
 from labkit.worlds.shop.service.turn import Arrival, Turn, send, talk_html
 
@@ -22,9 +23,11 @@ class ChatBox(Panel):
     def __init__(self, target: KitTarget, samples: Sequence[str], paced: bool) -> None:
         super().__init__(target.lang)
         lang, self._target = self.lang, target
+        self._samples, self._drafts = samples, drafts_of(target.kit)
         self.text = ipywidgets.Combobox(
+            self._drafts.message,
             placeholder=say("service.message", lang),
-            options=list(dict.fromkeys(samples)),
+            options=self._suggestions(),
             layout={"flex": "1 1 300px"},
         )
         self.submit = ipywidgets.Button(description=say("service.send", lang), button_style="primary")
@@ -35,7 +38,11 @@ class ChatBox(Panel):
         self.submit.on_click(lambda _: self._start())
         self.new.on_click(lambda _: self._begin())
         self.text.on_msg(lambda _, content, __: self._start() if content.get("event") == "submit" else None)
+        self.text.observe(lambda change: setattr(self._drafts, "message", change.new), "value")
         self._begin()
+
+    def _suggestions(self) -> list[str]:
+        return list(dict.fromkeys([*self._drafts.sent, *self._samples]))
 
     def _begin(self) -> None:
         self._session_id = f"box-{secrets.token_hex(3)}"
@@ -49,6 +56,8 @@ class ChatBox(Panel):
     def _start(self) -> None:
         message = self.text.value.strip()
         if message and not self.submit.disabled:
+            self._drafts.sent.insert(0, message)
+            self.text.options = self._suggestions()
             self.text.value, self.submit.disabled, self.new.disabled = "", True, True
             threading.Thread(target=self._talk, args=[message], name="labkit-chat", daemon=True).start()
 
@@ -65,8 +74,12 @@ class ChatBox(Panel):
                     shown = [(seconds, keys.hide(event)) for seconds, event in so_far]
                     self.view.value = talk_html(self.lang, self._session_id, self._turns, (message, shown))
             self._turns = [*self._turns, sending.result()][-MAX_TURNS_SHOWN:]
-            if self._turns[-1].status != 200:
+            if self._turns[-1].status != 200 or self._turns[-1].crash:
                 self.text.value = self.text.value or message
             self._draw()
+        except Exception as problem:  # no cell is running, so nothing else would show it
+            self.text.value = self.text.value or message
+            failure = self.message(f"{type(problem).__name__}: {problem}", wrong=True)
+            self.view.value = talk_html(self.lang, self._session_id, self._turns) + failure
         finally:
             self.submit.disabled = self.new.disabled = False

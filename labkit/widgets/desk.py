@@ -8,7 +8,7 @@ from labkit.cases.report import Exchange
 from labkit.cases.targets import KitTarget
 from labkit.editions import say
 from labkit.server.scene import Setting
-from labkit.widgets.panel import Panel, dropdown, row
+from labkit.widgets.panel import Panel, dropdown, offer, row
 from labkit.worlds.shop.service.pages import render
 from labkit.worlds.shop.service.turn import refusal_of
 
@@ -42,10 +42,13 @@ class Desk(Panel):
     def _load(self, decision: Exchange | None = None) -> None:
         waiting, actions = self._request("/api/approvals").response, self._request("/api/actions").response
         options = [(f"{one['action_id']} · {one['order_id']}", one["action_id"]) for one in waiting]
-        # After a decision nothing is chosen, so that a double click cannot decide the next action too.
-        nothing = [(say("service.choose_next", self.lang), "")] if decision and waiting else []
-        self.action.options = [*nothing, *options]
-        self.action.index = 0 if waiting else None
+        ids, chosen = [action_id for _, action_id in options], self.action.value
+        if chosen is None or not ids:
+            chosen = next(iter(ids), None)
+        elif chosen not in ids:
+            # No other action takes the chosen one's place, so that a double click cannot decide it too.
+            chosen, options = "", [(say("service.choose_next", self.lang), ""), *options]
+        offer(self.action, options, chosen)
         self._enable()
         html = render(
             "desk.html",
@@ -57,4 +60,5 @@ class Desk(Panel):
             refusal=decision and refusal_of(decision),
         )
         lines = [" ".join(one.values()) for one in actions]
-        self.show(html, "\n".join(lines) or say("service.none_waiting", self.lang))
+        text = "\n".join(lines) or say("service.none_waiting", self.lang)
+        self.show(html, "\n".join([*(decision.stale if decision else []), text]))

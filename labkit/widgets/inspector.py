@@ -11,7 +11,7 @@ from labkit.editions import say
 from labkit.views import calls, labels, plain
 from labkit.views.html import render
 from labkit.views.json_lines import clip
-from labkit.widgets.panel import Panel, checkbox, dropdown, row
+from labkit.widgets.panel import Panel, checkbox, dropdown, offer, row
 
 
 class Inspector(Panel):
@@ -45,10 +45,13 @@ class Inspector(Panel):
         exchange = self._subject if isinstance(self._subject, Exchange) else self._result(report, changed)
         rows = list(calls.nested(exchange.trace or [])) if exchange else []
         options = [
-            (f"{'  ' * depth}{'└ ' * bool(depth)}{clip(call.name, 40)} {calls.gist(call)}", call.id)
+            (
+                f"{'  ' * depth}{'└ ' * bool(depth)}{clip(labels.callee(call.name, self.lang), 40)} {calls.gist(call)}",
+                call.id,
+            )
             for call, depth in rows
         ]
-        _offer(self.call, [(say("widgets.no_call", self.lang), -1), *options], -1, changed is self.call)
+        _fill(self.call, [(say("widgets.no_call", self.lang), -1), *options], -1, changed is self.call)
         self.call.disabled = not rows
         if exchange is None:
             self.tell(
@@ -67,7 +70,7 @@ class Inspector(Panel):
 
     def _report(self) -> Report | None:
         reports = self._subject.reports if isinstance(self._subject, Comparison) else {}
-        _offer(self.design, [(label, label) for label in reports], next(iter(reports), None), keep=True)
+        _fill(self.design, [(label, label) for label in reports], next(iter(reports), None), keep=True)
         _show_if(self.design, bool(reports))
         return self._subject if isinstance(self._subject, Report) else reports.get(self.design.value)
 
@@ -76,7 +79,7 @@ class Inspector(Panel):
         cases = dict(enumerate(report.by_case() if report else []))
         failing = [at for at, runs in cases.items() if not all(run.passed for run in runs)]
         listed = failing if self.failures_only.value else list(cases)
-        _offer(
+        _fill(
             self.case,
             [(_case_label(cases[at]), at) for at in listed],
             next(iter(failing + listed), None),
@@ -89,7 +92,7 @@ class Inspector(Panel):
             for run in runs.values()
         ]
         first = min(runs, key=lambda number: runs[number].passed, default=None)
-        _offer(self.repeat, options, first, keep=changed is not self.case)
+        _fill(self.repeat, options, first, keep=changed is not self.case)
         _show_if(self.repeat, len(every) > 1)
         return runs.get(self.repeat.value)
 
@@ -100,13 +103,10 @@ def _case_label(runs: list[Result]) -> str:
     return f"{labels.mark(passed == len(runs))} {clip(runs[0].case, 100)}{tally}"
 
 
-def _offer(menu: ipywidgets.Dropdown, options: Sequence[tuple[str, Any]], default: Any, keep: bool) -> None:
+def _fill(menu: ipywidgets.Dropdown, options: Sequence[tuple[str, Any]], default: Any, keep: bool) -> None:
     """Fill a menu. With `keep`, its choice stands if it is still on offer."""
     chosen = menu.value if keep and any(value == menu.value for _, value in options) else default
-    with menu.hold_sync():
-        if tuple(menu.options) != tuple(options):
-            menu.options = options
-        menu.value = chosen
+    offer(menu, options, chosen)
 
 
 def _show_if(control: ipywidgets.Widget, wanted: bool) -> None:

@@ -5,7 +5,7 @@ import ipywidgets
 from labkit.editions import say
 from labkit.server.kit import Kit
 from labkit.server.tickets import TICKET_SECONDS
-from labkit.widgets.panel import Panel
+from labkit.widgets.panel import Panel, row
 from labkit.worlds.shop.service.pages import PAGES, REACH, render
 
 
@@ -15,10 +15,10 @@ class PageLinks(Panel):
         self._kit = kit
         self._note = say("service.links_idle", self.lang, minutes=TICKET_SECONDS // 60)
         self.make = ipywidgets.Button(
-            description=say("service.make_links", self.lang), button_style="primary", layout={"width": "16em"}
+            description=say("service.make_links", self.lang), button_style="primary"
         )
         self.make.on_click(lambda _: self._make())
-        self.arrange(self.make)
+        self.arrange(row([self.make]))
         self.tell(self._note)
 
     def _make(self) -> None:

@@ -54,6 +54,13 @@ def dropdown(label: str, grow: int = 1, **traits: object) -> ipywidgets.Dropdown
     )
 
 
+def offer(menu: ipywidgets.Dropdown, options: Sequence[tuple[str, object]], chosen: object) -> None:
+    with menu.hold_sync():
+        if tuple(menu.options) != tuple(options):
+            menu.options = options
+        menu.value = chosen
+
+
 def checkbox(label: str, value: bool = False) -> ipywidgets.Checkbox:
     return ipywidgets.Checkbox(value, description=label, indent=False, layout={"width": "auto"})
 

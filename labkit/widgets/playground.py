@@ -11,15 +11,16 @@ from labkit.cases.report import Exchange
 from labkit.cases.targets import KitTarget
 from labkit.editions import say
 from labkit.errors import LabError, error
-from labkit.files import MB, parse_json, to_json
+from labkit.files import MB, parse_json
 from labkit.server import faults
 from labkit.server.scene import Setting
 from labkit.server.webhooks import MAX_BODY
-from labkit.views import plain
+from labkit.views import labels, plain
 from labkit.views.html import render
 from labkit.views.json_lines import clip
+from labkit.widgets.drafts import Edit, drafts_of
 from labkit.widgets.flight import Flight
-from labkit.widgets.panel import Panel, checkbox, dropdown, row
+from labkit.widgets.panel import Panel, checkbox, dropdown, offer, row
 from labkit.widgets.samples import Sample
 
 
@@ -39,6 +40,7 @@ class Playground(Panel):
         lang, self._target, self._world = self.lang, target, target.kit.worlds.main
         self._agents = _agents_of(self._world, samples)
         self._flight: Flight | None = None
+        self._drafts, self._is_loading = drafts_of(target.kit), False
         own = Sample(say("widgets.own_request", lang), {} if body is None else body, webhook)
         self._samples = [own, *samples] if body is not None or not samples else list(samples)
         served = [webhook] if webhook else target.kit.handlers.names()
@@ -48,8 +50,7 @@ class Playground(Panel):
             else next((s for s in samples if s.webhook in served), self._samples[0])
         )
 
-        options = [(clip(sample.name, 100), sample) for sample in self._samples]
-        self.request = dropdown(say("widgets.request", lang), grow=3, options=options, value=first)
+        self.request = dropdown(say("widgets.request", lang), grow=3)
         self.webhook = dropdown(say("widgets.webhook", lang))
         self.body = ipywidgets.Textarea(
             description=say("widgets.body", lang), rows=6, layout={"width": "auto"}
@@ -60,23 +61,29 @@ class Playground(Panel):
         self.pace.disabled = not target.kit.model.stand_in
         self.run = ipywidgets.Button(description=say("widgets.run", lang), button_style="primary")
         self.stop = ipywidgets.Button(description=say("widgets.stop", lang), disabled=True)
+        self.restore = ipywidgets.Button(description=say("widgets.restore", lang))
         self.arrange(
             row([self.request, self.webhook]),
             self.body,
             row(list(self.faults.values())),
-            row([self.run, self.stop, self.pace]),
+            row([self.run, self.stop, self.restore, self.pace]),
         )
 
         self._list_webhooks(webhook)
         self._load(first, Sample("", None, first.webhook if webhook else None))
-        self.request.observe(lambda change: self._load(change.new, change.old), "value")
+        self.request.observe(self._picked, "value")
+        for control in (self.body, self.webhook, *self.faults.values()):
+            control.observe(self._keep, "value")
+        self.restore.on_click(self._restore)
         self.run.on_click(self._start)
         self.stop.on_click(lambda _: self._flight and self._flight.stop())
         self.tell(say("widgets.idle", lang))
 
     def _switch(self, name: str, choices: Sequence[str]) -> ipywidgets.Dropdown:
         options = [(say("widgets.no_fault", self.lang), ""), *((fault, fault) for fault in choices)]
-        return dropdown(say("widgets.fault", self.lang, target=name), options=options)
+        return dropdown(
+            say("widgets.fault", self.lang, target=labels.callee(name, self.lang)), options=options
+        )
 
     def _list_webhooks(self, chosen: str | None) -> None:
         paths = [sample.webhook for sample in self._samples if (sample.webhook or "").startswith("/")]
@@ -85,14 +92,53 @@ class Playground(Panel):
             self.webhook.options = list(dict.fromkeys(names))
             self.webhook.value = chosen or next(iter(names), None)
 
+    def _picked(self, change: Any) -> None:
+        if not self._is_loading:
+            self._load(change.new, change.old)
+
     def _load(self, sample: Sample, before: Sample) -> None:
-        """Change only what differs between the two cases, so that the student's own choices stand."""
-        self.body.value = to_json(sample.body, indent=2)
-        if sample.webhook != before.webhook and sample.webhook in self.webhook.options:
-            self.webhook.value = sample.webhook
-        for name, switch in self.faults.items():
-            if sample.faults.get(name) != before.faults.get(name):
-                switch.value = sample.faults.get(name, "")
+        """Bring an edit back whole. Else change only what differs, so that the student's own choices stand."""
+        edit = self._drafts.edits.get(sample.key)
+        self._is_loading = True
+        try:
+            self._list_requests(sample)
+            self.body.value, self.restore.disabled = edit.text if edit else sample.text, not edit
+            webhook = (edit or sample).webhook
+            if (edit or webhook != before.webhook) and webhook in self.webhook.options:
+                self.webhook.value = webhook
+            for name, switch in self.faults.items():
+                if edit or sample.faults.get(name) != before.faults.get(name):
+                    switch.value = (edit or sample).faults.get(name, "")
+        finally:
+            self._is_loading = False
+
+    def _list_requests(self, chosen: Sample) -> None:
+        """The samples, then the edits of any others: those set aside, and those of another playground."""
+        edits = self._drafts.edits
+        listed = {sample.key: sample for sample in self._samples}
+        listed |= {key: edit.sample for key, edit in edits.items() if key not in listed}
+        listed[chosen.key] = chosen
+        options = [(f"{'✎ ' * (key in edits)}{clip(one.name, 100)}", one) for key, one in listed.items()]
+        offer(self.request, options, chosen)
+
+    def _keep(self, _: object) -> None:
+        if self._is_loading:
+            return
+        sample, edits = self.request.value, self._drafts.edits
+        if self.body.value != sample.text:
+            edits[sample.key] = Edit(sample, self.body.value, self.webhook.value, self._chosen_faults())
+        elif not self.restore.disabled:  # it was typed back to what it had been
+            edits.pop(sample.key, None)
+        self.restore.disabled = self.body.value == sample.text
+
+    def _restore(self, _: object) -> None:
+        if (sample := self.request.value).key in self._drafts.edits:
+            self._drafts.set_aside(sample, self.lang)
+            self.view.value = self.message(say("widgets.restored", self.lang))
+        self._load(sample, sample)
+
+    def _chosen_faults(self) -> dict[str, str]:
+        return {name: switch.value for name, switch in self.faults.items() if switch.value}
 
     def _start(self, _: object) -> None:
         if self._flight:
@@ -116,7 +162,7 @@ class Playground(Panel):
         body = parse_json(self.body.value, say("widgets.body", self.lang))
         sample: Sample = self.request.value
         setting = Setting(
-            faults={name: switch.value for name, switch in self.faults.items() if switch.value},
+            faults=self._chosen_faults(),
             script=sample.script if body == sample.body else None,  # it is a reading of that very request
             paced=self.pace.value,
         )

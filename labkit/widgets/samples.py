@@ -17,6 +17,16 @@ class Sample:
     script: Mapping[str, Any] | None = None
     data: Mapping[str, Any] | None = None
     named: frozenset[str] = frozenset()  # all that its suite sends to, gives a fault or counts the calls of
+    copy: int = 0  # its number, if it holds an edit that was set aside
+
+    @property
+    def key(self) -> str:
+        """The same for the same request in another playground."""
+        return to_json([self.name, self.body, self.webhook, dict(self.faults)])
+
+    @property
+    def text(self) -> str:
+        return to_json(self.body, indent=2)
 
 
 def _named(suite: Suite) -> Iterator[str]:

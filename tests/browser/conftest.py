@@ -135,11 +135,27 @@ class OpenNotebook:
         assert index >= 0, f"no cell has the id {cell_id}"
         return index
 
-    def run(self, cell_id):
-        """Run one cell, and wait for it."""
+    def _select(self, cell_id):
         self.page.evaluate(f"index => {{ {PANEL}.content.activeCellIndex = index }}", self._index(cell_id))
         self.page.evaluate(f"{PANEL}.content.deselectAll()")
+
+    def run(self, cell_id):
+        """Run one cell, and wait for it."""
+        self._select(cell_id)
         self.command("notebook:run-cell")
+
+    def write(self, cell_id, source):
+        change = f"([index, source]) => {PANEL}.content.widgets[index].model.sharedModel.setSource(source)"
+        self.page.evaluate(change, [self._index(cell_id), source])
+
+    def start(self, cell_id):
+        """Run one cell, and don't wait for it."""
+        self._select(cell_id)
+        self.page.evaluate("() => { jupyterapp.commands.execute('notebook:run-cell') }")
+
+    def delete(self, cell_id):
+        self._select(cell_id)
+        self.command("notebook:delete-cell")
 
     def cell(self, cell_id):
         """The outputs of a cell."""

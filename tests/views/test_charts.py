@@ -8,6 +8,8 @@ from matplotlib.text import Text
 
 from labkit import Comparison, Exchange, LabError, charts
 from labkit.charts import style
+from labkit.views import calls
+from labkit.views.html import html
 
 AWKWARD = "$\\frac{$ 회의록에서 담당자와 기한을 뽑아 내는 아주 긴 이름의 케이스 🙂 \x00\n" * 4
 
@@ -112,3 +114,22 @@ def test_a_first_cell_imports_neither_matplotlib_nor_ipywidgets():
         "import sys; from labkit import Lab, charts; print({'matplotlib', 'ipywidgets'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").strip() == "set()"
+
+
+def test_the_time_outside_every_call_is_the_students_own(call):
+    trace = [call(0, 1, 2), call(1, 2, 2), call(2, 2, 1, parent=1), call(3, 6, 1)]
+    exchange = Exchange(webhook="mine", status=200, seconds=10, trace=trace)
+    figure = charts.waterfall(exchange)
+    [own] = figure.axes[0].collections
+    assert [tuple(path.get_extents().intervalx) for path in own.get_paths()] == [(0, 1), (4, 6), (7, 10)]
+    for shown in (drawn(figure), html(exchange)):
+        assert "your code + HTTP" in shown
+        assert "6.0 s" in shown
+    assert "left:40.0%;width:20.0%" in html(exchange)
+
+
+def test_no_time_is_the_students_in_a_call_under_way_or_in_a_request_to_an_agent(call):
+    running = Exchange(webhook="mine", seconds=5, trace=[call(0, 1, None)])
+    assert calls.gaps(running).stretches == [(0, 1)]
+    direct = Exchange(webhook="it-agent", status=200, seconds=2, trace=[call(0)])
+    assert "your code" not in drawn(charts.waterfall(direct))

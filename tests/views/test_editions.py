@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from labkit import Report
+from labkit import LabError, Report
 from labkit.views.html import html
 from labkit.views.text import result_text, summary
 
@@ -68,3 +68,17 @@ def test_a_saved_report_holds_the_edition_alone(failed):
     saved = failed.model_dump_json()
     assert "expected" not in saved
     assert Report.model_validate_json(saved).results[0].problems == failed.results[0].problems
+
+
+@pytest.mark.parametrize(
+    ("case", "says"),
+    [
+        ({"expect": {"status": 20}}, "100 이상"),
+        ({"expect": {"status": 2000}}, "599 이하"),
+        ({"method": "PUT"}, "쓸 수 있는"),
+    ],
+)
+def test_a_value_out_of_range_is_explained_in_korean(open_lab, tmp_path, case, says):
+    (tmp_path / "mine.json").write_text(json.dumps({"cases": [{"body": {}} | case]}), encoding="utf-8")
+    with pytest.raises(LabError, match=says):
+        open_lab(lang="ko").test("mine.json")

@@ -129,3 +129,13 @@ def test_the_banner_says_what_answers(name, stand_in, says, capsys):
 def test_durations():
     shown = [labels.duration(seconds) for seconds in (0, 0.012, 0.5, 0.9999, 12.34)]
     assert shown == ["<1 ms", "12 ms", "0.50 s", "1.0 s", "12.3 s"]
+
+
+def test_a_pass_by_older_code_is_not_shown_as_a_pass(result, report):
+    step = Exchange(webhook="mine", stale=["The cell failed."])
+    shown = report(result(earlier=[step]), result(), exercise="route")
+    data, metadata = shown._repr_mimebundle_()
+    assert (shown.ok, metadata) == (False, {})
+    for text in data.values():
+        assert "Passed" not in text
+        assert text.count("The cell failed.") == 1

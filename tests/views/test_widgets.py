@@ -145,3 +145,43 @@ def test_mistakes_name_the_fix(lab, cases):
     ]:
         with pytest.raises(LabError, match=fix):
             mistake()
+
+
+def pick(playground, index):
+    playground.request.index = index
+    return playground.body.value
+
+
+@pytest.mark.parametrize("typed", ['{"message": "내 요청"}', '{"message": ', ""])
+@pytest.mark.parametrize("at", [0, 2])
+def test_a_typed_request_outlasts_other_samples_a_run_and_its_cell(lab, at, typed):
+    playground = lab.playground("my-router", VPN)
+    other = pick(playground, 1)
+    pick(playground, at)
+    playground.body.value, playground.webhook.value = typed, "it-agent"
+    playground.faults["model"].value = "prose"
+    run(playground)
+    assert pick(playground, 1) == other
+    playground.webhook.value, playground.faults["model"].value = "my-router", ""
+    for one in (playground, lab.playground("my-router", VPN)):
+        assert pick(one, at) == typed
+        assert (one.webhook.value, one.faults["model"].value) == ("it-agent", "prose")
+    assert playground.request.label.startswith("✎")
+
+
+def test_restoring_a_sample_keeps_each_edit(lab):
+    playground = lab.playground("my-router", VPN)
+    assert playground.restore.disabled
+    for typed in ("[1]", "[2]"):
+        playground.body.value = typed
+        playground.restore.click()
+        assert json.loads(playground.body.value) == VPN
+    count = len(playground.request.options)
+    assert [pick(playground, count - 2), pick(playground, count - 1)] == ["[1]", "[2]"]
+
+
+def test_an_edit_is_still_offered_when_the_cell_gives_another_body(lab):
+    lab.playground("my-router", VPN).body.value = "[1]"
+    playground = lab.playground("my-router", {})
+    assert playground.body.value == "{}"
+    assert pick(playground, len(playground.request.options) - 1) == "[1]"

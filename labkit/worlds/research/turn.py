@@ -49,6 +49,7 @@ class Turn(Exchange):
     def __repr__(self) -> str:
         facts = self._facts()
         lines = [
+            *self.stale,
             f"{facts['headline']} · next = {self.next}",
             self.crash.text() if self.crash else facts["refusal"],
             *(f"[ ] {section.id}: {section.title}" for section in self.waiting_for()),

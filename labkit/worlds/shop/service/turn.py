@@ -39,7 +39,7 @@ class Turn(Exchange):
         lines = [f"> {self.message}", *(" ".join(map(str, event.values())) for event in self.events)]
         crash = self.crash.text() if self.crash else None
         trouble = crash if self.status == 200 else refusal_of(self)
-        return safe("\n".join(filter(None, [*lines, trouble])))
+        return safe("\n".join(filter(None, [*self.stale, *lines, trouble])))
 
     __str__ = __repr__
 
