@@ -8,17 +8,17 @@ import uuid
 from pathlib import Path
 from typing import Any
 
+import chardet
+
 from labkit.errors import error
 
 MB = 1024 * 1024
 MAX_DEPTH = 100
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
+# What editors and spreadsheets save. Among all that chardet knows, a short file often fits a rare one better.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp949", "cp932", "gb18030", "big5", "cp874", *(f"cp{page}" for page in range(1250, 1258))),
 )
 
 
@@ -28,27 +28,10 @@ def nfc(text: str) -> str:
 
 
 def encoding_of(data: bytes) -> str:
-    for bom, encoding in _BOMS:
-        if data.startswith(bom):
-            return encoding
-    head = data[:400]
-    if head.count(0) > len(head) / 8:
-        return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError as problem:
-        if problem.reason != "unexpected end of data":
-            return "cp949" if _is_korean(data) else "cp1252"
-    return "utf-8"
-
-
-def _is_korean(data: bytes) -> bool:
-    # Western text such as don’t also decodes as cp949, but to syllables outside the everyday set.
-    try:
-        wide = [char.encode("cp949") for char in data.decode("cp949") if not char.isascii()]
-    except UnicodeError:
-        return False
-    return sum(min(pair) >= 0xA1 for pair in wide) > len(wide) / 2
+    # Plain ASCII lines say nothing, and a few hundred of them would drown the names that do.
+    data = b"\n".join(line for line in data.split(b"\n") if not line.isascii() or b"\0" in line)
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    return "utf-8" if found in ("ascii", None) else codecs.lookup(str(found)).name
 
 
 def decode(data: bytes, where: str) -> str:
