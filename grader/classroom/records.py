@@ -1,25 +1,32 @@
 """Each student's marks as last graded: results/LAB/STUDENT.json. Feedback, exports and reports read these."""
 
+import json
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from grader.course.folder import Course
 from grader.grading.marks import Marks
 from labkit import files
+from labkit.formats import check_version
 
 
 class Record(BaseModel):
     version: int = 1
     student: str
     hand_in: str  # a hash of what was handed in
-    exam: str  # and of the cases and the kit: while both hold, the marks do
+    exam: str  # and of the lab and the kit, as LAB:KIT. While all hold, the marks do
     file: str = ""
     timestamp: datetime | None = None
     marked_late: bool = False
     marks: Marks
+
+    @property
+    def lab_digest(self) -> str | None:
+        """None where one hash stands for both the lab and the kit."""
+        return self.exam.rpartition(":")[0] or None
 
 
 def _path(course: Course, lab: str, student: str) -> Path:
@@ -27,10 +34,14 @@ def _path(course: Course, lab: str, student: str) -> Path:
 
 
 def load_record(course: Course, lab: str, student: str) -> Record | None:
-    """A record that cannot be read is as good as none: the hand-in is graded again."""
+    """A damaged record is as good as none, and the hand-in is graded again. A later kit's is refused."""
+    path = _path(course, lab, student)
     try:
-        return Record.model_validate_json(_path(course, lab, student).read_bytes())
-    except (OSError, ValidationError):
+        data = json.loads(path.read_bytes())
+        for part in (data, data.get("marks")):
+            check_version(part, 1, str(path))
+        return Record.model_validate(data)
+    except (OSError, ValueError, AttributeError):
         return None
 
 

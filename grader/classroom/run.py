@@ -13,18 +13,21 @@ from typing import TYPE_CHECKING
 from pydantic import BaseModel, ValidationError
 
 from grader.classroom import records, workers
+from grader.classroom.choice import Chooser
 from grader.classroom.cluster import cluster_pool
-from grader.classroom.hand_ins import Finder, HandIn
+from grader.classroom.hand_ins import HandIn, find_hand_in
 from grader.classroom.records import Record
 from grader.classroom.standings import Lateness, Standing, Standings, standing
 from grader.classroom.worker import Job, Setup
 from grader.containment.launcher import Isolation
-from grader.course.exams import exam_digest, exam_of
-from grader.course.folder import Course, digest
-from grader.course.refresh import refresh
+from grader.course.exams import exam_of, kit_digest, lab_digest
+from grader.course.folder import Course, digest, typed
+from grader.course.refresh import is_edited, points_in, refresh
+from grader.course.students import load_students
 from grader.grading.marks import Marks
 from labkit import editions, files, worlds
 from labkit.errors import LabError, suggest
+from labkit.material import CHECK_SUFFIX
 
 if TYPE_CHECKING:
     from grader.classroom.book import Book
@@ -38,7 +41,7 @@ class Options:
     jobs: int = field(default_factory=workers.cores)
     force: bool = False
     reveal: bool = False
-    isolation: Isolation = "auto"
+    isolation: Isolation = "required"
     scheduler: str | None = None  # a Dask scheduler's address, to grade on its workers
 
 
@@ -78,10 +81,10 @@ class _Run:
         self.course, self.lab, self.options, self.watcher = course, lab, options, watcher
         self._stack = stack
         self._outline = course.outline(lab)
-        self._finder = Finder.of(course, lab)
-        self._exam_digest = exam_digest(course, lab)
+        self._chooser = Chooser.of(course, lab)
+        self._lab_digest = lab_digest(course, lab)
+        self._exam_digest = f"{self._lab_digest}:{kit_digest()}"
         self._rows: dict[str, Standing] = {}
-        self._unchanged: set[str] = set()
         self._late: dict[str, Lateness | None] = {}
 
     @cached_property
@@ -99,14 +102,17 @@ class _Run:
             hand_in = self._find(student)
             record = records.load_record(self.course, self.lab, student)
             is_same = record is not None and record.hand_in == hand_in.digest
-            if is_same:
-                self._unchanged.add(student)
             if hand_in.status == "missing":
                 self._missing(student, had_record=record is not None)
             elif student in chosen and not (record and is_same and self._holds(record)):
                 stale.append(student)
-            elif record and is_same:
+            elif record and is_same and self._is_for_this_lab(record):
                 self._rows[student] = standing(student, record.marks, self._outline)
+            elif record and is_same and not grading:
+                raise LabError(
+                    f"{self.lab} has changed since it was graded, so its scores may no longer be true. "
+                    f"Run `grader grade {typed(self.course.given)} {self.lab}` first."
+                )
             else:
                 ungraded.append(student)
         if stale:
@@ -117,13 +123,34 @@ class _Run:
         for student in settled.roster:
             if files.nfc(student) not in present:
                 self._missing(student, had_record=False)
+        excused = self._not_expected()
         rows = [
             row.model_copy(update={"late": settled.late.get(name)})
             for name, row in sorted(self._rows.items())
+            if row.status != "missing" or name not in excused
         ]
         used = {row.isolation for row in rows}
         isolation = next((name for name in _WEAKEST_FIRST if name in used), "none")
         return Standings(lab=self.lab, isolation=isolation, students=rows, ungraded=ungraded)
+
+    def _not_expected(self) -> set[str]:
+        """Teams, and the members for whom one handed in."""
+        teams = load_students(self.course).teams
+        members = (member for team in teams.get(self.lab, {}).values() for member in team)
+        return {*members, *(team for of_lab in teams.values() for team in of_lab)}
+
+    def _is_for_this_lab(self, record: Record) -> bool:
+        """An update of the kit alone leaves a score standing, until the next grading."""
+        if record.lab_digest:
+            return record.lab_digest == self._lab_digest
+        points = self._points
+        return points is not None and all(
+            points.get(one.id + CHECK_SUFFIX) == one.points for one in record.marks.exercises
+        )
+
+    @cached_property
+    def _points(self) -> dict[str, float] | None:
+        return None if is_edited(self.course, self.lab) else points_in(self.course.source(self.lab))
 
     def _chosen(self, students: list[str], settled: _Settled | None) -> set[str]:
         wanted = self.options.student
@@ -141,7 +168,7 @@ class _Run:
 
     def _find(self, student: str) -> HandIn:
         with editions.speaking(self.course.lang):
-            return self._finder.find(self.course.submitted(student, self.lab), student)
+            return find_hand_in(self.course.submitted(student, self.lab), student, self._chooser)
 
     def _holds(self, record: Record) -> bool:
         options = self.options
@@ -191,8 +218,9 @@ class _Run:
             marked_late=hand_in.marked_late,
             marks=marks,
         )
+        before = records.load_record(self.course, self.lab, record.student)
+        self._late[record.student] = self._book.enter(record, before)
         self._book.show(record)
-        self._late[record.student] = self._book.enter(record, is_new=record.student not in self._unchanged)
         records.save_record(self.course, self.lab, record)
         self._rows[record.student] = standing(record.student, marks, self._outline)
         self.watcher.graded(record)
@@ -200,7 +228,8 @@ class _Run:
     def _gradebook_digest(self) -> str | None:
         database = self.course.root / "gradebook.db"
         folders = (path.parent.name for path in sorted(self.course.root.glob(f"autograded/*/{self.lab}")))
-        return digest([database, self.course.config_file], *folders) if database.is_file() else None
+        paths = [database, *self.course.own_modules()]
+        return digest(paths, kit_digest(), *folders) if database.is_file() else None
 
     def _settled(self) -> _Settled | None:
         try:
@@ -218,7 +247,7 @@ class _Run:
             if record := records.load_record(self.course, self.lab, student):
                 if not self.course.autograded(student, self.lab).is_dir():
                     self._book.show(record)
-                late[student] = self._book.enter(record, is_new=False)
+                late[student] = self._book.enter(record, record)
         graded = {name for name, row in self._rows.items() if row.status == "graded"}
         known = {name: one for name, one in (late | self._late).items() if one and name in graded}
         settled = _Settled(roster=self._book.roster(), gradebook=self._gradebook_digest() or "", late=known)

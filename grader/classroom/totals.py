@@ -1,6 +1,7 @@
 """Each student's points as the gradebook has them: automatic scores, manual marks and comments together."""
 
 from collections import defaultdict
+from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +19,7 @@ class Part:
     max_score: float = 0
     is_manual: bool = False
     comment: str = ""
+    is_outdated: bool = False  # it was marked, and then the answer or its points changed
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,10 @@ class Total:
     def is_pending(self) -> bool:
         return any(part.score is None for part in self.parts.values())
 
+    @property
+    def outdated(self) -> list[str]:
+        return [name for name, part in self.parts.items() if part.is_outdated and self.score is not None]
+
 
 def class_totals(course: Course, lab: str) -> tuple[list[Total], list[str]]:
     """Everybody's total, and the students whose hand-in has not been graded as it now stands."""
@@ -45,9 +51,11 @@ def class_totals(course: Course, lab: str) -> tuple[list[Total], list[str]]:
 
     from grader.classroom.book import open_gradebook
 
-    standings = current_standings(course, lab)
     parts: dict[str, dict[str, Part]] = defaultdict(lambda: defaultdict(Part))
-    with open_gradebook(course) as gradebook:
+    with ExitStack() as stack:
+        course = stack.enter_context(course.writable())
+        standings = current_standings(course, lab)
+        gradebook = stack.enter_context(open_gradebook(course))
         worth = {cell.name: cell.max_score for cell in gradebook.find_notebook(lab, lab).grade_cells}
 
         def rows(table: type[Grade] | type[Comment], *columns: object) -> list[tuple[Any, ...]]:
@@ -61,13 +69,16 @@ def class_totals(course: Course, lab: str) -> tuple[list[Total], list[str]]:
             query = query.join(Assignment, Assignment.id == SubmittedAssignment.assignment_id)
             return list(query.filter(Assignment.name == lab))
 
-        for student, cell, auto, manual, extra in rows(
-            Grade, Grade.auto_score, Grade.manual_score, Grade.extra_credit
+        for student, cell, auto, manual, extra, is_flagged in rows(
+            Grade, Grade.auto_score, Grade.manual_score, Grade.extra_credit, Grade.needs_manual_grade
         ):
-            score = auto if manual is None else manual
-            score = None if score is None else score + (extra or 0)
-            is_manual = manual is not None or bool(extra)
-            parts[student][cell.removesuffix(CHECK_SUFFIX)] = Part(score, worth.get(cell, 0), is_manual)
+            score, is_outdated = auto if manual is None else manual, manual is not None and is_flagged
+            parts[student][cell.removesuffix(CHECK_SUFFIX)] = Part(
+                None if score is None or is_outdated else score + (extra or 0),
+                worth.get(cell, 0),
+                is_manual=not is_outdated and (manual is not None or bool(extra)),
+                is_outdated=is_outdated,
+            )
         for student, cell, comment in rows(Comment, Comment.manual_comment):
             if comment:
                 parts[student].setdefault(cell, Part(0)).comment = comment

@@ -4,7 +4,7 @@ import atexit
 import gc
 import sys
 
-from grader.cli import feedback, gradescope, grading, platforms, proving, report, setting_up
+from grader.cli import demo, feedback, gradescope, grading, platforms, proving, report, setting_up
 from labkit.cli.console import make_app, run
 
 app = make_app("Set up a course, release its labs, and grade a class to pass ratios.")
@@ -18,7 +18,7 @@ app.command("feedback")(feedback.feedback)
 app.command("report")(report.report)
 app.command("export")(platforms.export)
 app.command("gradescope")(gradescope.gradescope)
-app.command("demo")(grading.demo)
+app.command("demo")(demo.demo)
 app.command("ladder")(proving.ladder)
 app.command("prove")(proving.prove)
 

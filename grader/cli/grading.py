@@ -1,4 +1,4 @@
-"""`grader grade` and `grader demo`."""
+"""`grader grade`."""
 
 import textwrap
 from pathlib import Path
@@ -12,10 +12,10 @@ from grader.classroom import workers
 from grader.classroom.records import Record
 from grader.classroom.run import Options, Watcher, grade_class
 from grader.classroom.standings import Standings
-from grader.cli.options import CourseFolder, LabName, Language
+from grader.cli.options import CourseFolder, LabName
 from grader.cli.tables import show_standings
 from grader.containment.launcher import Isolation
-from grader.course.folder import Course, typed
+from grader.course.folder import Course
 from labkit import files
 from labkit.cli.console import finish, show, warn
 from labkit.errors import LabError
@@ -37,8 +37,8 @@ def grade(
     json: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the class's results here.")] = None,
     isolation: Annotated[
         Isolation,
-        typer.Option(help="required: refuse to grade without containment. plain: ordinary processes."),
-    ] = "auto",
+        typer.Option(help="required: a full sandbox. auto: the best that this system has. plain: none."),
+    ] = "required",
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask scheduler's workers.")
     ] = None,
@@ -92,18 +92,3 @@ def _show_twins(record: Record) -> None:
             if made:
                 show(textwrap.indent("\n".join(["calls:", *made]), "    "))
         show(verdict(exercise.passed, exercise.total, record.marks.lang))
-
-
-def demo(
-    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where to make it.")] = Path("demo-course"),
-    lang: Language = None,
-) -> None:
-    """Make a sample class of right, partly right and blank notebooks, grade it, and print the pass ratios."""
-    from grader.demo import LABS, make_class
-
-    show(f"Making a sample course in {folder}")
-    course = make_class(folder, lang.lang if lang else None)
-    for lab in LABS:
-        standings = _watched(course, lab, Options())
-        show_standings(standings, standings.students, course.outline(lab))
-    show(f"Next, try: grader feedback {typed(folder)} {LABS[0]}")

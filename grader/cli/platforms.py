@@ -1,21 +1,13 @@
 """`grader roster`, `grader collect` and `grader export`."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from grader.classroom.records import recorded_students
-from grader.classroom.totals import Total, class_totals
 from grader.cli.options import CourseFolder, LabName
 from grader.course.folder import Course, typed
-from grader.lms.fill import Filler, moodle_rows
-from grader.lms.ledger import load_ledger
-from grader.lms.people import People, Person
-from grader.lms.roster import enrol, read_roster, reconciled
-from grader.lms.sheets import Sheet, read_sheet
-from grader.lms.table import grade_table, table_file
-from labkit import files
 from labkit.cli.console import finish, show, warn
 from labkit.errors import LabError
 
@@ -28,57 +20,109 @@ def _listed(names: list[str]) -> str:
     )
 
 
+def _lines(lists: Mapping[str, list[str]]) -> list[str]:
+    return [f"{label}: {_listed(names)}" for label, names in lists.items() if names]
+
+
 def roster(
     folder: CourseFolder,
     path: Annotated[Path, typer.Argument(metavar="FILE", help="A CSV or xlsx class list.")],
 ) -> None:
     """Enter the class list, so that hand-ins are matched to it and absent ones show as missing."""
+    from grader.lms.roster import read_roster
+
     course, people = Course.open(folder), read_roster(path)
     from grader.classroom.book import open_gradebook
+    from grader.lms.enrol import enter_roster
 
     with course.locked(), open_gradebook(course) as gradebook:
-        people = reconciled(people, gradebook)
-        enrol(gradebook, people)
-        others = sorted({student.id for student in gradebook.students} - {person.id for person in people})
-    show(f"{len(people)} student(s): {_listed([f'{person.id} {person.name}'.strip() for person in people])}")
-    if others:
-        show(f"In the gradebook but not in this list, and kept: {_listed(others)}")
+        done = enter_roster(course, gradebook, people, str(path))
+    show(f"{len(done.people)} student(s): {_listed([person.label for person in done.people])}")
+    lists = {
+        "In the gradebook but not in this list, and kept": done.others,
+        "Moved, since the folder's name is another student's id": [
+            f"{a} to {b}" for a, b in done.renamed.items()
+        ],
+        "Left out, since a name alone cannot say which student each is": [one.label for one in done.unclear],
+        "Matched by name before a namesake came, so collect that download again": [
+            f"{student} ({lab})" for lab, student in done.doubtful
+        ],
+    }
+    for line in _lines(lists):
+        show(line)
 
 
 def collect(
     folder: CourseFolder,
     lab: LabName,
     path: Annotated[
-        Path, typer.Argument(metavar="PATH", help="A Canvas or Moodle zip, or a folder of notebooks.")
-    ],
+        Path | None,
+        typer.Argument(metavar="[PATH]", help="A Canvas or Moodle zip, or a folder of notebooks."),
+    ] = None,
     class_list: Annotated[
         Path | None, typer.Option("--roster", metavar="FILE", help="Enter this list first.")
+    ] = None,
+    owners: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--owner", metavar="FILE=ID", help="Say whose a file is; for a team, FILE=ID,ID. Remembered."
+        ),
+    ] = None,
+    sheet: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Moodle's grading worksheet: who, in which group, and when."),
+    ] = None,
+    timezone: Annotated[
+        str | None,
+        typer.Option(metavar="ZONE", help="The zone of the worksheet's times, such as Asia/Seoul."),
     ] = None,
     timestamps: Annotated[
         bool, typer.Option("--timestamps", help="Trust each file's time as its hand-in time.")
     ] = False,
 ) -> None:
     """Put a download's notebooks into submitted/, and list what could not be placed."""
-    course = Course.open(folder)
-    if class_list:
-        roster(folder, class_list)
+    course, told = Course.open(folder), dict(map(_owner, owners or []))
+    if not path and (told or not sheet):
+        raise LabError("Give the download after the lab: a Canvas or Moodle zip, or a folder of notebooks.")
     from grader.lms import collect as collecting
 
-    done = collecting.collect(course, lab, path, timestamps)
+    if class_list:
+        roster(folder, class_list)
+    options = collecting.Options(timestamps, sheet, timezone, told, class_list)
+    done = collecting.collect(course, lab, path, options)
     show(
         f"{lab}: {len(done.new)} collected, {len(done.unchanged)} unchanged, {done.older} older file(s) kept in older/"
     )
     lists = {
         "Marked late": done.late,
         "New to the roster": done.strangers,
+        "Teams": [f"{team} ({', '.join(members)})" for team, members in done.teams.items()],
+        "Counts, among several notebooks": done.chosen,
+        "An API key was taken out; ask them to revoke it": done.with_keys,
         "Not notebooks, left out": done.extras,
     }
-    for label, names in lists.items():
-        if names:
-            show(f"{label}: {_listed(names)}")
+    for line in [*_lines(lists), *done.notices]:
+        show(line)
+    for name, reason in done.passed_over:
+        show(f"Kept in older/ and not counted, {name}: {reason}.")
     for name, reason in done.unplaced:
         show(f"Could not place {name}: {reason}")
+    if undecided := [*done.unowned, *(name for name, _ in done.passed_over)]:
+        show("To say whose a file is and make it count, put the student's id in place of ID:")
+        given = " ".join(f"--owner {typed(f'{name}=ID')}" for name in undecided[:MAX_LISTED])
+        with_sheet = f" --sheet {typed(sheet)}" if sheet else ""
+        show(f"  grader collect {typed(folder)} {lab} {typed(path or '')}{with_sheet} {given}")
     finish(not done.unplaced)
+
+
+def _owner(text: str) -> tuple[str, list[str]]:
+    name, _, students = text.rpartition("=")
+    ids = [student.strip() for student in students.split(",")]
+    if not name or not all(ids) or ids == ["ID"]:
+        raise LabError(
+            f'--owner "{text}" names no student. Write the file, "=" and an id, as in "ann.ipynb=1001".'
+        )
+    return name, list(dict.fromkeys(ids))
 
 
 def export(
@@ -94,74 +138,39 @@ def export(
     ] = None,
     lab: Annotated[str | None, typer.Option("--lab", metavar="LAB", help="Only this lab.")] = None,
     column: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The sheet's column for the lab.")
+        str | None, typer.Option(metavar="NAME", help="The sheet's column for the lab. Remembered.")
     ] = None,
     scale: Annotated[
-        bool, typer.Option("--scale", help="Scale scores to the points that the sheet expects.")
-    ] = False,
+        bool | None,
+        typer.Option(
+            "--scale/--no-scale", help="Whether to scale scores to the points that the sheet expects."
+        ),
+    ] = None,
 ) -> None:
     """Write the grades as a table, or into your Canvas or Moodle sheet."""
-    course = Course.open(folder)
-    if (to == "csv") != (sheet is None):
-        raise LabError(
-            "--to canvas and --to moodle need --sheet, the platform's own export; --to csv takes none."
-        )
-    own = read_sheet(sheet) if sheet else None
-    names = (
-        [course.require(lab)] if lab else [name for name in course.labs() if recorded_students(course, name)]
-    )
-    if own and to == "moodle" and len(names) > 1:
-        names = _labs_of_worksheet(course, own, str(sheet), names)
-    if len(names) > 1 and (column or to == "moodle"):
-        raise LabError(f"This needs one lab, and {', '.join(names)} are graded. Choose with --lab.")
-    labs, ungraded = _totals(course, names)
-    from grader.classroom.book import open_gradebook
+    from grader.lms import export as exporting
 
-    with open_gradebook(course) as gradebook:
-        people = People(Person.of(student) for student in gradebook.students)
-    out = out or course.root / "exports" / (f"{to}-{sheet.name}" if sheet else "grades.csv")
-    absent: list[str] = []
-    if own is None:
-        files.write(out, table_file(grade_table(labs, people), out))
-    else:
-        filler = Filler(own, str(sheet), people, column, scale)
-        if to == "canvas":
-            filler.canvas(labs)
-        else:
-            filler.moodle(names[0], labs[names[0]], load_ledger(course, names[0]).participants)
-        files.write(out, own.content())
-        show("\n".join([*filler.filled.notices, f"{filler.filled.count} grade(s) filled in."]))
-        absent = filler.filled.absent
-    show(str(out))
+    done = exporting.export(Course.open(folder), exporting.Options(to, sheet, out, lab, column, scale))
+    show("\n".join([*done.filled.notices, str(done.path)]))
 
-    everyone = [(f"{total.standing.id} ({name})", total) for name, totals in labs.items() for total in totals]
+    everyone = [
+        (f"{one.standing.id} ({name})", one) for name, totals in done.totals.items() for one in totals
+    ]
+    outdated = [f"{who} {' '.join(total.outdated)}" for who, total in everyone if total.outdated]
+    unmarked = [who for who, one in everyone if one.score is not None and one.is_pending and not one.outdated]
     lists = {
-        "Not graded as they now stand, so left out; run `grader grade`": ungraded,
-        "Graded, but in no row of the sheet": absent,
+        **{
+            f"Not graded as they now stand, so left out; run `grader grade {typed(folder)} {name}`": students
+            for name, students in done.ungraded.items()
+        },
+        "Graded, but no row of the sheet is surely theirs": done.filled.absent,
         "No score, so left empty": [
-            f"{who} {total.standing.status}" for who, total in everyone if total.score is None
+            f"{who} {one.standing.status}" for who, one in everyone if one.score is None
         ],
-        "A written answer is unmarked, and counts as 0 so far": [
-            who for who, total in everyone if total.score is not None and total.is_pending
-        ],
+        "Left empty, since an answer or its points changed after it was marked; mark it again in formgrader": outdated,
+        "A written answer is unmarked, "
+        + ("so left empty" if sheet else "and the score is without it"): unmarked,
     }
-    for label, listed in lists.items():
-        if listed:
-            warn(f"{label}: {_listed(listed)}")
-    finish(not ungraded and not absent)
-
-
-def _totals(course: Course, names: list[str]) -> tuple[dict[str, list[Total]], list[str]]:
-    found = {name: class_totals(course, name) for name in names if recorded_students(course, name)}
-    labs = {name: totals for name, (totals, _) in found.items() if totals}
-    if not labs:
-        raise LabError(
-            f"There are no current grades to export. Run `grader grade {typed(course.root)} LAB` first."
-        )
-    return labs, [f"{student} ({name})" for name, (_, ungraded) in found.items() for student in ungraded]
-
-
-def _labs_of_worksheet(course: Course, sheet: Sheet, where: str, names: list[str]) -> list[str]:
-    """Moodle numbers participants anew for each assignment, which tells whose worksheet this is."""
-    listed = set(moodle_rows(sheet, where).values())
-    return [name for name in names if listed & load_ledger(course, name).participants.keys()] or names
+    for line in [*_lines(lists), *(f"Kept what was in the sheet for {one}" for one in done.filled.kept)]:
+        warn(line)
+    finish(not (any(done.ungraded.values()) or done.filled.absent or outdated or (sheet and unmarked)))

@@ -1,5 +1,6 @@
 """`grader init`, `grader new` and `grader release`."""
 
+import os
 from typing import Annotated
 
 import typer
@@ -17,6 +18,8 @@ def init(folder: CourseFolder, lang: Language = None) -> None:
 
     course = create(folder, lang.lang if lang else None)
     show(f"{folder} is an nbgrader course in the {course.lang} edition, with {', '.join(course.labs())}.")
+    if os.name == "posix" and course.root.stat().st_mode & 0o077:
+        warn(f"Other accounts can read the answers and the seed. To stop that: chmod 700 {typed(folder)}")
     show("Keep the folder private: it holds the answers, and course.json the seed of the hidden cases.")
     show(f"Next: grader release {typed(folder)} {course.labs()[0]}")
 

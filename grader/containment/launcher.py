@@ -114,7 +114,12 @@ def launcher_on(control: socket.socket | None, isolation: Isolation, hide: Seque
             warning = _warning(cause, _left_open(template.way, template.landlock, hide))
             return _Chosen(template.way, warning, partial(Forked, template))
     if isolation == "required":
-        raise LabError(f"Submissions must be contained, but {cause}. {_ADVICE}")
+        raise LabError(
+            f"Nothing was graded: students' code must run in a sandbox, and {cause}. Grade on Linux with user "
+            "namespaces allowed, such as in WSL or a virtual machine (see docs/containment.md), or on a cluster "
+            "with --scheduler, or on Gradescope. If you trust the code, --isolation auto runs it with what "
+            "protection this system has."
+        )
     return _Chosen(PLAIN, _warning(cause, _ALL_OPEN), _Watched)
 
 

@@ -1,6 +1,10 @@
 """nbgrader's own view of a course: its configuration, its folders and its gradebook."""
 
+import importlib
 import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from nbgrader import api, dbutil
@@ -38,9 +42,29 @@ def quiet_log() -> logging.Logger:
     return log
 
 
+@contextmanager
+def importing_from(course: Course) -> Iterator[None]:
+    """Modules beside nbgrader_config.py can be imported, as when nbgrader runs there, and are read afresh."""
+    before, writes_bytecode = set(sys.modules), sys.dont_write_bytecode
+    # Bytecode would hide an edit made within the same second.
+    sys.dont_write_bytecode = True
+    sys.path.append(str(course.root))
+    importlib.invalidate_caches()
+    try:
+        yield
+    finally:
+        sys.path.remove(str(course.root))
+        sys.dont_write_bytecode = writes_bytecode
+        own = {path.relative_to(course.root).parts[0].removesuffix(".py") for path in course.own_modules()}
+        for name in sys.modules.keys() - before:
+            if name.partition(".")[0] in own:
+                del sys.modules[name]
+
+
 def load_config(course: Course) -> Config:
     try:
-        config: Config = PyFileConfigLoader(str(course.config_file), log=quiet_log()).load_config()
+        with importing_from(course):
+            config: Config = PyFileConfigLoader(str(course.config_file), log=quiet_log()).load_config()
     except Exception as problem:  # it is a Python file, which may raise anything
         raise LabError(
             f"{course.config_file} does not load ({type(problem).__name__}: {problem}). Correct it."

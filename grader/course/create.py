@@ -20,6 +20,7 @@ def create(root: Path, lang: Lang | None = None, labs: Sequence[str] | None = No
     if root.is_file() or (not (root / COURSE_FILE).is_file() and any(root.glob("[!.]*"))):
         raise LabError(f"{root} is not empty and is not a course folder. Name a new folder.")
     if not (root / COURSE_FILE).is_file():
+        _make_private(root)
         settings = Settings(lang=lang or "en", seed=secrets.token_hex(16))
         files.write(root / COURSE_FILE, settings.model_dump_json(indent=2) + "\n")
     course = Course.open(root)
@@ -41,6 +42,17 @@ def create(root: Path, lang: Lang | None = None, labs: Sequence[str] | None = No
             _add(course.root / "instructor" / f"{path.stem}.ipynb", to_bytes(notebook))
         (course.root / "submitted").mkdir(exist_ok=True)
     return course
+
+
+def _make_private(root: Path) -> None:
+    """Before the seed is written: other accounts could read it, and the solutions."""
+    try:
+        root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        root.chmod(0o700)
+    except OSError as problem:
+        raise LabError(
+            f"{root} cannot be made a private folder ({problem.strerror}). Name a folder of your own."
+        ) from None
 
 
 def _add(path: Path, content: str | bytes) -> None:

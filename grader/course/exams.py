@@ -34,6 +34,6 @@ def kit_digest() -> str:
     return digest([], *(content for folder in folders for _, content in package_files(folder)))
 
 
-def exam_digest(course: Course, lab: str) -> str:
-    """Changes whenever the exam or the kit does, and is known without setting the exam."""
-    return digest(inputs(course, lab), course.settings.seed, course.lang, kit_digest())
+def lab_digest(course: Course, lab: str) -> str:
+    """Changes whenever the exam does, and is known without setting the exam."""
+    return digest(inputs(course, lab), course.settings.seed, course.lang)

@@ -1,9 +1,14 @@
 """Where everything in a course folder is. Opening one imports nothing of nbgrader, which takes seconds."""
 
 import hashlib
+import os
+import re
+import shlex
+import shutil
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -15,6 +20,8 @@ from labkit.editions import Lang
 from labkit.errors import LabError, suggest
 from labkit.formats import Strict, check_version, validate
 from labkit.material import COURSE_FILE, Material, Outline
+
+_LOCK = ".grader.lock"
 
 
 class Settings(Strict):
@@ -29,6 +36,7 @@ class Settings(Strict):
 class Course:
     root: Path
     settings: Settings
+    given: Path = field(compare=False)  # as the instructor named it, for the commands that we suggest
 
     @classmethod
     def open(cls, root: Path) -> "Course":
@@ -39,7 +47,7 @@ class Course:
             )
         data = files.parse_json(files.read_text(path), str(path))
         check_version(data, 1, str(path))
-        return cls(root.resolve(), validate(Settings, data, str(path)))
+        return cls(root.resolve(), validate(Settings, data, str(path)), root)
 
     @property
     def lang(self) -> Lang:
@@ -56,6 +64,10 @@ class Course:
     @property
     def config_file(self) -> Path:
         return self.root / "nbgrader_config.py"
+
+    def own_modules(self) -> list[Path]:
+        """nbgrader_config.py, and the instructor's Python files that it may import."""
+        return [*self.root.glob("*.py"), *self.root.glob("[!.]*/*.py")]
 
     def labs(self) -> list[str]:
         return sorted(
@@ -93,10 +105,36 @@ class Course:
         folders = (path for path in (self.root / "submitted").glob("*") if path.is_dir())
         return sorted(path.name for path in folders if not path.name.startswith((".", "__MACOSX")))
 
+    @property
+    def is_writable(self) -> bool:
+        paths = (self.root, self.root / "gradebook.db", self.root / ".stamps", self.root / _LOCK)
+        return all(os.access(path, os.W_OK) for path in paths if path.exists())
+
+    @contextmanager
+    def writable(self) -> Iterator["Course"]:
+        """The course itself; if it is read-only, a passing copy in which penalties can be worked out."""
+        if self.is_writable:
+            yield self
+            return
+        with tempfile.TemporaryDirectory() as scratch:
+            for parent, folders, names in os.walk(self.root):
+                folders[:] = [name for name in folders if Path(parent, name) not in self._outputs()]
+                copy = Path(scratch, Path(parent).relative_to(self.root))
+                copy.mkdir(exist_ok=True)
+                for name in names:
+                    shutil.copy2(Path(parent, name), copy / name, follow_symlinks=False)
+                    if not (copy / name).is_symlink():
+                        (copy / name).chmod(0o600)
+            yield replace(self, root=Path(scratch).resolve())
+
+    def _outputs(self) -> list[Path]:
+        names = ("older", "handouts", "feedback", "reports", "exports", ".git", ".venv")
+        return [self.root / name for name in names]
+
     @contextmanager
     def locked(self) -> Iterator[None]:
         """The system lets go of the lock when its process ends, however it ends."""
-        lock = FileLock(self.root / ".grader.lock", timeout=0)
+        lock = FileLock(self.root / _LOCK, timeout=0)
         try:
             lock.acquire()
         except Timeout:
@@ -113,9 +151,13 @@ class Course:
             lock.release()
 
 
-def typed(folder: Path) -> str:
-    """The folder as it must be typed in a command."""
-    return f'"{folder}"' if " " in str(folder) else str(folder)
+def typed(argument: Path | str) -> str:
+    """A folder or a name as it must be typed in a command."""
+    text = str(argument)
+    if re.fullmatch(r"[\w./:=@+,-]+", text):
+        return text
+    # Double quotes serve every shell, unless a POSIX one would expand what is inside them.
+    return f'"{text}"' if os.name == "nt" or not re.search(r'["$`!\\]', text) else shlex.quote(text)
 
 
 def digest(paths: Iterable[Path], *more: str | bytes) -> str:

@@ -33,6 +33,19 @@ def read_node(path: Path) -> "NotebookNode":
     return notebook
 
 
+def is_edited(course: Course, lab: str) -> bool:
+    """Whether the lab is known to have changed since its release was made."""
+    stamp = course.stamp(f"{lab}.built")
+    return stamp.is_file() and stamp.read_text(encoding="ascii") != digest(inputs(course, lab))
+
+
+def points_in(path: Path) -> dict[str, float]:
+    """What each graded cell of one of the course's own notebooks is worth."""
+    cells = files.parse_json(files.read_text(path, MAX_NOTEBOOK), str(path))["cells"]
+    graded = (cell["metadata"].get("nbgrader", {}) for cell in cells)
+    return {one["grade_id"]: float(one.get("points", 0)) for one in graded if one.get("grade")}
+
+
 def refresh(course: Course, lab: str) -> None:
     stamp = course.stamp(f"{lab}.built")
     now = digest(inputs(course, course.require(lab)))

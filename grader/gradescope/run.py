@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from grader.classroom.hand_ins import Finder
+from grader.classroom.choice import Chooser
+from grader.classroom.hand_ins import find_hand_in
 from grader.containment.launcher import PLAIN, Way, open_launcher
 from grader.gradescope.results import results
 from grader.grading.exam import Exam
@@ -49,7 +50,8 @@ def _close_to_others(root: Path, *private: Path) -> None:
 
 def _grade(root: Path, exam: Exam, at_best: Way) -> Marks:
     with editions.speaking(exam.lang):
-        hand_in = Finder(exam.outline, exam.papers[exam.lang].pristine).find(root / "submission", "student")
+        chooser = Chooser(exam.outline, exam.papers[exam.lang].pristine)
+        hand_in = find_hand_in(root / "submission", "student", chooser)
     if hand_in.status != "graded":
         return Marks(status=hand_in.status, lang=exam.lang, notes=hand_in.notes)
     preload = worlds.every()[exam.outline.world].preload

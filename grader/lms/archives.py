@@ -133,8 +133,7 @@ def _in_zip(
         )
     download.unpacked += size
     entries = []
-    for info in listed:
-        name = _name_of(info).replace("\\", "/")
+    for info, name in zip(listed, _names_of(listed), strict=True):
         parts = tuple(part for part in name.split("/") if part not in ("", "."))
         if ".." in parts or re.match(r"/|[A-Za-z]:", name):
             raise LabError(f'its entry "{name}" leads out of the folder. Make the zip again without it.')
@@ -158,7 +157,8 @@ def _in_folder(root: Path, download: Download) -> Iterator[Entry]:
 
 
 def _on_disk(path: Path, root: Path) -> Entry:
-    parts = tuple(_decoded(os.fsencode(part), part) for part in path.relative_to(root).parts)
+    raw = os.fsencode(path.relative_to(root).as_posix())
+    parts = tuple(files.tidy(raw.decode(files.encoding_of(raw), "replace")).split("/"))
     return Entry(parts, datetime.fromtimestamp(path.stat().st_mtime), lambda: path.open("rb"))
 
 
@@ -170,19 +170,17 @@ def _matters(parts: tuple[str, ...]) -> bool:
     )
 
 
-def _name_of(info: zipfile.ZipInfo) -> str:
-    """Korean Windows writes names in cp949, and macOS in UTF-8, both without saying so."""
-    try:
-        raw = b"" if info.flag_bits & _UTF8_NAME else info.filename.encode("cp437")
-    except UnicodeEncodeError:
-        raw = b""
-    return _decoded(raw, info.filename)
-
-
-def _decoded(raw: bytes, otherwise: str) -> str:
-    encoding = files.encoding_of(raw)
-    is_known = raw and encoding in ("utf-8", "cp949")
-    return str(files.tidy(raw.decode(encoding, "replace") if is_known else otherwise))
+def _names_of(listed: list[zipfile.ZipInfo]) -> list[str]:
+    """Windows writes names in its own code page, and macOS in UTF-8, both without saying so."""
+    raw = [
+        b"" if info.flag_bits & _UTF8_NAME else info.orig_filename.encode("cp437", "replace")
+        for info in listed
+    ]
+    encoding = files.encoding_of(b"\n".join(raw))  # of all together: one name is too short to tell by
+    return [
+        files.tidy(name.decode(encoding, "replace") or info.filename).replace("\\", "/")
+        for name, info in zip(raw, listed, strict=True)
+    ]
 
 
 def _time_of(info: zipfile.ZipInfo) -> datetime:

@@ -1,27 +1,52 @@
-"""What was collected for a lab: collected/LAB.json."""
+"""What was collected for a lab, and what was written into the platform's sheets: collected/LAB.json."""
 
 from datetime import datetime
+from typing import Any
 
 from pydantic import BaseModel
 
 from grader.course.folder import Course
+from grader.lms.owners import Platform, canvas_claim, moodle_claim
 from labkit import files
 from labkit.formats import check_version, validate
 
+VERSION = 2
+
 
 class Receipt(BaseModel):
-    """The upload that counts."""
+    """One hand-in, as it came."""
 
     name: str  # as it was in the download
     digest: str
     upload: int = 0
     modified: datetime
+    platform: Platform = "plain"
+    account: str = ""
+    account_name: str = ""
+    is_by_name: bool = False  # only the name said whose it is
+    is_doubtful: bool = False  # and since then a roster has brought a namesake
+    # What was last written to late.txt and timestamp.txt, so that the instructor's changes to them stay.
+    late: bool = False
+    time: str | None = None
 
 
 class Ledger(BaseModel):
-    version: int = 1
-    receipts: dict[str, Receipt] = {}  # by student
-    participants: dict[str, str] = {}  # the student behind each of Moodle's participant ids
+    version: int = VERSION
+    receipts: dict[str, Receipt] = {}  # the hand-in that counts, by student
+    others: dict[str, list[Receipt]] = {}  # those that it replaced, or that came too late to replace it
+    clock_times: dict[str, datetime] = {}  # from a Moodle worksheet, by student, as its clock showed them
+    timezone: str | None = None  # of that clock, if the instructor named it
+    column: str | None = None  # in the Canvas gradebook, if the instructor named it
+    written: dict[str, list[float]] = {}  # every grade that an export wrote, by the sheet's cell
+
+    def all_of(self, student: str) -> list[Receipt]:
+        counted = self.receipts.get(student)
+        return [*self.others.get(student, []), *([counted] if counted else [])]
+
+    def accounts(self) -> list[tuple[str, Receipt]]:
+        """Each student with each hand-in of theirs that came through a platform."""
+        students = dict.fromkeys([*self.others, *self.receipts])
+        return [(one, it) for one in students for it in self.all_of(one) if it.platform != "plain"]
 
 
 def load_ledger(course: Course, lab: str) -> Ledger:
@@ -29,8 +54,25 @@ def load_ledger(course: Course, lab: str) -> Ledger:
     if not path.is_file():
         return Ledger()
     data = files.parse_json(files.read_text(path, 50 * files.MB), str(path))
-    check_version(data, 1, str(path))
-    return validate(Ledger, data, str(path))
+    check_version(data, VERSION, str(path))
+    ledger = validate(Ledger, data, str(path))
+    return _from_version_1(ledger, data, lab) if data.get("version", 1) == 1 else ledger
+
+
+def _from_version_1(ledger: Ledger, data: dict[str, Any], lab: str) -> Ledger:
+    """It had only each file's name, and the student behind each of Moodle's participant ids."""
+    for receipt in ledger.receipts.values():
+        found = (moodle_claim(part) or canvas_claim(part, lab) for part in receipt.name.split("/"))
+        if (claim := next(filter(None, found), None)) and claim.owner:
+            receipt.platform, receipt.account = claim.owner.platform, claim.owner.account
+            receipt.account_name, receipt.late = claim.owner.name, claim.late
+    known = {receipt.account for receipt in ledger.receipts.values()}
+    for participant, student in data.get("participants", {}).items():
+        if (account := f"moodle:{participant}") not in known:
+            receipt = Receipt(name="", digest="", modified=datetime.min, platform="moodle", account=account)
+            ledger.others.setdefault(student, []).append(receipt)
+    ledger.version = VERSION
+    return ledger
 
 
 def save_ledger(course: Course, lab: str, ledger: Ledger) -> None:

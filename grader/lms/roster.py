@@ -1,23 +1,25 @@
-"""Read a class list, and enter it in the gradebook."""
+"""Read a class list."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from grader.lms.people import People, Person, as_id, key
-from grader.lms.sheets import cell, heading, read_sheet
+from grader.lms.names import as_id, key
+from grader.lms.people import Person
+from grader.lms.sheets import cell, heading, id_cell, read_sheet
 from labkit.errors import LabError
 
 HEADER_ROWS = 20  # a title may stand above the headings
 
+SCHOOL_IDS = (
+    *("studentid", "studentnumber", "studentno", "학번", "sisuserid", "idnumber", "id번호", "username"),
+    *("sisloginid", "loginid", "userid", "아이디", "사번"),
+)
+CANVAS_ASSIGNMENT = re.compile(r" \(\d+\)$")  # how the heading of one ends in Canvas's gradebook
+
 # Each field's headings, the surest first. A Canvas export has several ids; the school's own comes first.
 _HEADINGS = {
-    "id": (
-        *("studentid", "studentnumber", "studentno", "학번", "sisuserid", "idnumber", "id번호", "username"),
-        *("sisloginid", "loginid", "userid", "아이디", "사번", "id"),
-    ),
+    "id": (*SCHOOL_IDS, "id"),
     "name": (
         "fullname",
         "name",
@@ -40,10 +42,11 @@ _HEADINGS = {
 def read_roster(path: Path) -> list[Person]:
     rows = read_sheet(path).rows
     top, columns = _header(rows, path)
+    school_ids = {id_cell(row, at) for row in rows for at in columns["id"][:-1]}
     people: dict[str, tuple[int, Person]] = {}
     for line, row in enumerate(rows[top + 1 :], top + 2):
         found = {
-            field: next(filter(None, (cell(row, at) for at in places)), "")
+            field: next(filter(None, (id_cell(row, at) for at in places)), "")
             for field, places in columns.items()
         }
         is_canvas_note = "lms_user_id" in columns and not found["id"] and not found["lms_user_id"]
@@ -58,6 +61,8 @@ def read_roster(path: Path) -> list[Person]:
                 f'{path}, row {line}: "{found["id"][:40]}" looks like a note, not a student. Delete the row.'
             )
         person = _person(found, f"{path}, row {line}")
+        if person.id in school_ids - {id_cell(row, at) for at in columns["id"][:-1]} and person.lms_user_id:
+            person = replace(person, id=f"canvas-{person.id}")
         first_line, first = people.setdefault(key(person.id), (line, person))
         if first != person:
             raise LabError(
@@ -71,9 +76,7 @@ def read_roster(path: Path) -> list[Person]:
 
 
 def _header(rows: list[list[str]], path: Path) -> tuple[int, dict[str, list[int]]]:
-    candidates = [
-        (at, _columns([heading(text) for text in row])) for at, row in enumerate(rows[:HEADER_ROWS])
-    ]
+    candidates = [(at, _columns(row, _is_canvas(rows, at))) for at, row in enumerate(rows[:HEADER_ROWS])]
     top, columns = max(
         (one for one in candidates if "id" in one[1]), key=lambda one: len(one[1]), default=(0, {})
     )
@@ -85,15 +88,27 @@ def _header(rows: list[list[str]], path: Path) -> tuple[int, dict[str, list[int]
     return top, columns
 
 
-def _columns(headings: list[str]) -> dict[str, list[int]]:
+def _is_canvas(rows: list[list[str]], top: int) -> bool:
+    """Its ID column is Canvas's own. A teacher without the right to see the school's ids gets no other."""
+    return "id" in map(heading, rows[top]) and (
+        any(heading(text) in ("sisuserid", "sisloginid", "currentscore") for text in rows[top])
+        or (cell(rows[top], 1) == "ID" and any(map(CANVAS_ASSIGNMENT.search, rows[top])))
+        or any(heading(cell(row, 0)) == "pointspossible" for row in rows[top + 1 : top + 4])
+    )
+
+
+def _columns(row: list[str], is_canvas: bool) -> dict[str, list[int]]:
+    headings = [heading(text) for text in row]
     columns = {
         field: [headings.index(name) for name in names if name in headings]
         for field, names in _HEADINGS.items()
     }
-    if "sisuserid" in headings and "id" in headings:  # Canvas
+    if is_canvas:
         columns["lms_user_id"] = [headings.index("id")]
     else:
-        columns["id"] = columns["id"][:1] or columns["email"]
+        # Moodle's worksheet has a column of ID numbers even where the site gives none.
+        spare = columns["email"] if "identifier" in headings else []
+        columns["id"] = [*columns["id"][:1], *spare] or columns["email"] or columns["lms_user_id"]
     # 이름 is the whole name, unless there is a column for 성.
     columns["name" if columns["last_name"] and columns["first_name"] else "first_name"] = []
     return {field: places for field, places in columns.items() if places}
@@ -111,7 +126,6 @@ def _person(found: dict[str, str], where: str) -> Person:
         raise LabError(
             f'{where}: a spreadsheet has rounded the id to "{student}". Format the column as text.'
         )
-    student = re.sub(r"(?<=^\d)(\d*)\.0$", r"\1", student)
     if as_id(student) != student:
         raise LabError(f'{where}: the id "{student}" cannot be a folder\'s name. Use "{as_id(student)}".')
     found = {field: " ".join(re.sub(r"[\x00-\x1f]", " ", text).split()) for field, text in found.items()}
@@ -119,34 +133,3 @@ def _person(found: dict[str, str], where: str) -> Person:
     return Person(
         student, found.get("first_name", ""), last_name, found.get("email", ""), found.get("lms_user_id", "")
     )
-
-
-def enrol(gradebook: Any, people: Iterable[Person]) -> None:
-    """Add these students, or fill in what is newly known of them, in one transaction."""
-    from nbgrader.api import Student
-
-    known = {student.id: student for student in gradebook.students}
-    for person in people:
-        if person.id not in known:
-            known[person.id] = Student(id=person.id)
-            gradebook.db.add(known[person.id])
-        for field, value in asdict(person).items():
-            if value:
-                setattr(known[person.id], field, value)
-    gradebook.db.commit()
-
-
-def reconciled(roster: list[Person], gradebook: Any) -> list[Person]:
-    """The roster, with students who were collected before it keeping the ids that their folders have."""
-    listed = {key(person.id) for person in roster}
-    earlier = People(Person.of(student) for student in gradebook.students)
-    names = People(roster)
-
-    def same(person: Person) -> Person | None:
-        if known := earlier.by_id(person.id) or earlier.by_platform(person.lms_user_id):
-            return known
-        named = [one for one in earlier.by_name(person.name) if key(one.id) not in listed and not one.email]
-        is_sure = len(named) == len(names.by_name(person.name)) == 1
-        return named[0] if is_sure and not (person.lms_user_id and named[0].lms_user_id) else None
-
-    return [replace(person, id=known.id) if (known := same(person)) else person for person in roster]

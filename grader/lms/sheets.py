@@ -24,11 +24,24 @@ class Sheet(Protocol):
 
     def put(self, row: int, column: int, value: str | float) -> None: ...
 
+    def has_formula(self, row: int, column: int) -> bool: ...
+
     def content(self) -> bytes: ...
 
 
 def cell(row: list[str], column: int | None) -> str:
     return row[column] if column is not None and column < len(row) else ""
+
+
+def id_cell(row: list[str], column: int | None) -> str:
+    """A spreadsheet may have saved the id 7 as 7.0."""
+    return re.sub(r"^(\d+)[.,]0{1,2}$", r"\1", cell(row, column))
+
+
+def number(text: str) -> float | None:
+    """Points, with a decimal point or comma. Platforms write two decimals, so 1,000.00 is clear too."""
+    found = re.fullmatch(r"(\d+|\d{1,3}(?:[., ]\d{3})+(?=[.,]\d\d$))(?:[.,](\d+))?", text)
+    return float(re.sub(r"\D", "", found[1]) + "." + (found[2] or "0")) if found else None
 
 
 def heading(text: str) -> str:
@@ -91,6 +104,9 @@ class _Csv:
         fields[column] = text
         self._raw[row] = self._separator.join(fields) + self._raw[row][len(line) :]
 
+    def has_formula(self, row: int, column: int) -> bool:
+        return False  # it would show as text
+
     def content(self) -> bytes:
         assert self._lead
         return (self._lead[0] + "".join(self._raw)).encode(self._encoding)
@@ -133,7 +149,10 @@ class _Workbook:
             self.rows.pop()
 
     def put(self, row: int, column: int, value: str | float) -> None:
-        self._book[self._title].cell(row + 1, column + 1, value)
+        self._book[self._title].cell(row + 1, column + 1).value = None if value == "" else value
+
+    def has_formula(self, row: int, column: int) -> bool:
+        return self._book[self._title].cell(row + 1, column + 1).data_type == "f"
 
     def content(self) -> bytes:
         saved = io.BytesIO()

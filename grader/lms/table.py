@@ -40,7 +40,8 @@ def _row(lab: str, total: Total, people: People) -> dict[str, Value]:
     if total.score is None or row.score is None:
         return values
     return values | {
-        "score": round(total.score, 2),
+        # With a mark that waits for another look, the total is not known to be even this much.
+        "score": None if total.outdated else round(total.score, 2),
         "auto_score": round(row.score, 2),
         "passed": row.passed,
         "total": row.total,

@@ -22,7 +22,10 @@ def test_other_systems_get_plain_processes_or_an_error(monkeypatch):
     with open_launcher() as launcher:
         assert launcher.isolation == "process"
         assert "only Linux" in launcher.warning and "the answers" in launcher.warning
-    with pytest.raises(LabError, match="must be contained, but only Linux"), open_launcher("required"):
+    with (
+        pytest.raises(LabError, match=r"must run in a sandbox, and only Linux.*--isolation auto"),
+        open_launcher("required"),
+    ):
         pass
 
 

@@ -96,5 +96,5 @@ def test_where_they_are_forbidden_it_says_so_and_grades(installed, launchers):
     with grading(installed, "forbidden") as report:
         assert report["isolation"] == "process"
         assert "unshare: Operation not permitted" in report["warning"]
-        assert "must be contained" in report["refusal"]
+        assert "must run in a sandbox" in report["refusal"]
         assert report["said"].endswith("'canary', 200)")

@@ -6,11 +6,13 @@ import sys
 import time
 import zipfile
 from datetime import datetime, timedelta
+from functools import partial
 
 import nbformat
 import psutil
 import pytest
 
+from grader.classroom import workers
 from grader.classroom.book import open_gradebook
 from grader.classroom.run import Options, Watcher, grade_class
 from grader.classroom.totals import class_totals
@@ -211,6 +213,9 @@ def test_init_again_changes_nothing_and_never_takes_over_a_folder(new_course, tm
     assert course.config_file.read_text(encoding="utf-8") == "# mine\n"
     with pytest.raises(LabError, match="en edition"):
         create(course.root, "ko")
+    if sys.platform != "win32":
+        (tmp_path / "open").mkdir(mode=0o755)
+        assert create(tmp_path / "open", labs=[LAB]).root.stat().st_mode & 0o077 == 0
     (tmp_path / "thesis.tex").touch()
     with pytest.raises(LabError, match="not empty"):
         create(tmp_path)
@@ -240,3 +245,16 @@ def test_the_demo_grades_a_sample_class(run, tmp_path):
     assert done.returncode == 0
     assert (scores("all-right"), scores("another-way"), scores("blank")) == ([1] * 3, [1] * 3, [0] * 3)
     assert all(0 < score < 1 for score in scores("core-only") + scores("one-mistake"))
+    sheet = files.read_text(tmp_path / "demo-course/canvas-course/exports/canvas-gradebook.csv")
+    ann, bob, *others = (row.rpartition(",")[2] for row in sheet.splitlines()[2:])
+    assert (ann, others, 20 < float(bob) < 95) == ("95", ["", "50", "EX"], True)
+    assert "Could not place kimmin" in done.stdout
+
+
+def test_without_a_sandbox_grading_is_refused_by_default(new_course, trials, monkeypatch):
+    course = new_course()
+    hand_in(course, "a", trials(LAB, "en").hand_in())
+    monkeypatch.setattr(workers, "open_templates", partial(workers.open_templates, at_best="process"))
+    with pytest.raises(LabError, match=r"Nothing was graded.*--isolation auto"):
+        grade(course)
+    assert grade(course, isolation="auto")[0] == {"a": 15}

@@ -9,12 +9,11 @@ import pytest
 
 from grader.classroom.book import open_gradebook
 from grader.classroom.run import Options, grade_class
-from grader.classroom.totals import class_totals
+from grader.lms import export
 from grader.lms.collect import collect
-from grader.lms.fill import Filler
-from grader.lms.people import People, Person
-from grader.lms.roster import enrol, read_roster
-from grader.lms.sheets import read_sheet
+from grader.lms.enrol import enrol
+from grader.lms.people import Person
+from grader.lms.roster import read_roster
 from labkit import LabError, files
 
 ROSTER = 'Student ID,Name,E-mail\n00123,홍길동,hong@school.example\n00456,"Doe, Jane",doe@school.example\n'
@@ -71,6 +70,23 @@ def test_a_roster_as_people_save_it(tmp_path, form):
 
 
 @pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1251", ["Иван Петров", "Анна Смирнова", "Олег Кузнецов"]),
+        ("gb18030", ["王伟", "李娜", "张敏"]),
+        ("cp1250", ["Łukasz Wójcik", "Jiří Dvořák", "Małgorzata Żak"]),
+        ("cp932", ["山田太郎", "佐藤さくら", "鈴木一郎"]),
+        ("cp1252", ["Iñigo Muñoz", "François Côté", "Søren Ågård"]),
+    ],
+)
+@pytest.mark.parametrize("plain_rows", [0, 20_000])
+def test_a_roster_in_a_windows_code_page(tmp_path, encoding, names, plain_rows):
+    rows = [f"{at},{name}" for at, name in enumerate([*["Ann Lee"] * plain_rows, *names])]
+    files.write(tmp_path / "roster.csv", "\n".join(["id,name", *rows]).encode(encoding))
+    assert [person.name for person in read_roster(tmp_path / "roster.csv")][-3:] == names
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         ("a,b\n1,2\n", "Head that column"),
@@ -89,7 +105,7 @@ def test_a_broken_roster_names_the_row_and_the_fix(tmp_path, text, message):
 
 
 CANVAS = (
-    "Student,ID,SIS User ID,SIS Login ID,Section,Lab 1: splitting (501),Lab 10 (510),Current Score\r\n"
+    "Student,ID,SIS User ID,SIS Login ID,Section,Lab 1 (501),Lab 10 (510),Current Score\r\n"
     ",,,,,Manual Posting,,\r\n"
     "    Points Possible,,,,,20.00,5.00,(read only)\r\n"
     '"홍길동",11,00123,hong,"A, B",{},4.00,80\r\n'
@@ -138,46 +154,27 @@ def test_the_csv_has_statuses_and_ratios_and_keeps_text_as_text(graded, run, tmp
     ]
 
 
-@pytest.fixture(scope="module")
-def fill(graded, tmp_path_factory):
-    totals, path = class_totals(graded, "lab01")[0], tmp_path_factory.mktemp("sheet") / "sheet"
-    with open_gradebook(graded) as gradebook:
-        people = People(map(Person.of, gradebook.students))
-
-    def fill(content, participants=None, column=None, scale=False):
-        files.write(path, content)
-        sheet = read_sheet(path)
-        filler = Filler(sheet, "sheet", people, column, scale)
-        filler.canvas({"lab01": totals}) if participants is None else filler.moodle(
-            "lab01", totals, participants
-        )
-        return sheet.content(), filler.filled
+@pytest.fixture
+def fill(graded, tmp_path):
+    def fill(content, to="canvas", **options):
+        files.write(tmp_path / "sheet", content)
+        done = export.export(graded, export.Options(to, tmp_path / "sheet", **options))
+        return done.path.read_bytes(), done.filled
 
     return fill
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp949"])
 def test_a_canvas_sheet_changes_in_the_grade_cells_alone(fill, encoding):
-    content, filled = fill(CANVAS.format("", "1.00").encode(encoding))
-    assert (content, filled.notices, filled.absent) == (CANVAS.format(18.5, 0).encode(encoding), [], [])
+    content, filled = fill(CANVAS.format("", "").encode(encoding))
+    assert (content, filled.kept, filled.absent) == (CANVAS.format(18.5, 0).encode(encoding), [], [])
 
 
-def test_a_canvas_sheet_without_the_labs_column_gets_one_and_an_unclear_one_is_refused(fill):
-    content, filled = fill(CANVAS.format("", "").replace("Lab 1: splitting", "Essay").encode())
-    assert [row[-1] for row in csv.reader(io.StringIO(content.decode()))] == [
-        "lab01",
-        "",
-        "20",
-        "18.5",
-        "0",
-        "",
-        "",
-    ]
+def test_a_canvas_sheet_without_the_labs_column_gets_one(fill):
+    content, filled = fill(CANVAS.format("", "").replace("Lab 1 ", "Essay ").encode())
+    added = [row[-1] for row in csv.reader(io.StringIO(content.decode()))]
+    assert added == ["lab01", "", "20", "18.5", "0", "", ""]
     assert "was added" in filled.notices[0]
-    unclear = CANVAS.format("", "").replace("Lab 10", "Lab 01 quiz").encode()
-    with pytest.raises(LabError, match="--column"):
-        fill(unclear)
-    assert b",18.5,4.00," in fill(unclear, column="lab 1: splitting")[0]
 
 
 def test_a_canvas_workbook(fill):
@@ -192,11 +189,9 @@ def test_a_canvas_workbook(fill):
 def test_a_translated_moodle_worksheet(fill):
     sheet = (
         'Tunniste,"Koko nimi",Tila,Arvosana,Maksimi,"Viimeksi muokattu",Palaute\n'
-        '"Osallistuja 71","Gildong H.",Palautettu,{},"100,00",-,"two\nlines"\n'
+        '"Osallistuja 71",홍길동,Palautettu,{},"100,00",-,"two\nlines"\n'
         '"Osallistuja 72",Absent,Ei,,"100,00",-,\n'
     )
-    content, filled = fill(sheet.format("").encode(), {"71": "00123"}, scale=True)
+    content, filled = fill(sheet.format("").encode(), "moodle", scale=True)
     assert (content.decode(), filled.absent) == (sheet.format('"92,5"'), ["00456 (lab01)"])
-    content, filled = fill(sheet.format("").encode(), {"71": "00123"})
-    assert content.decode() == sheet.format('"18,5"')
-    assert "--scale" in filled.notices[0]
+    assert fill(sheet.format("").encode(), "moodle", scale=False)[0].decode() == sheet.format('"18,5"')

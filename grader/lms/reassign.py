@@ -1,0 +1,108 @@
+"""Move hand-ins to the students whose they turn out to be, with their scores, marks and comments."""
+
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from nbgrader import api
+from sqlalchemy import select, update
+
+from grader.classroom import records
+from grader.classroom.hand_ins import files_in
+from grader.course.folder import Course
+from grader.lms.ledger import load_ledger, save_ledger
+from grader.lms.people import People, Person
+from grader.lms.placing import keep_older
+
+_FOLDERS = ("submitted", "autograded", "older")
+_SUBMISSIONS = api.SubmittedAssignment.__table__
+
+
+def reassign(course: Course, gradebook: Any, lab: str, moves: Mapping[str, str | None]) -> None:
+    """`moves` gives each student's hand-in to another, or with None to nobody. It is then kept in older/."""
+    waiting = {old: new for old, new in moves.items() if old != new}
+    while waiting:
+        old, new = waiting.popitem()
+        if new is None or (new not in waiting and files_in(course.submitted(new, lab))):
+            _withdraw(course, lab, old, new)
+            continue
+        _swap(course, gradebook, lab, old, new)
+        if new in waiting and (onward := waiting.pop(new)) != old:
+            waiting[old] = onward
+
+
+def follow_canvas_ids(course: Course, gradebook: Any, told: Mapping[str, list[str]]) -> None:
+    """In every lab, give each Canvas account's hand-in to the student who is now known to have that account."""
+    people = People.of(course, gradebook)
+    for lab in course.labs():
+        moves: dict[str, str | None] = {}
+        for student, receipt in load_ledger(course, lab).receipts.items():
+            known = people.by_canvas(receipt.account.removeprefix("canvas:"))
+            owners = told.get(receipt.account, [known.id] if known else [])
+            if receipt.platform == "canvas" and len(owners) == 1:
+                moves[student] = owners[0]
+        reassign(course, gradebook, lab, moves)
+
+
+def drop_unused(course: Course, gradebook: Any, people: list[Person]) -> None:
+    """Take students that a download brought out of the gradebook, once nothing is theirs."""
+    for person in people:
+        has_rows = gradebook.db.scalar(
+            select(_SUBMISSIONS.c.id).where(_SUBMISSIONS.c.student_id == person.id)
+        )
+        if not has_rows and not (course.root / "submitted" / person.id).exists():
+            gradebook.db.execute(api.Student.__table__.delete().where(api.Student.id == person.id))
+    gradebook.db.commit()
+
+
+def _withdraw(course: Course, lab: str, student: str, owner: str | None) -> None:
+    folder, ledger = course.submitted(student, lab), load_ledger(course, lab)
+    for path in files_in(folder):
+        keep_older(course, lab, owner or student, path.name, path.read_bytes())
+    for kind in ("submitted", "feedback"):
+        _remove(course.root / kind / student / lab)
+    if receipt := ledger.receipts.pop(student, None):
+        ledger.others[student] = [
+            one for one in ledger.others.get(student, []) if one.account != receipt.account
+        ]
+    ledger.clock_times.pop(student, None)
+    save_ledger(course, lab, ledger)
+
+
+def _swap(course: Course, gradebook: Any, lab: str, one: str, other: str) -> None:
+    partner = {one: other, other: one}
+    kept = [records.load_record(course, lab, student) for student in partner]
+    for student in partner:
+        # First, so that a crash below leaves hand-ins to grade again, never a score under the wrong name.
+        records.forget_record(course, lab, student)
+        _remove(course.root / "feedback" / student / lab)
+    for kind in _FOLDERS:
+        first, second = (course.root / kind / student / lab for student in partner)
+        aside = first.with_name(f"{lab}-moving")
+        for source, target in ((first, aside), (second, first), (aside, second)):
+            if source.exists():
+                target.parent.mkdir(parents=True, exist_ok=True)
+                source.rename(target)
+        _prune(first.parent)
+    assignment = select(api.Assignment.__table__.c.id).where(api.Assignment.__table__.c.name == lab)
+    of_lab = update(_SUBMISSIONS).where(_SUBMISSIONS.c.assignment_id.in_(assignment))
+    for old, new in ((one, "/"), (other, one), ("/", other)):  # no student's id has a slash
+        gradebook.db.execute(of_lab.where(_SUBMISSIONS.c.student_id == old).values(student_id=new))
+    gradebook.db.commit()
+    ledger = load_ledger(course, lab)
+    for field in ("receipts", "others", "clock_times"):
+        setattr(ledger, field, {partner.get(name, name): it for name, it in getattr(ledger, field).items()})
+    save_ledger(course, lab, ledger)
+    for record in filter(None, kept):
+        records.save_record(course, lab, record.model_copy(update={"student": partner[record.student]}))
+
+
+def _remove(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    _prune(folder.parent)
+
+
+def _prune(folder: Path) -> None:
+    if folder.is_dir() and not any(folder.iterdir()):
+        folder.rmdir()
