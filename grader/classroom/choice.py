@@ -11,6 +11,7 @@ from labkit.errors import LabError
 from labkit.material import Outline
 from labkit.notebook.plan import make_plan
 from labkit.notebook.read import Cell, load_notebook, read_notebook
+from labkit.notebook.written import written_answers
 
 DRAFT = re.compile(r"(?<![a-z])(?:draft|old|backup|bak|wip|scratch|checkpoint)(?![a-z])|초안|임시|백업", re.I)
 
@@ -78,7 +79,9 @@ class Chooser:
         plan = make_plan(notebook.cells, [exercise.id for exercise in self.outline.exercises], self.pristine)
         if notebook.lab is None and not plan.answers:
             return Effort(Content.UNRELATED)
-        work = work_in(notebook.cells, self.pristine, plan)
+        work = work_in(
+            notebook.cells, self.pristine, plan, written_answers(notebook.cells, self.pristine, plan)
+        )
         attempted = len(work.answers) + len(work.written)
         passed = {
             str(result.get("exercise")): result["passed"]
