@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from grader.course.folder import Course, digest
 from labkit import files
 from labkit.errors import LabError
-from labkit.notebook.read import MAX_NOTEBOOK
+from labkit.notebook.read import MAX_NOTEBOOK, refuse_later_version
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode
@@ -20,6 +20,7 @@ def inputs(course: Course, lab: str) -> list[Path]:
 
 
 def read_source(course: Course, lab: str) -> "NotebookNode":
+    refuse_later_version(course.source(lab))
     return read_node(course.source(lab))
 
 
