@@ -8,15 +8,17 @@ from grader.classroom.totals import Total
 from grader.course.folder import Course
 from grader.grading.marks import Marks
 from grader.grading.pictures import pieces
-from grader.pages.lateness import late_text
+from grader.pages.lateness import late_text, pending_text
 from labkit import files
-from labkit.editions import say
 from labkit.views.html import environment
 
 TEMPLATES = Path(__file__).with_name("templates")
 
 
 def write_feedback(course: Course, lab: str, totals: list[Total]) -> Iterator[Path]:
+    from grader.classroom.penalties import Penalties  # nbgrader is slow to import
+
+    penalties = Penalties(course)
     for total in totals:
         student = total.standing.id
         record = load_record(course, lab, student)
@@ -25,7 +27,7 @@ def write_feedback(course: Course, lab: str, totals: list[Total]) -> Iterator[Pa
         page = environment(marks.lang, TEMPLATES).get_template("feedback.html")
         notices = {
             "late": late_text(total, marks.lang),
-            "pending": say("feedback.pending", marks.lang) if total.is_pending else None,
+            "pending": pending_text(total, marks.lang, penalties),
         }
         html = page.render(
             lab=lab, student=files.tidy(student), marks=marks, total=total, pieces=pieces, **notices

@@ -1,10 +1,14 @@
 """What a page says about a late hand-in."""
 
 from datetime import timedelta
+from typing import TYPE_CHECKING
 
 from grader.classroom.totals import Total
 from labkit.editions import Lang, say
 from labkit.views.labels import points
+
+if TYPE_CHECKING:
+    from grader.classroom.penalties import Penalties
 
 
 def delay_text(delay: timedelta, lang: Lang) -> str:
@@ -20,3 +24,17 @@ def late_text(total: Total, lang: Lang) -> str | None:
     if not late.delay:
         return say("feedback.marked_late", lang, penalty=points(late.penalty))
     return say("feedback.late", lang, time=delay_text(late.delay, lang), penalty=points(late.penalty))
+
+
+def pending_text(total: Total, lang: Lang, penalties: "Penalties") -> str | None:
+    """What marking can still add. The penalty is worked out on the whole score, so it may take that too."""
+    if total.score is None or not total.is_pending:
+        return None
+    if late := total.standing.late:
+        most = sum(part.max_score if part.score is None else part.score for part in total.parts.values())
+        penalty = penalties.of(total.standing.id, most, late.seconds or 1)
+        if round(most - penalty - total.score, 2) <= 0:
+            return say("feedback.pending_in_vain", lang)
+        if penalty != late.penalty:
+            return say("feedback.pending_late", lang, best=points(most - penalty))
+    return say("feedback.pending", lang)

@@ -50,7 +50,7 @@ def test_a_mark_and_a_comment_are_saved_and_outlive_a_regrade(
         link = page.get_by_role("link", name="Submission #1")
         page.goto(server.url + link.get_attribute("href"))
         page.wait_for_function("window.formgrader?.grades?.loaded && formgrader.comments?.loaded")
-        for text in ("요청을 둘로 나눴습니다.", "img src=x", "통과 0/"):
+        for text in ("요청을 둘로 나눴습니다.", "img src=x", "Passed 0/"):
             expect(page.locator("body")).to_contain_text(text)
         assert page.locator("img[onerror]").count() == 0
         expect(page.locator("#notebook td").first).to_have_css("padding-left", "10px")
