@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from labkit.models.budget import Limit
     from labkit.server.scene import Scene
 
+NAME = r"^[A-Za-z0-9_-]{1,64}$"  # of a tool or a schema
+
 
 class ModelError(Exception):
     """The model did not answer. Goes to the caller as an OpenAI-style error."""
@@ -23,6 +25,21 @@ class ModelError(Exception):
         super().__init__(message)
         self.status = status
         self.code = code
+
+    def wire(self) -> dict[str, Any]:
+        return {"message": str(self), "type": self.code, "param": None, "code": self.code}
+
+
+class InvalidRequest(ModelError):
+    """`param` is the part of the request at fault, and `reason` is OpenAI's code for it, where it has one."""
+
+    def __init__(self, message: str, param: str | None, reason: str | None = None) -> None:
+        super().__init__(400, message)
+        self.param = param
+        self.reason = reason
+
+    def wire(self) -> dict[str, Any]:
+        return super().wire() | {"param": self.param, "code": self.reason}
 
 
 class Trouble(ModelError):
@@ -59,7 +76,7 @@ class Message(_Open):
 
 
 class Function(_Open):
-    name: str = Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")
+    name: str = Field(pattern=NAME)
     description: str | None = None
     parameters: dict[str, Any] | None = None
     strict: bool | None = None
@@ -168,22 +185,23 @@ class RealModel(Protocol):
 
 
 def parse_chat(body: Any) -> Chat:
-    """Refuse what OpenAI refuses, so that code that passes offline also runs live."""
+    """Refuse what no model can be asked. `openai_rules` has what the stand-ins refuse besides."""
     try:
         chat = Chat.model_validate(body)
     except ValidationError as invalid:
         problem = invalid.errors()[0]
         place = ".".join(str(part) for part in problem["loc"] if not re.match(r"str$|list\[", str(part)))
         if re.fullmatch(r"messages\.\d+", place) and isinstance(problem["input"], list):
-            raise ModelError(400, say("models.nested_messages", place=place)) from None
-        raise ModelError(400, say("models.invalid", place=place or "body", cause=problem["msg"])) from None
+            raise InvalidRequest(say("models.nested_messages", place=place), place) from None
+        text = say("models.invalid", place=place or "body", cause=problem["msg"])
+        raise InvalidRequest(text, place or None) from None
     _check_turns(chat.messages)
     if (
         chat.response_format
         and chat.response_format.type == "json_object"
         and "json" not in chat.text.lower()
     ):
-        raise ModelError(400, say("models.json_unmentioned"))
+        raise InvalidRequest(say("models.json_unmentioned"), "messages")
     return chat
 
 
@@ -191,14 +209,16 @@ def _check_turns(messages: list[Message]) -> None:
     waiting: set[str | None] = set()
     for at, message in enumerate(messages):
         if message.content is None and message.role != "assistant":
-            raise ModelError(400, say("models.no_content", at=at))
+            raise InvalidRequest(say("models.no_content", at=at), f"messages[{at}].content")
         if message.role == "tool":
             if message.tool_call_id not in waiting:
-                raise ModelError(400, say("models.stray_result", at=at))
+                raise InvalidRequest(say("models.stray_result", at=at), f"messages[{at}].role")
             waiting.remove(message.tool_call_id)
         elif waiting:
             break
         else:
             waiting = {call.id for call in message.tool_calls or []}
     if waiting:
-        raise ModelError(400, say("models.unanswered_call", ids=", ".join(sorted(map(str, waiting)))))
+        raise InvalidRequest(
+            say("models.unanswered_call", ids=", ".join(sorted(map(str, waiting)))), "messages"
+        )

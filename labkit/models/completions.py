@@ -4,10 +4,14 @@ import re
 import secrets
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
+from labkit.editions import Lang, say
 from labkit.files import to_json
-from labkit.models.chat import Answer, Chat
+from labkit.models.chat import Answer, Called, Chat
+
+BYTES_PER_TOKEN = 4  # of UTF-8, roughly, in English and in Korean
 
 
 def usage_of(chat: Chat, answer: Answer) -> tuple[int, int]:
@@ -23,8 +27,42 @@ def prompt_tokens(chat: Chat) -> int:
 
 
 def _estimate(text: str) -> int:
-    # About four bytes of UTF-8 to a token, in English and in Korean.
-    return len(text.encode("utf-8", "replace")) // 4 + 1
+    return _size(text) // BYTES_PER_TOKEN + 1
+
+
+def _size(text: str) -> int:
+    return len(text.encode("utf-8", "replace"))
+
+
+def within_limit(chat: Chat, answer: Answer, lang: Lang) -> Answer:
+    """A stand-in's answer, cut where a real model would run out of the tokens that the request allows."""
+    options = chat.model_extra or {}
+    most = options.get("max_completion_tokens") or options.get("max_tokens")
+    prompt, said = usage_of(chat, answer)
+    if most is None or said <= most:
+        return answer
+    room = most * BYTES_PER_TOKEN - 1
+
+    def cut(text: str) -> str:
+        nonlocal room
+        kept = text.encode("utf-8", "replace")[: max(room, 0)].decode("utf-8", "ignore")
+        room -= _size(text)
+        return kept
+
+    content = answer.content and cut(answer.content)
+    calls = tuple(
+        Called(name=call.name, arguments=cut(call.arguments))
+        for call in answer.calls
+        if cut(call.name) == call.name
+    )
+    return replace(
+        answer,
+        content=content if calls else content or "",
+        calls=calls,
+        truncated=True,
+        usage=(prompt, most),
+        note=say("refusals.cut_short", lang, most=most),
+    )
 
 
 def completion(chat: Chat, answer: Answer, model: str) -> dict[str, Any]:

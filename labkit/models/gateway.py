@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from labkit import worlds
 from labkit.editions import say
-from labkit.models import budget, completions, keys
+from labkit.models import budget, completions, keys, openai_rules
 from labkit.models.chat import Answer, Chat, Emit, ModelError, RealModel, Trouble, parse_chat
 from labkit.models.faults import MODEL_FAULTS
 from labkit.models.quirks import without_thoughts
@@ -28,6 +28,8 @@ async def complete(scene: Scene, body: Any, agent: Call | None = None, emit: Emi
     with scene.trace.record("model", "model", body, agent) as call:
         try:
             chat = parse_chat(body)
+            if scene.model.stand_in:
+                openai_rules.check(chat)
             reserved = _admit(scene, chat)
             call.fault = None if agent else scene.setting.faults.get("model")
             answer = await _answer(scene, chat, call, agent, emit)
@@ -36,13 +38,15 @@ async def complete(scene: Scene, body: Any, agent: Call | None = None, emit: Emi
                 answer = MODEL_FAULTS[call.fault](chat, answer)
             elif call.fault:
                 answer = worlds.model_faults()[call.fault](chat, answer, scene)
+            if scene.model.stand_in:
+                answer = completions.within_limit(chat, answer, scene.lang)
         except ModelError as problem:
             if isinstance(problem, Trouble):
                 scene.trouble = scene.trouble or str(problem)
             call.note = None if problem.code == "labkit_fault" else str(problem)
-            error = {"message": str(problem), "type": problem.code, "code": problem.code}
             # The client's own retries would only repeat the failure, after seconds of back-off.
-            return Reply(problem.status, {"error": error}, headers={"x-should-retry": "false"}).noted(call)
+            headers = {"x-should-retry": "false"}
+            return Reply(problem.status, {"error": problem.wire()}, headers=headers).noted(call)
         whole = completions.completion(chat, answer, scene.model_name)
         call.tokens, call.note = whole["usage"]["total_tokens"], answer.note
         if scene.paced:

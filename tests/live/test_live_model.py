@@ -206,3 +206,9 @@ def test_an_unusable_proxy_is_named_without_its_password(go_live, provider, prox
     with pytest.raises(openai.APIStatusError, match="HTTPS_PROXY") as raised:
         ask()
     assert "hunter2" not in str(raised.value)
+
+
+def test_a_live_server_judges_for_itself_what_openai_would_refuse(go_live, provider, ask):
+    go_live()
+    assert ask(tools=[], temperature=3, max_tokens=1).choices[0].message.content == "Hello"
+    assert (provider.bodies[0]["tools"], provider.bodies[0]["max_tokens"]) == ([], 1)
