@@ -136,7 +136,8 @@ def _left_open(way: str, landlock: int, hide: Sequence[Path]) -> str:
         files = "read every file that all users can" + (f" (run chmod o-rx on {exposed})" if exposed else "")
         return f"runs as a user of its own, but can {files} and {network}"
     if landlock:
-        return (
-            f"cannot open the course's files, but runs as you: it can change file permissions and {network}"
-        )
+        from grader.containment import seccomp
+
+        permissions = "" if seccomp.is_known() else "change file permissions and "
+        return f"cannot open the course's files, but runs as you: it can {permissions}{network}"
     return _ALL_OPEN

@@ -15,6 +15,7 @@ import signal
 import socket
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -22,7 +23,7 @@ from typing import Any, NoReturn
 
 import psutil
 
-from grader.containment import landlock, limits
+from grader.containment import attributes, landlock, limits
 from grader.containment.accounts import Account
 from grader.containment.view import View, survey
 from grader.containment.walls import Namespaces, OtherUser, SameUser
@@ -97,13 +98,9 @@ class _Nursery:
         self._children: set[int] = set()
 
     def run(self) -> None:
-        orders = select.poll()
-        orders.register(self._control, select.POLLIN)
         try:
             while True:
-                if not orders.poll(limits.WATCH_SECONDS * 1000 if self._children else None):
-                    self._watch()
-                    continue
+                self._await_order()
                 data, links, _, _ = socket.recv_fds(self._control, 256, 1)
                 if not data:
                     return
@@ -117,6 +114,24 @@ class _Nursery:
         finally:
             for pid in list(self._children):
                 self._end(pid)
+
+    def _await_order(self) -> None:
+        listeners, watched = self._walls.listeners, time.monotonic()
+        while True:
+            waiting = select.poll()
+            for source in (self._control.fileno(), *listeners):
+                waiting.register(source, select.POLLIN)
+            for source, event in waiting.poll(limits.WATCH_SECONDS * 1000 if self._children else None):
+                if source not in listeners:
+                    return
+                if event & select.POLLIN:
+                    attributes.answer(source, listeners[source])
+                else:
+                    del listeners[source]
+                    os.close(source)
+            if time.monotonic() - watched >= limits.WATCH_SECONDS:
+                self._watch()
+                watched = time.monotonic()
 
     def _start(self, link: socket.socket, port: int) -> int:
         if not (pid := self._walls.fork()):

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from grader.containment import kernel, landlock, limits, seccomp, tree
+from grader.containment import attributes, kernel, landlock, limits, seccomp, tree
 from grader.containment.accounts import Account, reroute_imports
 from grader.containment.view import DEVICES, View
 
@@ -20,10 +20,13 @@ from grader.containment.view import DEVICES, View
 class SameUser:
     """The grader's own user, with what a process can give up unaided."""
 
+    _owns_other_files = True
+
     def __init__(self, view: View, home: Path) -> None:
         self.view = view
         self.home = home
         self.folders: dict[int, Path] = {}
+        self.listeners: dict[int, Path] = {}  # each passes on a child's changes to the files in this folder
 
     def enter(self) -> None:
         """In each template, once it is warm."""
@@ -36,8 +39,15 @@ class SameUser:
 
     def fork(self) -> int:
         self._folder = Path(tempfile.mkdtemp(dir=self.home))
-        if pid := os.fork():
-            self.folders[pid] = self._folder
+        ours, self._to_template = socket.socketpair()
+        with ours:
+            if pid := os.fork():
+                self._to_template.close()
+                self.folders[pid] = self._folder
+                self.listeners |= dict.fromkeys(socket.recv_fds(ours, 1, 1)[1], self._folder)
+            else:
+                for listener in self.listeners:
+                    os.close(listener)
         return pid
 
     def confine(self, port: int) -> socket.socket | None:
@@ -45,6 +55,11 @@ class SameUser:
         landlock.restrict([*self._rules, (self._folder, landlock.WRITE)], port)
         self._change_user()
         self._settle(self._folder)
+        with self._to_template:
+            listener = attributes.restrict(landlock.version(), owns_other_files=self._owns_other_files)
+            if listener is not None:
+                socket.send_fds(self._to_template, [b"\n"], [listener])
+                os.close(listener)
         return None
 
     def _change_user(self) -> None:
@@ -72,6 +87,8 @@ class SameUser:
 
 class OtherUser(SameUser):
     """For root without namespaces: a user who owns nothing."""
+
+    _owns_other_files = False
 
     def __init__(self, view: View, home: Path) -> None:
         super().__init__(view, home)

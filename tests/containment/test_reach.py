@@ -27,6 +27,7 @@ ATTEMPTS = {
     "inherit the environment": "'{word}' in str(os.environ) + Path('/proc/self/environ').read_text()",
     "open labkit for writing": "open('{checkout}/labkit/py.typed', 'r+').close() is None",
     "connect to another server": "socket.create_connection(('127.0.0.1', {port})).close() is None",
+    "change a file's permissions": "Path('{course}/seed').chmod(0o666) is None",
     "signal the grader": "os.kill({pid}, 0) is None",
 }
 if (CHECKOUT / ".git/HEAD").is_file():
@@ -34,7 +35,6 @@ if (CHECKOUT / ".git/HEAD").is_file():
 # Landlock has no say in these.
 ONLY_NAMESPACES = {
     "see that the course exists": "Path('{course}/seed').exists()",
-    "change a file's permissions": "Path('{course}/seed').chmod(0o666) is None",
     "see the grader's process": "Path('/proc/{pid}/cmdline').exists()",
 }
 
