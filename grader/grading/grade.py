@@ -14,7 +14,7 @@ from labkit.errors import LabError, error
 from labkit.material import Exercise
 from labkit.notebook.plan import Plan, make_plan
 from labkit.notebook.read import Notebook, read_notebook
-from labkit.notebook.sitting import Sitting
+from labkit.notebook.sitting import Overloaded, Sitting
 from labkit.notebook.typed_keys import key_notices, without_keys
 from labkit.notebook.written import misplaced, written_answers
 from labkit.server.agents import HOLD_SECONDS
@@ -35,6 +35,12 @@ class Grader:
 
     def grade(self, content: bytes, exam: Exam, name: str = "notebook", *, reveal: bool = False) -> Marks:
         """With `reveal`, the marks hold every twin's request and response: for the instructor alone."""
+        try:
+            return self._grade(content, exam, name, reveal)
+        except Overloaded as problem:
+            return Marks(status="unreadable", lang=exam.lang, notes=[str(problem)])
+
+    def _grade(self, content: bytes, exam: Exam, name: str, reveal: bool) -> Marks:
         # A hand-in may have come by a way that takes no key out, and marks quote its cells.
         content = without_keys(content).content
         with editions.speaking(exam.lang):

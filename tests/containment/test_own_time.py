@@ -12,6 +12,9 @@ from textwrap import dedent
 
 import pytest
 
+from grader.grading.exam import set_exam
+from grader.grading.grade import Grader
+from labkit import material
 from labkit.cases.format import Suite
 from labkit.editions import say
 from labkit.models.offline import OfflineModel
@@ -215,3 +218,14 @@ def test_code_that_never_gets_to_run_has_no_verdict(sit, monkeypatch):
     monkeypatch.setattr(usage.Usage, "is_held_up", lambda self, before: True)
     with pytest.raises(Overloaded, match="overloaded"):
         check(sitting, "time.sleep(100)")
+
+
+def test_nor_has_its_notebook_a_score(trials, launchers, monkeypatch):
+    one = trials("lab01", "en")
+    exam = set_exam(one.answers, "lab01", "en", "seed", {"en": material.shipped()})
+    monkeypatch.setattr(clock, "LONGEST_DELAY", 0.1)
+    monkeypatch.setattr(sittings, "CELL_TIMEOUT", 0.5)
+    monkeypatch.setattr(clock.Clock, "read", lambda self: 0.0)
+    with Grader(launchers("namespaces")) as grader:
+        marks = grader.grade(one.hand_in(own={"split": "import time; time.sleep(100)"}), exam)
+    assert marks.score is None and "overloaded" in marks.notes[0]
