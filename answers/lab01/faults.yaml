@@ -161,3 +161,45 @@
   replace: {"not body.get(name)": "name not in body"}
   caught_by: An empty field is a missing one
   says: tasks.*.missing = [[], [], []]
+
+- name: the model only has to answer, and keywords split
+  exercise: split
+  replace: {"return read_tasks(ask_model(PROMPT, message))": "return read_tasks(ask_model(PROMPT, message)) and split_by_keywords(message)"}
+  caught_by: The model decides where a task ends
+  says: tasks.*.type =
+
+- name: at most four tasks
+  exercise: split
+  replace: {'["tasks"]:': '["tasks"][:4]:'}
+  caught_by: The model decides where a task ends
+  says: count = 4
+
+- name: long texts are cut
+  exercise: split
+  replace: {'"text": task["text"]}': '"text": task["text"][:32]}'}
+  caught_by: The model decides where a task ends
+  says: tasks.0.text
+
+- name: the fence's word is cut out of the text too
+  exercise: split
+  replace: {'(answer or "")': '(answer or "").replace("json", "")'}
+  caught_by: A code fence is taken off
+  says: tasks.1.text
+
+- name: a type counts if a known one is part of it
+  exercise: split
+  replace: {'task["type"] if task["type"] in TYPES else "other"': 'next((one for one in TYPES if one in task["type"]), "other")'}
+  caught_by: An unknown type becomes other
+  says: tasks.*.type =
+
+- name: the prompt shows an object, and the code reads a list
+  exercise: split
+  replace: {'text[text.find("{") : text.rfind("}") + 1])["tasks"]': 'text)'}
+  caught_by: One task is a list of one
+  says: count = 0
+
+- name: a title will do for notes
+  exercise: assign
+  replace: {"if not body.get(name)]": 'if not body.get(name) and not body.get("title")]'}
+  caught_by: Only the meeting task misses its notes
+  says: tasks.*.missing =

@@ -118,12 +118,6 @@
   caught_by: The title and notes come from the body
   says: "request to meeting-agent: notes ="
 
-- name: an empty prompt
-  exercise: supervise
-  replace: {'"content": prompt': '"content": ""'}
-  caught_by: A request that fits no tool is handed off
-  says: reply has none of
-
 - name: one model call too many
   exercise: supervise
   replace: {"range(MAX_STEPS)": "range(MAX_STEPS + 1)"}
@@ -141,3 +135,94 @@
   replace: {"(ValueError, KeyError, TypeError)": KeyError}
   caught_by: Arguments that are not JSON cause no crash
   says: JSONDecodeError
+
+- name: an agent's handoff gets a sentence of the router's
+  exercise: route
+  replace: {'"answer": found["answer"]}': '"answer": found["answer"] if found["route"] == AUTO else "Sorry."}'}
+  caught_by: The IT agent's handoff stays a handoff
+  says: results.2.answer
+
+- name: the reply has only what was solved
+  exercise: route
+  replace: {" for result in results)": ' for result in results if result["route"] == AUTO)'}
+  caught_by: The IT agent's handoff stays a handoff
+  says: results.*.answer
+
+- name: the reply leaves out other tasks
+  exercise: route
+  replace: {" for result in results)": ' for result in results if result["type"] != "other")'}
+  caught_by: Other tasks call no agent
+  says: results.*.answer
+
+- name: an other task has no answer
+  exercise: route
+  append: |
+    answered = handle
+    def handle(task, body):
+        return answered(task, body) | ({"answer": ""} if task["type"] == "other" else {})
+  caught_by: Other tasks call no agent
+  says: results.*.answer
+
+- name: each answer has the earlier ones in it
+  exercise: route
+  replace: {"**task, **outcome})": '**task, **outcome, "answer": " ".join(one["answer"] for one in outcomes[:index])})'}
+  caught_by: Each IT task is asked on its own
+  says: results.1.answer
+
+- name: the calls overlap, and are then made again in turn
+  exercise: fanout
+  replace: {"return list(pool.map(": "list(pool.map("}
+  caught_by: Two calls to one agent overlap
+  says: "= 4"
+
+- name: every reply says handoff
+  exercise: supervise
+  replace: {"else message.content": 'else f"{message.content} {HANDOFF}"'}
+  caught_by: An answered request is not handed off
+  says: reply must not have
+
+- name: the model's handoff is cut off
+  exercise: supervise
+  replace: {"else message.content": 'else message.content.splitlines()[0]'}
+  caught_by: A request that fits no tool is handed off
+  says: reply has none of
+
+- name: the model's text is thrown away
+  exercise: supervise
+  replace: {"else message.content": 'else " ".join(one["content"] for one in messages[2:] if isinstance(one, dict))'}
+  caught_by: The model reads the results and writes the reply
+  says: reply lacks
+
+- name: the model never sees the results
+  exercise: supervise
+  replace:
+    "tool_message(call, result)": 'tool_message(call, "done")'
+    "else message.content": 'else f"{message.content} {result}"'
+  caught_by: The model reads the results and writes the reply
+  says: messages
+
+- name: the whole message is the supervisor's question
+  exercise: supervise
+  replace: {'arguments["question"]': 'body["message"]'}
+  caught_by: Two tool calls in one turn are both run
+  says: question
+
+- name: one conversation for every request
+  exercise: supervise
+  replace:
+    "def supervise(body, tools, run):": "def supervise(body, tools, run, messages=[]):"
+    'messages = [{"role"': 'messages += [{"role"'
+  caught_by: A request starts its own conversation
+  says: messages
+
+- name: a call that failed is logged
+  exercise: supervise
+  replace: {'result = {"error": repr(problem)}': 'result = {"error": repr(problem)}; log.append("it-agent")'}
+  caught_by: Arguments that are not JSON cause no crash
+  says: calls
+
+- name: the calls are not counted after giving up
+  exercise: supervise
+  replace: {'"calls": len(log)': '"calls": 0 if reply == GAVE_UP else len(log)'}
+  caught_by: A model that never stops is stopped
+  says: calls

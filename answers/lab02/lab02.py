@@ -740,7 +740,8 @@ it runs a tool with `run(name, arguments, body)`. `ask_model(messages, tools)`, 
 2. `Ask_IT_agent` calls `it-agent` with the model's `question`, and `Ask_meeting_agent` calls `meeting-agent`. `user`, `title` and `notes` always come from the body.
    The model may send arguments that nobody asked for: ignore them.
 3. Log the tool calls that you run. `calls` is their number, and `agents_used` names each agent once, in the order of its first call.
-4. Whatever no tool covers is handed off, also when it is only part of a request: the `reply` has the word `handoff`. The model does that only if your prompt tells it to.
+4. Whatever no tool covers is handed off, also when it is only part of a request: the `reply` has the word `handoff`. A reply to a request that was
+   fully answered does not. A real model does this only if your prompt tells it to; the practice model cannot judge a prompt, and always does.
 5. Call the model at most 6 times (`MAX_STEPS`); four tasks can need 5. If it still wants tools, stop: the `reply` has the word `handoff`, and rule 3 still holds.
 6. An unknown tool, or arguments that are not JSON, cause no crash and stay out of the log. Send an error back as that call's result, so that the model can try again, or hand off.
 7. An empty `message` is 400 `{"error": "message is required"}`, with no call at all. The given webhook does this already.
@@ -798,7 +799,8 @@ reply = the model's last text, or GAVE_UP if it still wanted tools
 2. `Ask_IT_agent`는 모델이 준 `question`으로 `it-agent`를, `Ask_meeting_agent`는 `meeting-agent`를 부릅니다. `user`, `title`, `notes`는 언제나 본문에서 가져옵니다.
    모델은 요구하지 않은 인자를 보내기도 하는데, 그런 인자는 무시합니다.
 3. 실행한 도구 호출을 기록합니다. `calls`는 그 횟수이고, `agents_used`에는 에이전트를 처음 부른 순서대로 한 번씩만 적습니다.
-4. 맞는 도구가 없는 일은 요청의 일부이더라도 담당자에게 넘깁니다. 이때 `reply`에는 `담당자`라는 말이 들어갑니다. 프롬프트에 적어 주어야 모델이 그렇게 합니다.
+4. 맞는 도구가 없는 일은 요청의 일부이더라도 담당자에게 넘깁니다. 이때 `reply`에는 `담당자`라는 말이 들어가고, 모두 답한 요청의 `reply`에는 들어가지 않습니다.
+   실제 모델은 프롬프트에 적어 주어야 그렇게 합니다. 연습용 모델은 프롬프트를 판단하지 못하므로 언제나 그렇게 합니다.
 5. 모델은 최대 6번(`MAX_STEPS`)만 부릅니다. 업무가 네 개면 5번이 필요할 수 있습니다. 그래도 도구를 부르려 하면 멈추고 `담당자`가 들어간 `reply`로 답합니다. 이때도 규칙 3을 지킵니다.
 6. 없는 도구를 부르거나 인자가 JSON이 아니어도 웹훅이 오류로 끝나지 않으며, 그런 호출은 기록하지 않습니다. 모델이 다시 시도하도록 오류를 그 호출의 결과로 돌려주거나, 담당자에게 넘깁니다.
 7. `message`가 비어 있으면 아무것도 부르지 않고 400 `{"error": "message is required"}`로 답합니다. 주어진 웹훅이 이미 그렇게 합니다.
@@ -1112,7 +1114,7 @@ Now it is yours:
 | Two IT tasks get the same answer | The whole message was sent | Send the task's `text` |
 | `in flight together = 1` | Each call ends before the next starts, or the given `handle_all` was run again | Start all the calls, then wait; run your `fanout` cell again |
 | The model answers 400 about tool calls | A call has no `tool` message, or the model's own message is not before it | Add the model's message, then one result for each call |
-| The supervisor gives advice of its own | The prompt has no handoff rule | Say what to do when no tool fits |
+| The supervisor gives advice of its own | A tool has another name or, on a real model, the prompt has no handoff rule | Pass `tools` on as it is; say what to do when no tool fits |
 | `more than 60 model calls`, or no answer in 5 seconds | A loop has no limit | Count the steps, up to `MAX_STEPS` |
 
 ## Hand in
@@ -1139,7 +1141,7 @@ That catches a notebook that passes only because the kernel remembers a cell tha
 | IT 업무 두 개의 답이 같음 | 메시지 전체를 보냈습니다 | 그 업무의 `text`를 보냅니다 |
 | `동시 호출 수 = 1` | 호출이 끝난 뒤에 다음 호출을 시작하거나, 주어진 `handle_all` 셀을 다시 실행했습니다 | 모두 시작한 뒤에 기다립니다. `fanout` 셀을 다시 실행합니다 |
 | 모델이 도구 호출 때문에 400으로 답함 | `tool` 메시지가 빠졌거나, 그 앞에 모델의 메시지가 없습니다 | 모델의 메시지를 넣고 호출마다 결과를 하나씩 붙입니다 |
-| 슈퍼바이저가 제멋대로 조언함 | 프롬프트에 담당자에게 넘기라는 말이 없습니다 | 맞는 도구가 없을 때 할 일을 적습니다 |
+| 슈퍼바이저가 제멋대로 조언함 | 도구 이름이 다르거나, 실제 모델이라면 프롬프트에 담당자에게 넘기라는 말이 없습니다 | `tools`를 그대로 넘기고, 맞는 도구가 없을 때 할 일을 적습니다 |
 | 모델 호출이 60번을 넘거나 5초 안에 답하지 않음 | 반복문에 한도가 없습니다 | `MAX_STEPS`까지만 반복합니다 |
 
 ## 제출하기

@@ -175,3 +175,62 @@
   replace: {'{"type": "other"': '{"type": "it"'}
   caught_by: No tasks is a handoff
   says: calls to agents = 1
+
+- name: the task's words say what it needs
+  exercise: missing
+  replace: {'task["type"] == "meeting"': '"«notes|회의록»" in task["text"]'}
+  caught_by: The type says what a task needs
+  says: results.*.route =
+
+- name: every solved task says that the agent did not respond
+  exercise: isolate
+  append: |
+    tried = try_agent
+    def try_agent(task, body):
+        found = tried(task, body)
+        return found | {"answer": found["answer"] + " «did not respond|응답하지 않아»" * (found["route"] == AUTO)}
+  caught_by: The meeting agent is off
+  says: results.0.answer
+
+- name: one failure ends the request's other calls to that agent
+  exercise: isolate
+  append: |
+    tried = try_agent
+    def try_agent(task, body):
+        found = body.get(task["type"]) or tried(task, body)
+        if "«did not respond|응답하지 않아»" in found["answer"]:
+            body[task["type"]] = found
+        return found
+  caught_by: One failed call does not fail the next
+  says: reply
+
+- name: no actions is taken for a failure
+  exercise: isolate
+  append: |
+    called = call_agent
+    def call_agent(task, body):
+        found = called(task, body)
+        if found.get("actions") == []:
+            raise ValueError("no actions")
+        return found
+  caught_by: Notes with nothing to do are no failure
+  says: results.0.answer
+
+- name: an old answer hides an outage
+  exercise: isolate
+  append: |
+    tried, answers = try_agent, {}
+    def try_agent(task, body):
+        found = tried(task, body)
+        return answers.setdefault(task["text"], found) if found["route"] == AUTO else answers.get(task["text"], found)
+  caught_by: An agent that is back is used again
+  says: results.0.route =
+
+- name: a failed model is never asked again
+  exercise: harden
+  replace:
+    "def find_tasks(message):": "def find_tasks(message, failures=[]):"
+    "tasks = split(message)": "tasks = [] if failures else split(message)"
+    'print("model", repr(problem))': "failures.append(problem)"
+  caught_by: The model answers 500
+  says: results.*.route =

@@ -1212,14 +1212,14 @@ lab.call("my-supervisor", WITH_NOTES, faults=MEETING_OFF)
 # %% [markdown] tags=["en", "explore"]
 """
 - The reply says that something was passed to a person. Which field could the helpdesk's software read to make that happen? Compare the router's `route`.
-- Delete the last sentence of `BRIEFING` and run both cells again. What is the employee told now?
+- Only the last sentence of `BRIEFING` asks for that handoff. The practice model hands off without it; what might a real model tell the employee?
 - The practice model always reports a tool's error. A real model may also try again, leave it out, or make an answer up. With a real model, run this five times. What could a case safely expect?
 """
 
 # %% [markdown] tags=["ko", "explore"]
 """
 - 답에는 담당자에게 넘겼다고 쓰여 있습니다. 헬프데스크 시스템이 실제로 넘기려면 어느 필드를 읽어야 할까요? 라우터의 `route`와 비교해 보세요.
-- `BRIEFING`의 마지막 문장을 지우고 두 셀을 다시 실행해 보세요. 이제 직원은 어떤 안내를 받나요?
+- 담당자에게 넘기라는 말은 `BRIEFING`의 마지막 문장뿐입니다. 연습용 모델은 이 문장이 없어도 넘깁니다. 실제 모델이라면 직원에게 뭐라고 할까요?
 - 연습용 모델은 도구의 오류를 항상 그대로 전합니다. 실제 모델은 다시 시도하거나, 빼먹거나, 답을 지어낼 수도 있습니다. 실제 모델이 있다면 다섯 번 실행해 보세요. 케이스가 안심하고 기대할 수 있는 것은 무엇일까요?
 """
 

@@ -10,3 +10,21 @@
   replace: {"reviews < MAX_REVIEWS": "reviews <= MAX_REVIEWS"}
   caught_by: «The loop stops without an approval|승인이 없어도 멈춤»
   says: reviews = 4 (expected 3)
+
+- name: any word is an approval
+  exercise: review
+  replace: {'said.get("approved") is True': 'bool(said.get("approved"))'}
+  caught_by: «The model is the judge|판정은 모델이 한다»
+  says: approved = true
+
+- name: the brief for remarks
+  exercise: review
+  replace: {'said.get("remarks", "")': brief}
+  caught_by: «The model is the judge|판정은 모델이 한다»
+  says: remarks
+
+- name: the drafts are thrown away
+  exercise: revise
+  replace: {'"text": draft': '"text": brief'}
+  caught_by: «The remarks reach the writer|의견이 작성자에게 전달»
+  says: text

@@ -43,6 +43,9 @@ class Checks(Strict):
     contains: dict[str, Needles] = Field({}, description="The value has any of these texts.")
     contains_all: dict[str, Needles] = Field({}, description="The value has all of these texts.")
     not_contains: dict[str, Needles] = Field({}, description="The value has none of these texts.")
+    quotes: dict[str, str] = Field(
+        {}, description="The value has every text at this other path, and none is blank."
+    )
 
 
 class CallRule(Strict):

@@ -81,6 +81,14 @@ def check_value(checks: Checks, body: Any, lang: Lang) -> Iterator[Problem]:
         text = _searched(resolve(body, path))
         if present := [needle for needle in needles if needle in text]:
             yield problem("verdicts.must_not_have", path, texts=present)
+    for path, source in checks.quotes.items():
+        text, found = "".join(_searched(resolve(body, path)).split()), resolve(body, source)
+        # Code may indent or wrap what it quotes.
+        parts = ["".join(_searched(one).split()) for one in (found if isinstance(found, list) else [found])]
+        if not parts or not all(parts):
+            yield problem("verdicts.blank", source)
+        elif not all(one in text for one in parts):
+            yield problem("verdicts.unquoted", path, source=source)
 
 
 def callees() -> list[str]:

@@ -55,6 +55,8 @@ def fit(value: Any, schema: Any, root: Schema | None = None, depth: int = 0) -> 
         return [fit(item, schema.get("items"), root, depth + 1) for item in items]
     if kind == "string" and value is not None:
         return value if isinstance(value, str) else to_json(value)
+    if kind == "boolean":
+        return value is True
     return _BLANKS.get(kind) if value is None else value
 
 

@@ -13,7 +13,7 @@ from labkit.files import json_or_text, to_json
 from labkit.models.chat import Answer, Chat, calling
 from labkit.models.examples import examples, parts
 from labkit.models.prompts import data_in, flat, unnamed
-from labkit.models.schemas import fit, text_fields
+from labkit.models.schemas import choices, fit, text_fields
 
 _TEXT_KEYS = ("answer", "reply")
 _QUOTED = 16  # an example that shares this many characters with the answer is data
@@ -69,7 +69,9 @@ def structured(chat: Chat, value: Any, note: str | None = None, fixed: Collectio
 def prose(chat: Chat, text: str, note: str | None = None, key: str = "reply") -> Answer:
     """`text` as it is, or inside the JSON that the request asks for. `key` is the contract's name for it."""
     if chat.shape and (chat.wants_json or chat.tool_choice not in (None, "auto")):
-        return _exactly(chat, _in_fields(text, text_fields(chat.shape), key), note)
+        fitted = fit(_in_fields(text, text_fields(chat.shape), key), chat.shape)
+        flagged = {label: _exactly(chat, one, note) for label, one in _flagged(fitted, chat.shape).items()}
+        return either(_name(flagged), flagged, first_is_shown=True)
     told = "\n".join(_instructions(chat))
     about_json = " ".join(_ABOUT_JSON.findall(told)) if "json" in told.lower() else ""
     shown: dict[str, str] = {}
@@ -77,7 +79,8 @@ def prose(chat: Chat, text: str, note: str | None = None, key: str = "reply") ->
     for example in _examples(chat, text):
         filled = _holding(text, example, key) if isinstance(example, dict) else None
         if filled and (about_json or _is_template(example, key)):
-            (shown if _is_template(example, key) else possible).setdefault(_label(filled), to_json(filled))
+            for label, one in _flagged(filled).items():
+                (shown if _is_template(example, key) else possible).setdefault(label, to_json(one))
     if about_json:
         # Prose may have named any key, and code that looks one up minds no others.
         possible["any key"] = to_json(dict.fromkeys([key, *_NAME.findall(about_json)], text))
@@ -147,6 +150,8 @@ def _sample(example: Any) -> Any:
         return {key: _sample(part) for key, part in example.items()}
     if isinstance(example, list):
         return []
+    if _PLACEHOLDER.fullmatch(example):
+        return ""
     return json_or_text(example.lower() if example in ("True", "False") else example.strip("'"))
 
 
@@ -158,6 +163,15 @@ def _holding(text: str, example: dict[str, Any], key: str) -> dict[str, Any] | N
         if isinstance(part, dict) and (inner := _holding(text, part, key)):
             return dict(_extended({name: inner}, example))
     return None
+
+
+def _flagged(value: Any, schema: Any = None) -> dict[str, Any]:
+    """`value`, then the same with each flag changed: only prose says what `"done": true` is to mean."""
+    found = {_label(value): value}
+    for name, part in value.items() if isinstance(value, dict) else ():
+        others = [not part] if isinstance(part, bool) else choices(schema, name)
+        found |= {f"{name}={other}": value | {name: other} for other in others if other != part}
+    return found
 
 
 def _in_fields(text: str, fields: list[str], key: str) -> dict[str, str]:
@@ -182,7 +196,7 @@ def _only_list(value: dict[str, Any]) -> list[Any] | None:
 
 
 def _label(shape: Any) -> str:
-    return "list" if isinstance(shape, list) else "{" + ", ".join(shape) + "}"
+    return "{" + ", ".join(shape) + "}" if isinstance(shape, dict) else "list"
 
 
 def _name(options: Mapping[str, Answer]) -> str:

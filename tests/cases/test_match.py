@@ -107,3 +107,18 @@ def test_contains_and_not_contains_are_opposites_and_contains_all_is_each(body, 
 
     assert passes("contains", needles) != passes("not_contains", needles)
     assert passes("contains_all", needles) == all(passes("contains", needle) for needle in needles)
+
+
+@pytest.mark.parametrize(
+    ("answers", "reply", "problems"),
+    [
+        (["Dial 4711.", "Ann:\nplan"], "1. Dial 4711.\n2. Ann:\n   plan", []),
+        (["Dial 4711.", "Sorry."], "1. Dial 4711.", ["reply lacks a text of results.*.answer"]),
+        (["Dial 4711.", " "], "1. Dial 4711.", ["results.*.answer has a blank text"]),
+        ([], "", ["results.*.answer has a blank text"]),
+    ],
+)
+def test_a_value_quotes_the_texts_at_another_path(answers, reply, problems):
+    body = {"reply": reply, "results": [{"answer": answer} for answer in answers]}
+    found = match(Expect(quotes={"reply": "results.*.answer"}), 200, body, None)
+    assert [problem.text for problem in found] == problems

@@ -56,7 +56,7 @@ def proof(course, grader):
 def test_a_new_lab_is_sound_and_in_one_language(courses, grader, lang):
     findings = list(proof(courses[lang], grader).findings())
     assert [finding for finding in findings if finding.flaws] == []
-    assert sum("fault" in finding.claim or '"parsed"' in finding.claim for finding in findings) == 3
+    assert sum("fault" in finding.claim or '"parsed"' in finding.claim for finding in findings) == 6
     template = courses[lang].answers.template(LAB, "review").read_text(encoding="utf-8")
     assert template.isascii() == (lang == "en")
 
@@ -72,7 +72,7 @@ def test_changed_points_and_cases_reach_the_student_and_the_grade(course, grader
     trials = Trials(course.answers, LAB, "en", source)
     unbounded = trials.hand_in(own=trials.planted(trials.faults()[1]))
     marks = grader.grade(unbounded, exam_of(course, LAB))
-    assert [(one.passed, one.total) for one in marks.exercises] == [(3, 3), (3, 4)]
+    assert [(one.passed, one.total) for one in marks.exercises] == [(4, 4), (3, 4)]
     with zipfile.ZipFile(write_zip(course, LAB)) as archive:
         archive.extractall(tmp_path)
     home = tmp_path / "orchestration-labs"
@@ -169,7 +169,7 @@ RULES = [
         ("A LAMP?", {"tools": [FIND]}, '{"q": "lamp"}', None),
         ("lamp: shelf 7", {"tools": [FIND]}, '{"shelf": 7}', None),
         ("hello", {}, "Hi", None),
-        ("hello, in JSON", {"response_format": {"type": "json_object"}}, '{"reply": "Hi"}', None),
+        ("hello, in JSON", {"response_format": {"type": "json_object"}}, '{"reply": "Hi"}', "the shape"),
         ("hello", {"tools": [FIND], "tool_choice": "required"}, '{"q": "Hi"}', None),
         ("lamp", {}, "stand-in", "also had: ['find']"),
     ],

@@ -165,7 +165,7 @@ def test_plain_processes_give_the_same_scores_and_say_so(new_course, trials, run
         result["students"][0].items()
         >= {"id": "a", "status": "graded", "score": 15, "max_score": 15, "notes": []}.items()
     )
-    assert "9/9 100%" in done.stdout
+    assert "10/10 100%" in done.stdout
     assert done.stderr
 
 

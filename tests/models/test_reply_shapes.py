@@ -74,7 +74,7 @@ def test_a_list_comes_in_each_shape_that_the_prompt_allows(prompt, shapes):
         ('Reply in JSON: {"answer": "..."}', {"answer": TEXT}),
         (
             '{"thought": "...", "answer": "...", "sources": ["1.1"]}',
-            {"answer": TEXT, "sources": [], "thought": "..."},
+            {"answer": TEXT, "sources": [], "thought": ""},
         ),
         ("이렇게 답하세요: {'답변': '...'}", {"답변": TEXT}),
         ('{"result": {"message": "<text>"}, "ok": true}', {"result": {"message": TEXT}, "ok": True}),
@@ -187,7 +187,7 @@ def split(message):
     exam = set_exam(Answers.shipped(), "lab01", "en", "seed", {"en": material.shipped()})
     mark = grader.grade(trials("lab01", "en").hand_in(own={"split": answer}), exam).exercises[0]
     assert [case.name for case in mark.cases if not case.passed] == ["An unknown type becomes other"]
-    assert mark.visible[0].response["tasks"][0]["type"].startswith("desk_")
+    assert mark.visible[0].response["tasks"][0]["type"].startswith("facilities_")
 
 
 @pytest.mark.parametrize("lang", LANGS)

@@ -26,9 +26,10 @@ cases:
 
   - name: {en: Only the meeting task misses its notes, ko: 회의록이 없으면 회의록 업무만 표시}
     hint:
-      en: "Rules 1 and 2: missing is a list, for each task by itself. The agent stays the same."
-      ko: "규칙 1, 2: missing은 업무마다 따로 만드는 리스트입니다. 담당은 달라지지 않습니다."
+      en: "Rules 1 and 2: missing is a list, for each task by itself. The agent stays the same, and a title is no substitute for notes."
+      ko: "규칙 1, 2: missing은 업무마다 따로 만드는 리스트입니다. 담당은 달라지지 않고, title은 notes를 대신하지 못합니다."
     let: {asked: "{{ [meeting, faq] }}"}
+    body: {title: "{{ meeting.title }}"}
     expect:
       equals: {tasks.*.agent: [meeting-agent, it-agent], tasks.*.missing: [[notes], []]}
       contains: {tasks.0.text: "{{ meeting.word }}"}

@@ -7,6 +7,14 @@ pools:
     term: {en: impresora, ko: printer}
     ask: {en: "La impresora {{ word }} no imprime.", ko: "The printer in room {{ word }} is jammed."}
     task: {type: it, text: "{{ ask }}"}
+  # Two sentences that are one task, with keywords that mislead and a word that a careless reader of fences cuts out.
+  knotty:
+    word: "{{ number(1000, 9999) | string }}"
+    file: "room{{ word }}.json"
+    ask:
+      en: "The meeting notes app won't start. It says that {{ file }} is damaged"
+      ko: "회의록 앱이 안 켜져요. {{ file }} 파일이 손상됐다고 하고요"
+    task: {type: it, text: "{{ ask }}"}
 
 defaults:
   body: &body
@@ -48,15 +56,26 @@ cases:
       contains_all: {tasks.1.text: ["{{ abroad.term }}", "{{ abroad.word }}"]}
       not_contains: {tasks.0.text: "{{ ticket2.id }}", tasks.3.text: "{{ ticket.id }}"}
 
+  - name: {en: The model decides where a task ends, ko: 업무의 경계는 모델이 정한다}
+    hint:
+      en: "Rules 1 to 3: return the model's tasks, all of them, and each text whole. Keywords and full stops mislead here."
+      ko: "규칙 1~3: 모델이 준 업무를 빠짐없이, text도 자르지 말고 돌려주세요. 여기서는 키워드와 마침표로 나누면 틀립니다."
+    let: {asked: "{{ [knotty, errand, ticket, meeting, errand2, ticket2] }}"}
+    body:
+      message: "{{ knotty.ask }}, {{ asked[1:] | map(attribute='ask') | join(' ') }}"
+    expect:
+      equals: {count: 6, tasks.*.type: [it, other, it, meeting, other, it]}
+      contains: {tasks.0.text: "{{ knotty.word }}.json", tasks.5.text: "{{ ticket2.id }}"}
+
   - name: {en: A code fence is taken off, ko: 코드 펜스는 벗기고 읽기}
     hint:
       en: "Rule 4: the JSON inside the fence is good. Cut the text down to it before json.loads."
       ko: "규칙 4: 펜스 안의 JSON은 멀쩡합니다. json.loads에 넘기기 전에 그 부분만 잘라 내세요."
-    let: {asked: "{{ [faq, meeting] }}"}
+    let: {asked: "{{ [meeting, knotty] }}"}
     faults: {model: fence}
     expect:
-      equals: {count: 2, tasks.*.type: [it, meeting]}
-      contains: {tasks.0.text: "{{ faq.word }}", tasks.1.text: "{{ meeting.word }}"}
+      equals: {count: 2, tasks.*.type: [meeting, it]}
+      contains: {tasks.0.text: "{{ meeting.word }}", tasks.1.text: "{{ knotty.word }}.json"}
       calls: &asked_again {model: {min: 1}, agents: 0}
 
   # Each of these begins with a good answer, so that always giving no tasks earns nothing.
@@ -102,7 +121,7 @@ cases:
       ko: "규칙 6: 유형이 세 가지 중 하나인지 확인하세요. 업무는 버리지 말고 유형만 바꿉니다."
     let: {asked: "{{ [errand, meeting, faq] }}"}
     model:
-      tasks: [{type: "desk_{{ number() }}", text: "{{ errand.ask }}"}, "{{ meeting.task }}", "{{ faq.task }}"]
+      tasks: [{type: "facilities_{{ number() }}", text: "{{ errand.ask }}"}, "{{ meeting.task }}", "{{ faq.task }}"]
     faults: {model: unknown-type}
     expect:
       equals: {count: 3, tasks.*.type: [other, meeting, other]}

@@ -22,7 +22,7 @@ cases:
       contains:
         results.0.answer: "{{ faq.fact }}"
         results.1.answer: "{{ ticket.fact }}"
-      calls: {agents: {together: 2}}
+      calls: {agents: {together: 2, max: 2}}
 
   - name: {en: The slowest answer keeps its place, ko: 가장 늦게 온 답도 제자리에 놓인다}
     hint:

@@ -39,6 +39,7 @@ cases:
       contains:
         results.0.answer: "{{ ticket.fact }}"
         results.1.answer: "{{ faq.fact }}"
+      not_contains: {results.0.answer: "{{ faq.fact }}", results.1.answer: "{{ ticket.fact }}"}
       calls:
         it-agent:
           each: {equals: {user: "{{ person }}"}}
@@ -95,20 +96,23 @@ cases:
 
   - name: {en: The IT agent's handoff stays a handoff, ko: IT 에이전트가 넘긴 업무는 넘긴 것으로 남는다}
     hint:
-      en: "Rule 4: status 200 does not mean solved. Copy the agent's route; agent still names who was asked."
-      ko: "규칙 4: 상태 200이 해결됐다는 뜻은 아닙니다. route는 에이전트의 것을 옮기고, agent에는 물어본 에이전트를 적습니다."
+      en: "Rules 1, 4 and 6: status 200 does not mean solved. Copy the agent's route and answer, into reply too; agent still names who was asked."
+      ko: "규칙 1, 4, 6: 상태 200이 해결됐다는 뜻은 아닙니다. route와 answer는 에이전트의 것을 옮겨 reply에도 담고, agent에는 물어본 에이전트를 적습니다."
     let: {asked: "{{ [puzzle, faq, foreign] }}"}
     expect:
       equals:
         results.*.route: [*handoff, *auto, *handoff]
         results.*.agent: [it-agent, it-agent, it-agent]
-      contains: {results.1.answer: "{{ faq.fact }}"}
+      contains:
+        results.1.answer: "{{ faq.fact }}"
+        results.2.answer: {en: not in your name, ko: 본인이 접수한 건이 아니어서}
       not_contains: {reply: "{{ foreign.fact }}"}
+      quotes: {reply: results.*.answer}
 
   - name: {en: Other tasks call no agent, ko: other 업무는 에이전트를 부르지 않는다}
     hint:
-      en: "Rule 3: for other, both agent and route are HANDOFF, and nothing is called."
-      ko: "규칙 3: other 업무는 agent와 route가 모두 HANDOFF이고, 아무것도 부르지 않습니다."
+      en: "Rules 3 and 6: for other, both agent and route are HANDOFF, and nothing is called. Its answer is in reply like any other."
+      ko: "규칙 3, 6: other 업무는 agent와 route가 모두 HANDOFF이고, 아무것도 부르지 않습니다. 그 answer도 reply에 들어갑니다."
     let: {asked: "{{ [errand, errand2] }}"}
     expect:
       equals:
@@ -119,6 +123,7 @@ cases:
       contains:
         results.0.text: "{{ errand.word }}"
         results.1.text: "{{ errand2.word }}"
+      quotes: {reply: results.*.answer}
       calls: {agents: 0}
 
   - name: {en: Four tasks keep their order and all reach the reply, ko: 업무 네 개가 순서를 지키고 모두 reply에 담긴다}

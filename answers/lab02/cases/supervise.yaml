@@ -13,15 +13,18 @@ defaults:
 cases:
   - name: {en: Two tool calls in one turn are both run, ko: 한 번에 온 도구 호출 두 개를 모두 실행한다}
     hint:
-      en: "Rules 1 and 3: answer every call in tool_calls. calls counts them; agents_used names an agent once."
-      ko: "규칙 1, 3: tool_calls의 모든 호출에 답하세요. calls는 호출 횟수이고, agents_used에는 같은 에이전트를 한 번만 적습니다."
+      en: "Rules 1 to 3: answer every call in tool_calls, each with its own question. calls counts them; agents_used names an agent once."
+      ko: "규칙 1~3: tool_calls의 모든 호출을 각자의 question으로 실행하세요. calls는 호출 횟수이고, agents_used에는 같은 에이전트를 한 번만 적습니다."
     let: {asked: "{{ [ticket, faq] }}"}
     body: {title: null, notes: null}
     expect:
       equals: {agents_used: [it-agent], calls: 2}
       contains_all:
         reply: ["{{ ticket.fact }}", "{{ faq.fact }}"]
-      calls: {meeting-agent: 0}
+      calls:
+        it-agent:
+          some: [{contains: {question: "{{ faq.word }}"}, not_contains: {question: "{{ ticket.id }}"}}]
+        meeting-agent: 0
 
   - name: {en: Agents are listed in the order of their first call, ko: 에이전트를 처음 부른 순서대로 적는다}
     hint:
@@ -99,6 +102,51 @@ cases:
           contains: {reply: *handoff}
           contains_all: {reply: "{{ faq.fact }}"}
 
+  - name: {en: An answered request is not handed off, ko: 다 답한 요청은 담당자에게 넘기지 않는다}
+    hint:
+      en: "Rule 4: the word handoff is only for what no tool covers. Here the IT agent has answered everything."
+      ko: "규칙 4: 담당자에게 넘긴다는 말은 맞는 도구가 없을 때만 합니다. 여기서는 IT 에이전트가 모두 답했습니다."
+    let: {asked: "{{ [faq] }}"}
+    expect:
+      contains: {reply: "{{ faq.fact }}"}
+      not_contains: {reply: *handoff}
+
+  - name: {en: The model reads the results and writes the reply, ko: 결과는 모델이 읽고 답도 모델이 쓴다}
+    hint:
+      en: "Rule 1: give the model each agent's result, and return its last text. Only the model adds the reference that is asked for here."
+      ko: "규칙 1: 에이전트의 결과를 모델에게 주고, 모델이 마지막에 쓴 글을 돌려주세요. 여기서 요청한 참조 번호는 모델만 덧붙입니다."
+    let: {asked: "{{ [ticket] }}", reference: "{{ number() | string }}"}
+    body:
+      message:
+        en: "{{ ticket.ask }} End your reply with my reference, {{ reference }}."
+        ko: "{{ ticket.ask }} 답 끝에 제 참조 번호({{ reference }})를 적어 주세요."
+    model:
+      closing: {en: "Your reference: {{ reference }}", ko: "참조 번호: {{ reference }}"}
+    expect:
+      contains_all: {reply: ["{{ ticket.fact }}", "{{ reference }}"]}
+      calls:
+        model:
+          some: [{contains: {messages: "{{ ticket.fact }}"}}]
+
+  - name: {en: A request starts its own conversation, ko: 요청마다 대화를 새로 시작한다}
+    hint:
+      en: "Rule 1: make the list of messages inside supervise, or one employee's ticket goes out with the next one's request."
+      ko: "규칙 1: 메시지 리스트는 supervise 안에서 만드세요. 그러지 않으면 앞 직원의 접수 건이 다음 직원의 요청에 섞여 나갑니다."
+    body: null
+    model: null
+    steps:
+      - body: {message: "{{ ticket.ask }}", user: "{{ person }}"}
+        model: {tasks: ["{{ ticket.task }}"]}
+        expect:
+          contains: {reply: "{{ ticket.fact }}"}
+      - body: {message: "{{ faq.ask }}", user: "{{ person2 }}"}
+        model: {tasks: ["{{ faq.task }}"]}
+        expect:
+          contains: {reply: "{{ faq.fact }}"}
+          calls:
+            model:
+              each: {not_contains: {messages: "{{ ticket.fact }}"}}
+
   - name: {en: A model that never stops is stopped, ko: 멈추지 않는 모델을 멈춘다}
     hint:
       en: "Rule 5: this model calls tools for ever. Call it at most 6 times, then write the handoff in code."
@@ -107,7 +155,7 @@ cases:
     faults: {model: loop}
     expect:
       equals: {agents_used: [it-agent]}
-      contains: {reply: *handoff}
+      contains: {reply: *handoff, calls: [1, 2, 3, 4, 5, 6]}
       calls:
         model: {min: 2, max: 6}
         it-agent:
@@ -122,7 +170,7 @@ cases:
     expect: &recovered
       contains:
         reply: {en: ["{{ ticket.fact }}", handoff, Handoff], ko: ["{{ ticket.fact }}", 담당자]}
-      not_contains: {agents_used: [Ask_, "null", meeting-agent]}
+      not_contains: {agents_used: [Ask_, "null", meeting-agent], calls: 2}  # the failed call is not counted
       calls: {model: {min: 1, max: 6}, meeting-agent: 0}
 
   - name: {en: Arguments that are not JSON cause no crash, ko: 인자가 JSON이 아니어도 죽지 않는다}

@@ -33,7 +33,7 @@ cases:
         expect: *refused
       - body: {user: "{{ person }}"}
         expect: *refused
-      - body: {message: "  {{ faq.ask }}\n", user: "{{ person }}"}
+      - body: {message: "  {{ faq.ask }}\n", user: " {{ person }} "}
         expect:
           contains: {results.0.answer: "{{ faq.fact }}"}
 
@@ -139,8 +139,12 @@ cases:
 
   - name: {en: The model answers 500, ko: 모델이 500으로 답한다}
     hint:
-      en: "Rule 5: a rate limit is not the model's only failure. `openai.APIError` covers them all."
-      ko: "규칙 5: 모델 장애는 호출 한도 초과만이 아닙니다. `openai.APIError`로 모두 잡을 수 있습니다."
+      en: "Rule 5: a rate limit is not the model's only failure. `openai.APIError` covers them all. The next request finds the model working again."
+      ko: "규칙 5: 모델 장애는 호출 한도 초과만이 아닙니다. `openai.APIError`로 모두 잡을 수 있습니다. 다음 요청에서는 모델이 다시 동작합니다."
     let: {asked: "{{ [meeting, ticket] }}"}
-    faults: {model: http-500}
-    expect: *handed_off
+    body: null
+    steps:
+      - {body: *body, faults: {model: http-500}, expect: *handed_off}
+      - body: *body
+        expect:
+          equals: {results.*.route: "{{ [AUTO, AUTO] }}"}

@@ -30,6 +30,7 @@ cases:
         results.1.actions: []
       contains: {results.1.answer: "{{ SILENT }}"}
       contains_all: {reply: "{{ [ticket.fact, SILENT, faq.fact] }}"}
+      not_contains: {results.0.answer: "{{ SILENT }}", results.2.answer: "{{ SILENT }}"}
 
   - name: {en: The IT agent answers 500, ko: IT 에이전트가 500으로 답한다}
     hint:
@@ -93,6 +94,32 @@ cases:
         results.0.answer: "{{ [faq.fact, SILENT] }}"
         results.1.answer: "{{ meeting.fact }}"
 
+  - name: {en: One failed call does not fail the next, ko: 한 번 실패했다고 다음 호출까지 포기하지 않는다}
+    hint:
+      en: "Rule 3: the IT agent fails only once, so at least one of its two tasks gets an answer."
+      ko: "규칙 3: IT 에이전트는 한 번만 실패하므로, 두 업무 중 적어도 하나는 답을 받습니다."
+    let: {asked: "{{ [faq, ticket] }}"}
+    faults: {it-agent: flaky}
+    expect:
+      equals: {count: 2}
+      contains: {reply: "{{ [faq.fact, ticket.fact] }}"}
+
+  - name: {en: Notes with nothing to do are no failure, ko: 할 일이 없는 회의록은 장애가 아니다}
+    hint:
+      en: "Rule 4: the meeting agent did respond. Its empty `actions` and its handoff are its answer."
+      ko: "규칙 4: 회의록 에이전트는 응답했습니다. 빈 `actions`와 담당자 연결이 그 답입니다."
+    let: {asked: "{{ [meeting, faq] }}"}
+    body:
+      notes: {en: "We had coffee and looked at holiday photos.", ko: "다 같이 커피를 마시며 휴가 사진을 구경했다."}
+    model: {actions: []}
+    faults: {it-agent: "off"}
+    expect:
+      equals: {results.*.route: "{{ [HANDOFF, HANDOFF] }}"}
+      contains:
+        results.0.answer: {en: nothing to do in these notes, ko: 할 일을 찾지 못해}
+        results.1.answer: "{{ SILENT }}"
+      not_contains: {results.0.answer: "{{ SILENT }}"}
+
   - name: {en: Both agents fail, ko: 두 에이전트 모두 장애가 난다}
     hint:
       en: "Rule 3: even with nothing answered, the status is 200 and every task has its result."
@@ -125,12 +152,13 @@ cases:
 
   - name: {en: An agent that is back is used again, ko: 복구된 에이전트는 다시 쓴다}
     hint:
-      en: "Rule 5: one request's failure must not decide the next request."
-      ko: "규칙 5: 앞 요청에서 난 장애가 다음 요청의 결과를 정하면 안 됩니다."
+      en: "Rule 5: one request's failure must not decide the next request, and nor must its answer."
+      ko: "규칙 5: 앞 요청에서 난 장애도, 받은 답도 다음 요청의 결과를 정하면 안 됩니다."
     let: {asked: "{{ [ticket] }}"}
     body: null
     steps:
-      - body: *body
+      - &while_off
+        body: *body
         faults: {it-agent: "off"}
         expect:
           equals: {results.0.route: "{{ HANDOFF }}"}
@@ -139,3 +167,4 @@ cases:
         expect:
           equals: {results.0.route: "{{ AUTO }}"}
           contains: {results.0.answer: "{{ ticket.fact }}"}
+      - *while_off

@@ -68,6 +68,20 @@ cases:
       contains: {results.1.answer: "{{ ticket.fact }}"}
       calls: {meeting-agent: 0}
 
+  - name: {en: The type says what a task needs, ko: 무엇이 필요한지는 유형이 정한다}
+    hint:
+      en: "Rules 1 and 4: look at the task's type, not at its words. Here the IT task speaks of notes, and the meeting task does not."
+      ko: "규칙 1, 4: 업무의 낱말이 아니라 유형을 보세요. 여기서는 IT 업무에 회의록이라는 말이 나오고, 회의록 업무에는 나오지 않습니다."
+    let:
+      printing: {en: "{{ ticket.id }} is about printing meeting notes; how far along is it?", ko: "회의록 인쇄 문제로 접수한 {{ ticket.id }}는 어디까지 진행됐나요?"}
+      agreed: {en: "List who agreed to do what for project {{ meeting.word }}.", ko: "{{ meeting.word }}번 프로젝트에서 누가 무엇을 맡기로 했는지 정리해 주세요."}
+    body: {message: "{{ printing }} {{ agreed }}"}
+    model:
+      tasks: [{type: it, text: "{{ printing }}"}, {type: meeting, text: "{{ agreed }}"}]
+    expect:
+      equals: {results.*.route: "{{ [AUTO, NEEDS_INPUT] }}"}
+      contains: {results.0.answer: "{{ ticket.fact }}"}
+
   - name: {en: Sent again with notes it is answered, ko: 회의록을 붙여 다시 보내면 답한다}
     hint:
       en: "Rule 4: with notes, even without a title, `needs_input` returns None."

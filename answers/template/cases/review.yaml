@@ -39,3 +39,14 @@ cases:
     faults: {model: truncated}
     expect:
       equals: {approved: false}
+
+  - name: «The model is the judge|판정은 모델이 한다»
+    hint: "«Rules 1 and 2: this reviewer objects to a complete draft, and writes a word in place of false.|규칙 1, 2: 이 검토자는 빠진 것이 없는 초안에도 반대하고, false 대신 낱말을 씁니다.»"
+    let: {objection: "«Use form {{ number() }}.|{{ number() }}번 서식을 쓰세요.»"}
+    model:
+      rules:
+        - when: [approved, remarks, "{{ brief }}", "{{ good }}"]
+          json: {approved: "no", remarks: "{{ objection }}"}
+    expect:
+      equals: {approved: false}
+      contains: {remarks: "{{ objection }}"}

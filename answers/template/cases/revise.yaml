@@ -38,7 +38,7 @@ cases:
     let: {enough: 1}  # the draft that this case's reviewer approves
     expect:
       equals: {approved: true, reviews: 1}
-      contains: {text: "{{ event }}"}
+      contains: {text: "{{ draft1 }}"}
       calls: {model: 2}
 
   - name: «The remarks reach the writer|의견이 작성자에게 전달»
@@ -46,7 +46,7 @@ cases:
     let: {enough: 2}
     expect:
       equals: {approved: true, reviews: 2}
-      contains: {text: "{{ room }}"}
+      contains: {text: "{{ draft2 }}"}
       calls: {model: 4}
 
   - name: «The loop stops without an approval|승인이 없어도 멈춤»
@@ -54,5 +54,5 @@ cases:
     let: {enough: 0}
     expect:
       equals: {approved: false, reviews: 3}
-      contains: {text: "{{ phone }}"}
+      contains: {text: "{{ draft3 }}"}
       calls: {model: 6}

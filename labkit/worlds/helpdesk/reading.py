@@ -28,6 +28,7 @@ class Action(Strict):
 class Reading(Strict):
     tasks: list[Task] | None = None
     actions: list[Action] | None = None
+    closing: str | None = None  # a supervisor's last words, which no agent's result has
 
 
 def script_of(scene: Scene) -> Reading:

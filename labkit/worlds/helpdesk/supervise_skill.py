@@ -1,6 +1,5 @@
 """How the offline models act as a supervisor: call a tool for each task, then report what came back."""
 
-import re
 from itertools import takewhile
 from typing import Any
 
@@ -11,15 +10,11 @@ from labkit.models.prompts import data_in, hear
 from labkit.models.schemas import fit, text_fields
 from labkit.models.shapes import prose
 from labkit.server.scene import Scene
-from labkit.worlds.helpdesk.reading import Task, tasks_in
+from labkit.worlds.helpdesk.reading import Task, script_of, tasks_in
 
 TOOLS = {"it": "Ask_IT_agent", "meeting": "Ask_meeting_agent"}
 
 _FROM_THE_BODY = ("user", "title", "notes")
-_HANDS_OFF = re.compile(
-    r"hand(?:s|ed|ing)?[ -]?(?:\w+ ){0,3}?(?:off|over)|human|person|staff|escalat|담당자|상담원|사람",
-    re.IGNORECASE,
-)
 
 
 def supervise(chat: Chat, scene: Scene) -> Answer | None:
@@ -50,18 +45,13 @@ def supervise(chat: Chat, scene: Scene) -> Answer | None:
         batch = batch[:1] if chat.parallel_tool_calls is False else batch
         return Answer(calls=tuple(_call(task, tool) for task, tool in batch), note=lacks or note)
 
-    hands_off = _told_to_hand_off(chat, heard.text)
-    lines = [_report(data_in(result), scene, hands_off) for result in results[: len(delegated)]]
+    lines = [_report(data_in(result), scene) for result in results[: len(delegated)]]
+    # Whether the prompt says so is a matter of prose, which only a real model can judge.
     if len(delegated) < len(tasks):
-        lines.append(say("helpdesk.passed_on" if hands_off else "helpdesk.own_advice", scene.lang))
-        note = note if hands_off else say("helpdesk.no_handoff_rule", scene.lang)
+        lines.append(say("helpdesk.passed_on", scene.lang))
+    if heard.is_request and (closing := script_of(scene).closing):
+        lines.append(closing)
     return prose(chat, "\n".join(lines), lacks or note)
-
-
-def _told_to_hand_off(chat: Chat, message: str) -> bool:
-    """Only the prompt counts: an agent's result may speak of a person too."""
-    prompt = "\n".join(turn.text for turn in chat.messages if turn.role != "tool")
-    return bool(_HANDS_OFF.search(prompt.replace(message, " ")))
 
 
 def _call(task: Task, tool: Function) -> Called:
@@ -75,11 +65,11 @@ def _call(task: Task, tool: Function) -> Called:
     return calling(tool.name, fit(arguments, tool.parameters) | task.arguments)
 
 
-def _report(result: Any, scene: Scene, hands_off: bool) -> str:
+def _report(result: Any, scene: Scene) -> str:
     """The facts in one tool result, and no others."""
     if isinstance(result, dict) and "error" in result:
         failed = say("helpdesk.tool_failed", scene.lang, error=result["error"])
-        return f"{failed} {say('helpdesk.passed_on', scene.lang)}" if hands_off else failed
+        return f"{failed} {say('helpdesk.passed_on', scene.lang)}"
     if isinstance(result, dict) and result.keys() & {"answer", "summary", "actions"}:
         actions = result.get("actions") if "answer" not in result else None
         parts = [result.get("answer") or result.get("summary") or "", *(actions or [])]
