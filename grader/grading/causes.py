@@ -42,7 +42,7 @@ def _failed_cell(
     answers = {cell.number for cell in plan.answers.get(exercise, [])}
     uses: dict[str, set[str]] = {}
     undone: dict[str, CellCrash] = {}
-    wanted = {f"/{name}" for name in webhooks}
+    wanted = {f"/{name}" for name in (*webhooks, "")}
     for cell in plan.steps[: plan.steps.index(exercise)]:
         if not isinstance(cell, Cell):
             continue

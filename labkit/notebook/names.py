@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 _MAGIC = re.compile(r"^([ \t]*)[%!].*$", re.MULTILINE)
-_WEBHOOK = re.compile(r"""\blab\.webhook\(["']([\w.-]+)""")
+_WEBHOOK = re.compile(r"""\blab\.webhook\(["']([\w.-]+)|^@[\w.]+\(lab\)""", re.MULTILINE)
 _BINDING = re.compile(r"^(\w+) *[=:]|\b(?:def|class|import|as) +(\w+)", re.MULTILINE)
 
 
@@ -41,7 +41,7 @@ class Statement(NamedTuple):
     last_line: int  # as IPython counts, without the blank lines that begin the cell
     defined: frozenset[str]
     needed: frozenset[str]
-    webhooks: list[str]
+    webhooks: list[str]  # "" for what a world serves under names of its own, as with @research.graph(lab)
 
 
 def statements_in(source: str) -> list[Statement]:

@@ -221,3 +221,11 @@ def test_an_error_in_another_cell_is_the_cause_only_if_the_answer_needs_that_cel
         marks = graded(notebook)
         assert marks.score < 15
         assert causes(marks) == expected
+
+
+def test_an_error_in_one_node_is_the_cause_for_the_later_exercises_on_that_graph(trials, graded):
+    lab = trials("lab06", "en")
+    marks = graded(lab.notebook(own={"approve": lab.solved["approve"].replace("\n", "\nimport absent\n", 1)}))
+    failed = [one.id for one in marks.exercises if one.passed < one.total]
+    assert {"approve", "edit"} <= set(failed)
+    assert causes(marks) == dict.fromkeys(failed, "ModuleNotFoundError")
