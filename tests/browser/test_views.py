@@ -10,6 +10,10 @@ import pytest
 from nbformat.v4 import new_code_cell
 from playwright.sync_api import expect
 
+from grader.classroom.run import Options, grade_class
+from grader.classroom.totals import class_totals
+from grader.pages.feedback import write_feedback
+from labkit import files
 from labkit.editions import LANGS, say
 
 TYPED = '{"message": "VPN 인증서 <b>", "user": '
@@ -66,6 +70,13 @@ def fits_a_phone(notebook, lang, *cells):
         photograph(notebook.cell(name), f"narrow-{name}-{lang}")
         broken[name] = notebook.cell(name).evaluate(BROKEN)
     assert broken == {name: [] for name in cells}
+
+
+def page_fits_a_phone(page, name):
+    page.set_viewport_size({"width": 360, "height": 800})
+    photograph(page.locator("body"), f"narrow-{name}")
+    assert page.locator("body").evaluate(BROKEN) == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 def button(place, key, lang):
@@ -200,6 +211,13 @@ def test_the_service(open_solved, lang):
     text.fill(cancel[0])
     text.press("Enter")
     expect(box.locator(".lk-stale")).to_contain_text("stream")
+    button(notebook.cell("pages"), "service.make_links", lang).click()
+    for name in ("customer", "staff"):
+        with notebook.page.context.expect_page() as opened:
+            notebook.cell("pages").get_by_role("link", name=say(f"service.{name}_page", lang)).click()
+        expect(opened.value.locator("td button, #send").first).to_be_visible()
+        page_fits_a_phone(opened.value, f"{name}-{lang}")
+        opened.value.close()
     fits_a_phone(notebook, lang, "desk", "box", "pages")
 
 
@@ -214,3 +232,16 @@ def test_the_review(open_solved, lang):
     notebook.run("turn")
     expect(notebook.cell("turn").locator(".lk-stale")).to_contain_text("approve")
     fits_a_phone(notebook, lang, "review", "turn")
+
+
+@pytest.mark.parametrize("lang", LANGS)
+def test_a_feedback_page(new_course, trials, browser, lang):
+    course = new_course(lang)
+    files.write(course.submitted("ann", "lab01") / "lab01.ipynb", trials("lab01", lang).hand_in(["split"]))
+    grade_class(course, "lab01", Options(jobs=1))
+    (feedback,) = write_feedback(course, "lab01", class_totals(course, "lab01")[0])
+    page = browser.new_page()
+    page.goto(feedback.as_uri())
+    expect(page.locator(".lk-problem").first).to_contain_text({"en": "(expected", "ko": "(기대:"}[lang])
+    page_fits_a_phone(page, f"feedback-{lang}")
+    page.close()
