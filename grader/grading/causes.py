@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator, Sequence
 
 from grader.grading.marks import Cause
 from labkit.cases.report import Result
-from labkit.notebook.names import Statement, statements_in
 from labkit.notebook.plan import Plan
 from labkit.notebook.read import Cell
 from labkit.notebook.sitting import CellCrash
+from labkit.notebook.statements import UNNAMED_WEBHOOK, Statement, statements_in, webhook_name
 
 _NOT_RUNNABLE = re.compile(r"(?:Syntax|Indentation|Tab|Import|ModuleNotFound)Error\b")
 
@@ -42,7 +42,7 @@ def _failed_cell(
     answers = {cell.number for cell in plan.answers.get(exercise, [])}
     uses: dict[str, set[str]] = {}
     undone: dict[str, CellCrash] = {}
-    wanted = {f"/{name}" for name in (*webhooks, "")}
+    wanted = {*map(webhook_name, webhooks), UNNAMED_WEBHOOK}
     for cell in plan.steps[: plan.steps.index(exercise)]:
         if not isinstance(cell, Cell):
             continue
@@ -50,9 +50,10 @@ def _failed_cell(
         stopped_by: frozenset[str] | None = None
         for statement, has_run in _progress(cell, failed):
             if not has_run and stopped_by is None:
-                stopped_by = statement.needed
-            for name in statement.defined | {f"/{name}" for name in statement.webhooks}:
-                uses[name] = {*statement.needed, *(stopped_by or ())}
+                stopped_by = statement.uses
+            for name in statement.defines:
+                before = uses.get(name, ()) if name in statement.uses else ()
+                uses[name] = {*statement.uses, *before, *(stopped_by or ())}
                 undone.pop(name, None)
                 if failed and not has_run:
                     undone[name] = failed

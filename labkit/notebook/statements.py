@@ -3,14 +3,16 @@
 import ast
 import re
 import warnings
+from contextlib import suppress
 from typing import NamedTuple
 
-from labkit.notebook.names import names_in
+from labkit.notebook.names import names_in, without_magics
 
 # A webhook is defined like a name. This one stands for any that the source does not spell out.
 UNNAMED_WEBHOOK = "/"
 
 _WEBHOOK = re.compile(r"""\.webhook\(\s*(?:["']([\w.-]+)["'])?|^@[\w.]+\(lab\)""", re.MULTILINE)
+_IMPORTED = re.compile(r"\b(?:import|as) +(\w+)")
 _CHANGED = re.compile(
     r"^[ \t]*(\w+)(?:\[.*\] *[+|]?=(?!=)|\.(?:append|extend|insert|update|setdefault|add\w*)\()", re.MULTILINE
 )
@@ -21,7 +23,7 @@ _LOOKS_DEFINED = re.compile(
 
 
 class Statement(NamedTuple):
-    last_line: float
+    last_line: int  # as IPython counts, without the blank lines that begin the cell
     defines: frozenset[str]
     uses: frozenset[str] = frozenset()
     is_import: bool = False
@@ -31,16 +33,20 @@ def webhook_name(name: str) -> str:
     return UNNAMED_WEBHOOK + name
 
 
-def statements_in(code: str) -> list[Statement]:
-    try:
-        with warnings.catch_warnings(action="ignore"):
+def statements_in(source: str) -> list[Statement]:
+    """A cell that is not Python is a single statement, read by its look."""
+    source = re.sub(r"\A\s*\n", "", source)
+    for code in (source, without_magics(source)):
+        with (
+            suppress(SyntaxError, ValueError, RecursionError, MemoryError),
+            warnings.catch_warnings(action="ignore"),
+        ):
             return [_read(node) for node in ast.parse(code).body]
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return [Statement(float("inf"), looks_defined(code))]
+    return [Statement(source.count("\n") + 1, looks_defined(source).union(_IMPORTED.findall(source)))]
 
 
 def looks_defined(source: str) -> frozenset[str]:
-    """What a cell was meant to define, going by the look of its lines."""
+    """What a cell was meant to define, imports aside, going by the look of its lines."""
     listed = " ".join(part for parts in _LOOKS_DEFINED.findall(source) for part in parts)
     return frozenset(re.findall(r"\w+", listed)) | _webhooks(source)
 

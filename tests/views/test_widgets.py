@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from labkit import Comparison, LabError, worlds
+from labkit import Comparison, LabError, service, worlds
 
 VPN = {"message": "The VPN keeps dropping."}
 
@@ -185,3 +185,16 @@ def test_an_edit_is_still_offered_when_the_cell_gives_another_body(lab):
     playground = lab.playground("my-router", {})
     assert playground.body.value == "{}"
     assert pick(playground, len(playground.request.options) - 1) == "[1]"
+
+
+@pytest.mark.parametrize("handler", [None, lambda body: 1 / 0])
+def test_a_chat_message_that_met_an_error_is_put_back(open_lab, handler):
+    lab = open_lab("lab05")
+    if handler:
+        lab.webhook("my-chat")(handler)
+    box = service.chat_box(lab)
+    box.text.value = "Where is my lamp?"
+    box.submit.click()
+    until(lambda: not box.submit.disabled)
+    assert ("ZeroDivisionError" if handler else "my-chat") in box.view.value
+    assert box.text.value == "Where is my lamp?"
