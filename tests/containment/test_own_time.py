@@ -174,7 +174,7 @@ HANGS = {
     "child after child": "[subprocess.call('true') for _ in range(10**6)]",
     "calls to the kit": "[lab.http.get('/health') for _ in range(10**6)]",
     "one call to C": "9 ** 9 ** 9",
-    "stopping itself": "os.kill(os.getpid(), signal.SIGSTOP)",
+    "stopping itself": "signal.pthread_kill(threading.get_ident(), signal.SIGSTOP)",
 }
 
 
