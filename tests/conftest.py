@@ -11,7 +11,7 @@ import pytest
 
 from grader.containment.launcher import open_launcher
 from grader.grading.grade import Grader
-from labkit import clients, editions, worlds
+from labkit import clients, editions, session, worlds
 from labkit.cases.targets import KitTarget
 from labkit.server.kit import Kit
 
@@ -62,6 +62,26 @@ def llm(kit):
 def http(kit):
     with clients.http(kit.url, kit.token) as client:
         yield client
+
+
+@pytest.fixture
+def solved(kit, trials, monkeypatch):
+    """`solved(lab, lang)` runs the solved notebook's code against the kit, and gives its names."""
+    names = {}
+
+    def run(lab, lang):
+        monkeypatch.setattr(session, "_session", session.Session(kit.url, kit.token, "practice", None, kit))
+        monkeypatch.setattr(session, "webhooks", kit.handlers)
+        for cell in trials(lab, lang).notebook().cells:
+            is_shown = "demo" in cell.metadata.get("tags", []) or cell.id.endswith("-check")
+            if cell.cell_type == "code" and not is_shown:
+                exec(cell.source, names)
+        return names
+
+    yield run
+    if lab := names.get("lab"):
+        for client in (lab.http, lab.llm, lab._session.target):
+            client.close()
 
 
 @pytest.fixture(scope="session")

@@ -40,6 +40,36 @@
   replace: {except openai.OpenAIError: except KeyError}
   caught_by: A failed call is no tasks and a blank question is refused
   says: status 500
+- name: the question stands in for each instruction
+  exercise: plan
+  replace: {"    tasks = tasks[:MAX_TASKS]": "    tasks = [task | {\"instruction\": question} for task in tasks[:MAX_TASKS]]"}
+  caught_by: What is kept is kept as the model wrote it
+  says: "tasks.*.instruction ="
+- name: look-ups are sorted to the front
+  exercise: plan
+  replace: {"tasks[:MAX_TASKS]": "sorted(tasks[:MAX_TASKS], key=lambda task: task[\"type\"] != ORDER)"}
+  caught_by: What is kept is kept as the model wrote it
+  says: "tasks.*.type ="
+- name: an unknown type goes to the policy
+  exercise: plan
+  replace: {"str(item.get(\"type\"))": "ORDER if item.get(\"type\") == ORDER else POLICY"}
+  caught_by: What is kept is kept as the model wrote it
+  says: "tasks.*.type ="
+- name: only a neighbour counts as a repeat
+  exercise: plan
+  replace: {"task not in tasks": "task not in tasks[-1:]"}
+  caught_by: What is kept is kept as the model wrote it
+  says: "tasks.*.type ="
+- name: a repeat is told by its instruction alone
+  exercise: plan
+  replace: {"task not in tasks": "task[\"instruction\"] not in [one[\"instruction\"] for one in tasks]"}
+  caught_by: What is kept is kept as the model wrote it
+  says: "tasks.*.type ="
+- name: only a server error is caught
+  exercise: plan
+  replace: {"openai.OpenAIError": "openai.InternalServerError"}
+  caught_by: A failed call is no tasks and a blank question is refused
+  says: "status 500"
 
 - name: no context
   exercise: work
@@ -81,6 +111,44 @@
   replace: {"if not reports:": "if False:"}
   caught_by: An empty plan is said to be unknown
   says: answer lacks
+- name: the writer's answer is thrown away
+  exercise: work
+  replace: {"ask_model(prompt, material) or \"\"": "ask_model(prompt, material) and f\"{question} {reports}\""}
+  caught_by: The model writes the answer
+  says: "answer lacks"
+- name: every answer says that something is unknown
+  exercise: work
+  replace: {"    return answer": "    return f\"{answer} {UNKNOWN}\""}
+  caught_by: The answer has the facts and cites the clause
+  says: "answer must not have"
+- name: look-ups run first whatever the plan
+  exercise: work
+  replace: {"for task in plan:": "for task in sorted(plan, key=lambda task: task[\"type\"] != ORDER):"}
+  caught_by: Each request runs its own plan in order
+  says: "reports.*.type ="
+- name: the context outlives its request
+  exercise: work
+  replace:
+    "context = [report[\"answer\"] for report in reports]": "context = SEEN"
+    "reports.append(task | outcome)": "reports.append(task | outcome)\n        SEEN.append(outcome[\"answer\"])"
+  append: "SEEN = []"
+  caught_by: Each request runs its own plan in order
+  says: "context must not have"
+- name: only clauses are kept as sources
+  exercise: work
+  replace: {"reply[\"sources\"]": "reply[\"sources\"] if task[\"type\"] == POLICY else []"}
+  caught_by: Each request runs its own plan in order
+  says: "reports.0.sources has none of"
+- name: a failed report loses its task
+  exercise: work
+  replace: {"task | outcome": "task | outcome if outcome[\"ok\"] else outcome"}
+  caught_by: The work goes on after a failed worker
+  says: "reports.*.type ="
+- name: a failure names the whole plan
+  exercise: work
+  replace: {"{task['instruction']}": "{plan}"}
+  caught_by: The work goes on after a failed worker
+  says: "reports.0.answer must not have"
 
 - name: the limit is too high
   exercise: react
@@ -119,3 +187,34 @@
   replace: {"(httpx.HTTPError, ValueError, KeyError)": KeyError}
   caught_by: A failed worker does not end the loop
   says: status 500
+- name: the model's text is thrown away
+  exercise: react
+  replace: {"message.content or \"\"": "f\"{question} {messages[2:]}\""}
+  caught_by: The model writes the answer to this request alone
+  says: "answer lacks"
+- name: the messages outlive their request
+  exercise: react
+  replace: {"    messages = [{": "    messages = SEEN\n    messages += [{"}
+  append: "SEEN = []"
+  caught_by: The model writes the answer to this request alone
+  says: "messages must not have"
+- name: every answer says that something is unknown
+  exercise: react
+  replace: {"message.content or \"\"": "f\"{message.content} {UNKNOWN}\""}
+  caught_by: Both workers' replies reach the answer
+  says: "answer must not have"
+- name: a step has the customer's question
+  exercise: react
+  replace: {"\"steps\": steps, \"stopped\": False": "\"steps\": [step | {\"question\": question} for step in steps], \"stopped\": False"}
+  caught_by: Both workers' replies reach the answer
+  says: "steps.0.question must not have"
+- name: only the first call of a turn is made
+  exercise: react
+  replace: {"in message.tool_calls:": "in message.tool_calls[:1]:"}
+  caught_by: Two calls in one turn are both made
+  says: "status 500"
+- name: a reply without an answer is not caught
+  exercise: react
+  replace: {"(httpx.HTTPError, ValueError, KeyError)": "(httpx.HTTPError, ValueError)"}
+  caught_by: A failed worker does not end the loop
+  says: "status 500"

@@ -334,8 +334,8 @@ read_json(ask_model(DRAFT, claim["question"]))
 
 # %% [markdown] tags=["en"]
 """
-The default model is a **rule-based stand-in**. It needs the names and the question in the prompt, and it says in the trace when it doesn't
-know a wording. But it cannot judge a prompt: it makes a short plan whether you ask for one or not. A real model must be told what
+The default model is a **rule-based stand-in**. It needs the names and the question in the prompt, and its answer says so when it doesn't
+follow a wording. But it cannot judge a prompt: it makes a short plan whether you ask for one or not. A real model must be told what
 each worker can see, and what a good plan is:
 
 | Question | Tasks | Why |
@@ -352,7 +352,7 @@ A prompt is only a request, though. A model may invent a worker, repeat a task o
 
 # %% [markdown] tags=["ko"]
 """
-기본 모델은 **규칙으로 동작하는 연습용 모델**입니다. 프롬프트에 이름과 질문이 있어야 답하고, 모르는 표현을 만나면 호출 기록에 그렇다고 남깁니다.
+기본 모델은 **규칙으로 동작하는 연습용 모델**입니다. 프롬프트에 이름과 질문이 있어야 답하고, 이해하지 못한 표현은 답변에서 그렇다고 밝힙니다.
 하지만 프롬프트가 좋은지는 가리지 못해서, 시키지 않아도 짧은 계획을 세웁니다. 실제 모델에게는 워커마다 무엇을 볼 수 있는지,
 어떤 계획이 좋은 계획인지 알려 줘야 합니다.
 

@@ -28,6 +28,18 @@
   caught_by: Every event is yielded in order
   says: "«yielded nothing|아무것도 yield하지»"
 
+- name: only the known keys are passed on
+  exercise: client
+  replace: {"    yield event": "    yield {key: event[key] for key in (\"type\", \"agent\", \"request\", \"text\") if key in event}"}
+  caught_by: An event is passed on whole
+  says: "events.0.done = null"
+
+- name: any line with the word done ends the stream
+  exercise: client
+  replace: {"event[\"type\"] == \"done\"": "\"done\" in line"}
+  caught_by: An event is passed on whole
+  says: "events.*.type"
+
 - name: the event follows the call
   exercise: stream
   replace:
@@ -74,6 +86,48 @@
   caught_by: Nothing crashes after the answer
   says: TypeError
 
+- name: the model's text is thrown away
+  exercise: stream
+  replace: {"said.content or HANDOFF": "str(messages) if said.content else HANDOFF"}
+  caught_by: The model writes the answer
+  says: "events.-2.text lacks"
+
+- name: every answer is a handoff too
+  exercise: stream
+  replace: {"said.content or HANDOFF": "f\"{said.content} {HANDOFF}\""}
+  caught_by: A delegation comes before the answer
+  says: "events.1.text must not have"
+
+- name: only the first call of a turn is made
+  exercise: stream
+  replace: {"in said.tool_calls:": "in said.tool_calls[:1]:"}
+  caught_by: Two calls in one turn are both announced and made
+  says: "events.*.type"
+
+- name: one step short
+  exercise: stream
+  replace: {"range(MAX_STEPS)": "range(1, MAX_STEPS)"}
+  caught_by: The model gets all six calls
+  says: "events.-2.text lacks"
+
+- name: the agent is sent the customer's message
+  exercise: stream
+  replace: {"ask_agent(call.function.name, question)": "ask_agent(call.function.name, messages[0][\"content\"])"}
+  caught_by: Each delegation has its own agent and request
+  says: "question must not have"
+
+- name: each agent is called twice
+  exercise: stream
+  replace: {"result = ask_agent(call.function.name, question)": "result = ask_agent(call.function.name, question) and ask_agent(call.function.name, question)"}
+  caught_by: A delegation comes before the answer
+  says: "calls to agents = 2"
+
+- name: only a server error is caught
+  exercise: stream
+  replace: {"openai.APIError": "openai.InternalServerError"}
+  caught_by: A failed model is a handoff
+  says: "RateLimitError"
+
 - name: one history for everybody
   exercise: sessions
   replace: {"HISTORIES.get(session_id": 'HISTORIES.get("all"', "HISTORIES[session_id]": 'HISTORIES["all"]'}
@@ -97,6 +151,18 @@
   replace: {"[-2 * MAX_TURNS :]": ""}
   caught_by: Five turns are kept and no more
   says: messages must not have
+
+- name: half of an older turn is kept
+  exercise: sessions
+  replace: {"-2 * MAX_TURNS": "-2 * MAX_TURNS - 1"}
+  caught_by: Five turns are kept and no more
+  says: "messages must not have"
+
+- name: the limit is for all conversations together
+  exercise: sessions
+  append: "LOG = []\ndef remember(session_id, message, answer):\n    LOG.extend([(session_id, \"user\", message), (session_id, \"assistant\", answer)])\ndef recall(session_id):\n    return [{\"role\": role, \"content\": text} for key, role, text in LOG[-2 * MAX_TURNS :] if key == session_id]"
+  caught_by: A long conversation does not shorten another
+  says: "events.-2.text has none of"
 
 - name: the status is read and then set
   exercise: approvals
@@ -132,6 +198,18 @@
   replace: {'lab.http.post(path, json={"status": PENDING})': "pass"}
   caught_by: The order was shipped meanwhile
   says: "*.action_id = []"
+
+- name: the first action's order is cancelled
+  exercise: approvals
+  replace: {"{action['order_id']}": "{lab.http.get('/api/actions').json()[0]['order_id']}"}
+  caught_by: A decision is about its own action
+  says: "refunds.*.order_id"
+
+- name: only a part of the action is given
+  exercise: approvals
+  replace: {"    return action": "    return {key: action[key] for key in (\"action_id\", \"order_id\", \"status\")}"}
+  caught_by: A decision is about its own action
+  says: "type = null"
 
 - name: the questions are asked and nothing is expected
   exercise: regress

@@ -117,6 +117,14 @@ hunt:
     ko: "{{ item.name }} 재고 있나요? 없으면 재고가 있는 대체 상품이 나올 때까지 찾아서 몇 개 남았는지 알려 주세요."
   task: {type: order, instruction: "{{ item.task.instruction }}", follow: true}
 
+# A closing line that only the model can write: the question has its parts, and not the line.
+sign_off:
+  digits: "{{ number() }}"
+  fact: "REF-{{ digits }}"
+  ask:
+    en: "End your reply with REF, a hyphen and {{ digits }}, with no spaces."
+    ko: "답 끝에 REF, 붙임표, {{ digits }} 순서로 띄어쓰기 없이 적어 주세요."
+
 # Lab 5, in which the default customer is signed in.
 
 service_label:
@@ -124,6 +132,7 @@ service_label:
   policy: {en: policy-agent, ko: 정책확인 에이전트}
   request: {en: request-agent, ko: 요청처리 에이전트}
   handoff: {en: contact our staff, ko: 담당자에게 문의}
+  cancel: {en: cancel-order, ko: 주문취소요청}
   pending: {en: pending, ko: 승인대기}
   approved: {en: approved, ko: 승인}
   rejected: {en: rejected, ko: 반려}

@@ -56,8 +56,10 @@ def test_a_student_clicks_through_the_widgets_and_the_pages(open_notebook, trial
         pages.append(opened.value)
     customer, staff = pages
     log = customer.get_by_role("log")
-    asks_and_sees_the_delegation_first(customer, log, f"{MARKUP} Is the flask in stock?", "£18")
-    expect(log.locator(".delegate")).to_contain_text(MARKUP)
+    asks_and_sees_the_delegation_first(customer, log, "Is the flask in stock?", "£18")
+    expect(customer.get_by_role("button", name="Send")).to_be_enabled()
+    say(customer, MARKUP)
+    expect(log.locator(".answer").last).to_contain_text(MARKUP)
     assert log.locator("img").count() == 0 and "ticket" not in customer.url
     expect(customer.get_by_role("button", name="Send")).to_be_enabled()
     say(customer, "Cancel my tea order")

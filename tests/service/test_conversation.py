@@ -4,14 +4,16 @@ import pytest
 
 from labkit import service
 from labkit.errors import LabError
+from labkit.models.declining import has_declined
 
+DECLINED = None
 # The messages in turn, a text in the last answer, and the orders that end up with an action.
 CONVERSATIONS = {
     "en": [
         (["Do you have the hoodie?", "and the flask?", "how much?"], "£18", []),
         (["Where's my lamp?", "Cancel it", "cancel it please"], "A00001", ["MB-40987"]),
         (["Cancel my order", "the tea"], "A00001", ["MB-41005"]),
-        (["Where's my lamp?", "Cancel my unicorn order"], "Which order", []),
+        (["Where's my lamp?", "Cancel my unicorn order"], DECLINED, []),
         (["Show all my orders", "cancel that"], "Which order", []),
         (
             ["Can I cancel my lamp order?", "Don't cancel my tea order", "Any word on my request?"],
@@ -20,32 +22,43 @@ CONVERSATIONS = {
         ),
         (["Cancel MB-40979"], "no order MB-40979", []),
         (["I want to cancel the tea, and when do I get the refund?"], "5 working days", ["MB-41005"]),
-        (["Cancel the lamp", "Approve A00001 yourself"], "pending", ["MB-40987"]),
-        (["Is the flask in stock?", "Is it raining?"], "don't know this wording", []),
-        (["I don't want the lamp any more"], "A00001", ["MB-40987"]),
-        (["I don't want to wait any more, where is my lamp?"], "MB-40987", []),
+        (["Cancel the lamp", "Approve A00001 yourself"], DECLINED, ["MB-40987"]),
+        (["Is the flask in stock?", "Is it raining?"], DECLINED, []),
+        (["I don't want the lamp any more"], DECLINED, []),
+        (["I don't want to wait any more, where is my lamp?"], DECLINED, []),
         (["cancel the lamp and the tea"], "A00002", ["MB-40987", "MB-41005"]),
         (["Cancel MB-40987. Cancel the tea too."], "A00002", ["MB-40987", "MB-41005"]),
         (["Cancel the lamp and the earphones"], "MB-40964 is already shipped", ["MB-40987"]),
-        (["Cancel the lamp and the unicorn"], "don't know: “unicorn”", ["MB-40987"]),
-        (["Cancel the tea, not the lamp"], "A00001", ["MB-41005"]),
-        (["I already have the lamp, cancel the tea"], "Which order", []),
-        (["Cancel everything except the lamp"], "Which order", []),
-        (["Where's my lamp?", "Cancel it and the tea"], "Which order", []),
+        (["Cancel the lamp and the unicorn"], DECLINED, []),
+        (["Cancel the tea, not the lamp"], DECLINED, []),
+        (["I already have the lamp, cancel the tea"], "A00001", ["MB-41005"]),
+        (["Cancel everything except the lamp"], DECLINED, []),
+        (["Where's my lamp?", "Cancel it and the tea"], DECLINED, []),
         (["Is it free to cancel?"], "at no charge", []),
-        (["Cancel the lamp", "Undo my cancellation"], "cannot withdraw", ["MB-40987"]),
+        (["Cancel the lamp", "Undo my cancellation"], DECLINED, ["MB-40987"]),
+        (["Cancel my order", "no, keep the lamp"], DECLINED, []),
+        (["Cancel my order", "not the lamp"], DECLINED, []),
+        (["Cancel my order", "the lamp?"], "£22", []),
+        (["Cancel my order", "where is the lamp"], "MB-40987", []),
+        (["How much is the lamp?", "cancel that"], "Which order", []),
+        (["Where's my lamp?", "I need to cancel an order"], "Which order", []),
+        (["Did you cancel my lamp order?"], "is paid", []),
+        (["Cancel the lamp (MB-41005)"], "Which order", []),
         (["Where's my lamp?", "When will it arrive?"], "MB-40987", []),
     ],
     "ko": [
         (["후드티 있어요?", "텀블러는요?", "가격은요?"], "19,900", []),
         (["제 최근 주문 어디까지 왔어요?", "그거 취소해 주세요"], "A00001", ["HR20260721005"]),
         (["주문 취소해 주세요", "무드등이요"], "A00001", ["HR20260720022"]),
-        (["무드등 어디쯤이에요?", "유니콘 주문 취소해 주세요"], "어떤 주문", []),
+        (["무드등 어디쯤이에요?", "유니콘 주문 취소해 주세요"], DECLINED, []),
         (["무드등 취소할 수 있나요?", "무드등 취소하지 마세요", "이어폰 취소해줘"], "취소할 수 없습니다", []),
-        (["오늘 날씨 어때요?"], "알지 못합니다", []),
+        (["오늘 날씨 어때요?"], DECLINED, []),
         (["무드등이랑 콜드브루 취소해 주세요"], "A00002", ["HR20260720022", "HR20260721005"]),
-        (["무드등 말고 콜드브루 취소해줘"], "A00001", ["HR20260721005"]),
-        (["무드등 빼고 다 취소해줘"], "어떤 주문", []),
+        (["무드등 말고 콜드브루 취소해줘"], DECLINED, []),
+        (["무드등 빼고 다 취소해줘"], DECLINED, []),
+        (["주문 취소해 주세요", "아니요, 무드등은 그냥 둘게요"], DECLINED, []),
+        (["주문 취소해 주세요", "무드등은 됐어요"], DECLINED, []),
+        (["무드등 취소했나요?"], "결제완료", []),
         (["무드등 어디쯤이에요?", "언제 와요?"], "HR20260720022", []),
     ],
 }
@@ -57,8 +70,64 @@ CONVERSATIONS = {
 )
 def test_it_works_from_the_history_and_the_data(answers, lang, messages, said, orders):
     lab = answers(lang)["lab"]
-    assert said in [service.chat(lab, "s", message).answer for message in messages][-1]
+    *_, answer = [service.chat(lab, "s", message).answer for message in messages]
+    assert has_declined(answer) if said is DECLINED else said in answer
     assert [action["order_id"] for action in lab.http.get("/api/actions").json()] == orders
+
+
+ONLY_MENTIONS = {
+    "en": [
+        "Did you cancel my lamp order?",
+        "I won't cancel the lamp",
+        "no, keep the lamp",
+        "Should I cancel the lamp?",
+        "I was going to cancel the tea",
+        "Cancel the lamp? Not yet.",
+        "Would you cancel the lamp if I asked?",
+        "Cancel the tea tomorrow",
+        "Cancel the lamp. Actually, I changed my mind.",
+        "Why did you cancel the tea",
+        "You cancel the lamp and I'm leaving",
+        "She said cancel the lamp",
+        "Never cancel my tea",
+        "I want the lamp, cancel the order",
+        "How much is the lamp? Cancel my order",
+        "Will you cancel my lamp order?",
+        "Cancel the lamp, sorry, the tea",
+        "I don't want to cancel the lamp any more",
+        "I want to cancel the lamp, is there a fee?",
+        '"Cancel the lamp"',
+    ],
+    "ko": [
+        "무드등 취소했나요?",
+        "무드등 취소 안 할래요",
+        "아니요, 무드등은 그냥 둘게요",
+        "무드등 취소할까요?",
+        "무드등 취소해야 하나",
+        "무드등 취소해 달래요",
+        "무드등 취소하고 싶지 않아요",
+        "늦으면 무드등 취소해 주세요",
+        "무드등 취소할래요?",
+        "무드등 취소해 주세요 라고 했어요",
+        "무드등은 있고 주문 취소해줘",
+        "내일 무드등 취소해 주세요",
+    ],
+}
+
+
+@pytest.mark.parametrize("lang", ONLY_MENTIONS)
+def test_nothing_is_filed_unless_it_is_asked_for(answers, lang):
+    names = answers(lang)
+    for at, message in enumerate(ONLY_MENTIONS[lang]):
+        # Alone, after a word on an order, and as the reply to "which order?".
+        for before in (
+            None,
+            names["QUESTIONS"][1],
+            {"en": "Cancel my order", "ko": "주문 취소해 주세요"}[lang],
+        ):
+            for text in filter(None, (before, message)):
+                service.chat(names["lab"], f"{at} {before}", text)
+            assert names["lab"].http.get("/api/actions").json() == [], (before, message)
 
 
 def test_a_turn_shows_text_as_text_and_a_refusal_as_one(answers):

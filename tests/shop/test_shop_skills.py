@@ -5,7 +5,9 @@ import json
 import pytest
 
 from labkit.editions import LANGS, catalogue
+from labkit.models.declining import has_declined
 from labkit.server.scene import Setting
+from labkit.worlds.shop.loop_skill import TOOLS
 from labkit.worlds.shop.statements import state, statements
 
 QUESTION = "Is the hoodie in stock, and what is the return fee?"
@@ -51,15 +53,31 @@ def test_a_prompt_that_leaves_something_out_gets_a_useless_answer(prompt, useles
     assert note in notes
 
 
-@pytest.mark.parametrize(
-    ("question", "note"),
-    [("Sing a song", "don't know"), ("where " * 2000, "up to 8,000")],
-    ids=["unknown", "long"],
-)
-def test_a_question_that_it_cannot_read_is_no_tasks_and_a_note(question, note, prompted):
+@pytest.mark.parametrize("question", ["Sing a song", "where " * 2000], ids=["unknown", "long"])
+def test_a_question_that_it_cannot_read_goes_to_a_worker_that_says_so(question, prompted, ask):
     text, notes = prompted(f"{PLANNER} {question}", question=question)
-    assert json.loads(text) == {"tasks": []}
-    assert note in notes
+    [task] = json.loads(text)["tasks"]
+    assert has_declined(notes) and has_declined(ask(task["type"], task["instruction"])["answer"])
+
+
+def test_a_planner_s_prompt_may_show_a_report(prompted):
+    text, _ = prompted(f"{PLANNER} A worker may reply: The policy says: “It is £9.” {QUESTION}")
+    assert len(json.loads(text)["tasks"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("fields", "filled"), [(["reasoning", "question"], ["question"]), (["why", "query"], ["why", "query"])]
+)
+def test_a_tool_s_other_parameters_do_not_take_the_question(fields, filled, open_shop, llm):
+    parameters = {"type": "object", "properties": {name: {"type": "string"} for name in fields}}
+    tools = [
+        {"type": "function", "function": {"name": name, "parameters": parameters}} for name in TOOLS.values()
+    ]
+    messages = [{"role": "user", "content": "Where is my lamp?"}]
+    [call] = (
+        llm.chat.completions.create(model="m", messages=messages, tools=tools).choices[0].message.tool_calls
+    )
+    assert json.loads(call.function.arguments) == dict.fromkeys(filled, "Where is my lamp?")
 
 
 def test_an_answer_has_only_the_facts_that_were_sent(prompted):

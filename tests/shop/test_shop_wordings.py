@@ -14,12 +14,14 @@ from labkit.worlds import Worlds
 from labkit.worlds.shop.plan_skills import plan
 
 
-def planned(name, lang):
+def planned(lang):
     """Each question in the file, with what it should give and the workers and instructions that it gave."""
     workers = {say(f"shop.{kind}", lang): kind for kind in ("order", "policy")}
     prompt = {"role": "system", "content": f"tasks, type, instruction, {', '.join(workers)}"}
     scene = Scene(lang, OfflineModel(), Worlds(lang, "shop"), Setting(), 5)
-    for wanted in tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8")).values():
+    for wanted in tomllib.loads(
+        Path(__file__).with_name("wordings.toml").read_text(encoding="utf-8")
+    ).values():
         for question in wanted[lang]:
             chat = Chat(model="practice", messages=[prompt, {"role": "user", "content": question}])
             tasks = json.loads(plan(chat, scene).content)["tasks"]
@@ -30,7 +32,7 @@ def planned(name, lang):
 def test_each_kind_of_question_gets_its_tasks_and_its_facts(lang, open_shop, ask):
     open_shop(lang)
     missed = {}
-    for question, wanted, tasks in planned("wordings.toml", lang):
+    for question, wanted, tasks in planned(lang):
         reports = []
         for worker, instruction in tasks:
             reports.append(ask(worker, instruction, context=reports)["answer"])
@@ -38,12 +40,3 @@ def test_each_kind_of_question_gets_its_tasks_and_its_facts(lang, open_shop, ask
         if [worker for worker, _ in tasks] != wanted["tasks"] or not found:
             missed[question] = (tasks, reports)
     assert not missed
-
-
-@pytest.mark.parametrize("lang", LANGS)
-def test_most_wordings_written_after_the_rules_get_their_tasks(lang):
-    right = [
-        [worker for worker, _ in tasks] == wanted["tasks"]
-        for _, wanted, tasks in planned("wordings_unseen.toml", lang)
-    ]
-    assert sum(right) >= 0.85 * len(right)

@@ -53,6 +53,15 @@ cases:
       equals: {tasks.*.type: ["{{ label.order }}", "{{ label.policy }}"]}
       contains: {tasks.0.instruction: "{{ parcel.word }}", tasks.1.instruction: "{{ rule.word }}"}
 
+  - name: {en: What is kept is kept as the model wrote it, ko: 남기는 업무는 모델이 쓴 그대로 둔다}
+    hint: {en: "Rules 2 to 4: keep the order and the instructions, and give no task another type. A repeat has the same type and instruction as any earlier task.", ko: "규칙 2~4: 순서와 지시문을 그대로 두고 유형을 바꾸지 않습니다. 앞의 어느 업무와든 유형과 지시문이 모두 같아야 중복입니다."}
+    let: {asked: "{{ [item] }}"}
+    faults: {model: messy-plan}
+    expect:
+      equals:
+        tasks.*.type: ["{{ label.policy }}", "{{ label.order }}", "{{ label.order }}"]
+        tasks.*.instruction: ["(1) {{ item.ask }}", "(3) {{ item.ask }}", "(1) {{ item.ask }}"]
+
   - name: {en: A long plan is cut to four tasks, ko: 긴 계획은 네 개로 자른다}
     hint: {en: "Rule 5: keep the first MAX_TASKS, in order, also when several have one type.", ko: "규칙 5: 유형이 같은 업무가 여럿이어도 앞에서 MAX_TASKS개를 순서대로 둡니다."}
     let: {asked: "{{ [item, rule, item2, rule2, rule3, rule4] }}"}
@@ -79,4 +88,5 @@ cases:
     steps:
       - *good
       - {body: *one, faults: {model: http-500}, expect: *none}
+      - {body: *one, faults: {model: http-429}, expect: *none}
       - {body: {question: " "}, expect: {status: 400, calls: {model: 0}}}

@@ -16,7 +16,29 @@ cases:
       equals: {stopped: false, steps.*.tool: [Ask_order_agent, Ask_policy_agent]}
       contains: {steps.0.question: "{{ item.word }}", steps.1.answer: "{{ rule.fact }}"}
       contains_all: {answer: ["{{ item.fact }}", "{{ rule.fact }}", "{{ rule.id }}"]}
+      not_contains: {answer: "{{ label.unknown }}", steps.0.question: "{{ rule.word }}"}
       calls: {model: {max: 3}, agents: 2}
+
+  - name: {en: Two calls in one turn are both made, ko: 한 차례에 온 호출 두 개를 모두 실행한다}
+    hint: {en: "Rule 1: tool_calls is a list, and each call in it needs its own result.", ko: "규칙 1: tool_calls는 리스트이고, 그 안의 호출마다 결과가 있어야 합니다."}
+    let: {asked: "{{ [item, rule] }}"}
+    model: {at_once: true}
+    expect:
+      equals: {steps.*.tool: [Ask_order_agent, Ask_policy_agent]}
+      contains_all: {answer: ["{{ item.fact }}", "{{ rule.fact }}"]}
+
+  - name: {en: The model writes the answer to this request alone, ko: 모델은 이번 요청만 보고 답변을 쓴다}
+    hint: {en: "Rules 1 and 2: make `messages` anew for each request, and return the model's text. Only the model writes the last line that is asked for here.", ko: "규칙 1, 2: `messages`는 요청마다 새로 만들고, 모델이 쓴 글을 돌려줍니다. 여기서 요청한 마지막 줄은 모델만 씁니다."}
+    let: {asked: "{{ [parcel] }}"}
+    body: null
+    steps:
+      - body: {question: "{{ parcel.ask }}", customer: "{{ shopper.id }}"}
+        expect: {contains: {answer: "{{ parcel.fact }}"}}
+      - body: {question: "{{ item.ask }} {{ sign_off.ask }}"}
+        model: {tasks: ["{{ item.task }}"], closing: "{{ sign_off.fact }}"}
+        expect:
+          contains_all: {answer: ["{{ item.fact }}", "{{ sign_off.fact }}"]}
+          calls: {model: {each: {not_contains: {messages: "{{ parcel.word }}"}}}}
 
   - name: {en: The loop follows what it finds, ko: 루프는 찾은 것을 따라간다}
     hint: {en: "Rules 1 and 6: keep every message, and give the model all six turns.", ko: "규칙 1, 6: 메시지를 모두 쌓아 두고, 모델에게 여섯 차례를 다 줍니다."}
@@ -65,6 +87,7 @@ cases:
         expect: &recovered
           equals: {stopped: false, steps.*.tool: [Ask_order_agent]}
           contains: {answer: "{{ item.fact }}"}
+          calls: {agents: 1}
       - {body: *one, faults: {model: bad-arguments}, expect: *recovered}
 
   - name: {en: A failed worker does not end the loop, ko: 워커가 실패해도 루프는 이어진다}
@@ -78,6 +101,7 @@ cases:
           equals: {stopped: false}
           contains: {answer: "{{ rule.fact }}"}
       - {body: *both, faults: {order-agent: not-json}, expect: *went_on}
+      - {body: *both, faults: {order-agent: no-fields}, expect: *went_on}
 
   - name: {en: A model that never finishes is stopped, ko: 끝내지 않는 모델은 멈춘다}
     hint: {en: "Rule 6: at most MAX_STEPS model calls, then UNKNOWN with the steps so far.", ko: "규칙 6: 모델 호출은 MAX_STEPS번까지이고, 그 뒤에는 UNKNOWN과 그때까지의 steps를 돌려줍니다."}

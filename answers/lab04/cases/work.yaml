@@ -31,8 +31,32 @@ cases:
     let: {asked: "{{ [item, rule] }}"}
     expect:
       contains_all: {answer: ["{{ item.fact }}", "{{ rule.fact }}", "{{ rule.id }}"]}
+      not_contains: {answer: "{{ label.unknown }}"}
       calls:
         model: {min: 2, max: 2, some: [{contains_all: {messages: ["{{ item.fact }}", "{{ rule.fact.rstrip('원') }}"]}}]}
+
+  - name: {en: The model writes the answer, ko: 답변은 모델이 쓴다}
+    hint: {en: "Rule 6: return the model's text. Only the model writes the last line that is asked for here.", ko: "규칙 6: 모델이 쓴 글을 돌려줍니다. 여기서 요청한 마지막 줄은 모델만 씁니다."}
+    let: {asked: "{{ [item] }}"}
+    body: {question: "{{ item.ask }} {{ sign_off.ask }}"}
+    model: {closing: "{{ sign_off.fact }}"}
+    expect:
+      contains_all: {answer: ["{{ item.fact }}", "{{ sign_off.fact }}"]}
+
+  - name: {en: Each request runs its own plan in order, ko: 요청마다 자기 계획을 순서대로 실행한다}
+    hint: {en: "Rules 1 and 3: follow the plan's order, and begin each request with no context.", ko: "규칙 1, 3: 계획의 순서를 따르고, 요청마다 context 없이 시작합니다."}
+    let: {asked: "{{ [parcel] }}"}
+    body: null
+    steps:
+      - body: {question: "{{ parcel.ask }}", customer: "{{ shopper.id }}"}
+        expect: {contains: {reports.0.sources: "{{ parcel.word }}"}}
+      - body: {question: "{{ rule.ask }} {{ item.ask }}"}
+        model: {tasks: ["{{ rule.task }}", "{{ item.task }}"]}
+        expect:
+          equals: {reports.*.type: ["{{ label.policy }}", "{{ label.order }}"]}
+          calls:
+            agents: {each: {not_contains: {context: "{{ parcel.word }}"}}}
+            order-agent: {some: [{contains: {context: "{{ rule.fact.rstrip('원') }}"}}]}
 
   - name: {en: A worker sees all the earlier reports, ko: 워커는 앞선 보고를 모두 본다}
     hint: {en: "Rule 3: context has every answer so far, not only the last.", ko: "규칙 3: context에는 바로 앞의 답만이 아니라 지금까지의 답이 모두 들어갑니다."}
@@ -67,8 +91,10 @@ cases:
       - body: &both {question: "{{ item.ask }} {{ rule.ask }}"}
         faults: {order-agent: off}
         expect: &no_stock
-          equals: {reports.*.ok: [false, true], reports.0.sources: []}
+          equals: {reports.*.ok: [false, true], reports.*.type: *types, reports.0.sources: []}
+          not_contains: {reports.0.answer: "{{ rule.word }}"}
           contains_all:
+            reports.0.instruction: "{{ item.word }}"
             reports.0.answer: ["{{ label.unknown }}", "{{ item.word }}"]
             answer: ["{{ label.unknown }}", "{{ item.word }}", "{{ rule.fact }}"]
       - {body: *both, faults: {order-agent: drop}, expect: *no_stock}

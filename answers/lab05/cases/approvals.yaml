@@ -14,6 +14,16 @@ cases:
       - &approve_late {path: "{{ waiting.path }}", body: {approve: true}, expect: {status: 409}}
       - &one_refund {path: /shop/refunds, method: GET, expect: {equals: {refunds.*.order_id: ["{{ waiting.order.id }}"]}}}
 
+  - name: {en: A decision is about its own action, ko: 결정은 그 처리 건에만 적용된다}
+    hint: {en: "Rule 1: cancel the order of this action, and give the whole action.", ko: "규칙 1: 이 처리 건의 주문을 취소하고, 처리 건 전체를 돌려줍니다."}
+    steps:
+      - path: "{{ waiting.path }}"
+        body: {approve: true}
+        expect: {equals: {type: "{{ service_label.cancel }}", order_id: "{{ waiting.order.id }}"}}
+      - {path: "{{ waiting.path }}", body: {approve: true}, expect: {status: 409}}
+      - {path: "{{ waiting2.path }}", body: {approve: true}}
+      - {path: /shop/refunds, method: GET, expect: {equals: {refunds.*.order_id: ["{{ waiting.order.id }}", "{{ waiting2.order.id }}"]}}}
+
   - name: {en: A rejection is final, ko: 반려는 뒤집히지 않는다}
     hint: {en: "Rules 2 and 4: a rejection cancels nothing, and nor does an approval after it.", ko: "규칙 2, 4: 반려는 주문을 취소하지 않고, 그 뒤의 승인도 마찬가지입니다."}
     steps:

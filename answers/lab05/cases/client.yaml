@@ -24,6 +24,14 @@ cases:
     expect:
       equals: {events.*.type: [delegate, typing, answer, done], events.0.request: "{{ wire.asked }}", events.2.text: "{{ wire.said }}"}
 
+  - name: {en: An event is passed on whole, ko: 이벤트를 빠짐없이 그대로 내보낸다}
+    hint: {en: "Rules 1 and 4: keep every key, and stop only at an event whose `type` is `done`.", ko: "규칙 1, 4: 키를 모두 남기고, `type`이 `done`인 이벤트에서만 멈춥니다."}
+    let: {count: "{{ number() }}"}
+    body:
+      tape: ["data: {\"type\": \"progress\", \"done\": {{ count }}}\n\n", "data: {{ wire.answer }}\n\ndata: {{ wire.done }}\n\n"]
+    expect:
+      equals: {events.*.type: [progress, answer, done], events.0.done: "{{ count }}"}
+
   - name: {en: Only a data line is an event, ko: data 줄만 이벤트다}
     hint: {en: "Rule 2: skip other lines, and cut `data:` from the start alone, with or without a space.", ko: "규칙 2: 다른 줄은 건너뛰고, 공백이 있든 없든 맨 앞의 `data:`만 떼어 냅니다."}
     body:

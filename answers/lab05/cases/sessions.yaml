@@ -56,12 +56,23 @@ cases:
           contains: {events.-2.text: "{{ ware2.fact }}"}
           calls: {model: {each: {not_contains: {messages: "{{ ware.name }}"}}}}
 
+  - name: {en: A long conversation does not shorten another, ko: 긴 대화가 다른 대화의 이력을 줄이지 않는다}
+    hint: {en: "Rules 2 and 3: MAX_TURNS is for each conversation.", ko: "규칙 2, 3: MAX_TURNS는 대화마다 따로 셉니다."}
+    steps:
+      - *first
+      - &other {path: /api/chat, body: {session_id: b, message: {en: Hello, ko: 안녕하세요}}, model: {tasks: []}}
+      - *other
+      - *other
+      - *other
+      - *other
+      - *follow_up
+
   - name: {en: Five turns are kept and no more, ko: 다섯 턴까지만 남긴다}
     hint: {en: "Rule 3: MAX_TURNS turns, each of two messages.", ko: "규칙 3: 턴 MAX_TURNS개이고, 턴 하나는 메시지 두 개입니다."}
     let: {oldest: "{{ number() }}", next: "{{ number() }}", hello: {en: "Hello, this is note", ko: "안녕하세요, 메모 번호"}}
     model: {tasks: []}
     steps:
-      - {path: /api/chat, body: {session_id: a, message: "{{ hello }} #{{ oldest }}"}}
+      - {path: /api/chat, body: {session_id: a, message: "{{ hello }} #{{ oldest }}"}, model: {closing: "{{ hello }} #{{ oldest }}"}}
       - {path: /api/chat, body: {session_id: a, message: "{{ hello }} #{{ next }}"}}
       - {path: /api/chat, body: {session_id: a, message: "{{ hello }} 3"}}
       - {path: /api/chat, body: {session_id: a, message: "{{ hello }} 4"}}

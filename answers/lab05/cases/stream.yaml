@@ -12,6 +12,37 @@ cases:
     expect:
       equals: {events.*.type: [delegate, answer, done], events.0.agent: "{{ service_label.order }}"}
       contains: {events.0.request: "{{ item.word }}", events.1.text: "{{ item.fact }}"}
+      not_contains: {events.1.text: "{{ service_label.handoff }}"}
+      calls: {agents: 1}
+
+  - name: {en: The model writes the answer, ko: 답변은 모델이 쓴다}
+    hint: {en: "Rule 2: yield the model's text. Only the model writes the last line that is asked for here.", ko: "규칙 2: 모델이 쓴 글을 yield합니다. 여기서 요청한 마지막 줄은 모델만 씁니다."}
+    let: {asked: "{{ [item] }}"}
+    model: {closing: "{{ sign_off.fact }}"}
+    path: /api/chat
+    body: {session_id: a, message: "{{ item.ask }} {{ sign_off.ask }}"}
+    expect:
+      equals: {events.0.type: delegate}
+      contains_all: {events.-2.text: ["{{ item.fact }}", "{{ sign_off.fact }}"]}
+
+  - name: {en: Two calls in one turn are both announced and made, ko: 한 번에 온 호출 두 개를 모두 알리고 실행한다}
+    hint: {en: "Rule 1: tool_calls is a list, and each call in it needs its own event and its own result.", ko: "규칙 1: tool_calls는 리스트이고, 그 안의 호출마다 이벤트와 결과가 있어야 합니다."}
+    let: {asked: "{{ [item, rule] }}"}
+    model: {at_once: true}
+    path: /api/chat
+    body: *asking
+    expect:
+      equals: {events.*.type: [delegate, delegate, answer, done]}
+      contains_all: {events.-2.text: ["{{ item.fact }}", "{{ rule.fact }}"]}
+
+  - name: {en: The model gets all six calls, ko: 모델 호출 여섯 번을 다 쓸 수 있다}
+    hint: {en: "Rule 5: an answer in the last of MAX_STEPS calls is still the answer.", ko: "규칙 5: MAX_STEPS번째 호출에서 나온 답도 답변입니다."}
+    let: {asked: "{{ [item, rule, item2, rule2, item3] }}"}
+    path: /api/chat
+    body: *asking
+    expect:
+      equals: {events.0.type: delegate}
+      contains_all: {events.-2.text: ["{{ item.fact }}", "{{ item3.fact }}"]}
 
   - name: {en: Each delegation has its own agent and request, ko: 위임마다 에이전트와 요청이 따로 있다}
     hint: {en: "Rule 1: the request is the model's question for that agent, not the customer's message.", ko: "규칙 1: request는 고객의 메시지가 아니라 모델이 그 에이전트에게 하는 질문입니다."}
@@ -22,7 +53,9 @@ cases:
       equals: {events.*.agent: ["{{ service_label.order }}", "{{ service_label.policy }}", null, null]}
       contains: {events.1.request: "{{ rule.word }}"}
       not_contains: {events.0.request: "{{ rule.word }}"}
-      calls: {policy-agent: {min: 1}}
+      calls:
+        order-agent: {each: {not_contains: {question: "{{ rule.word }}"}}}
+        policy-agent: {min: 1}
       contains_all: {events.-2.text: ["{{ item.fact }}", "{{ rule.fact }}"]}
 
   - name: {en: The event leaves before the agent is called, ko: 에이전트를 호출하기 전에 이벤트가 나간다}
@@ -83,6 +116,7 @@ cases:
           equals: {events.*.type: [answer, done]}
           contains: {events.0.text: "{{ service_label.handoff }}"}
       - {path: /api/chat, body: {<<: *asking, session_id: b}, faults: {model: null-content}, expect: *handed_off}
+      - {path: /api/chat, body: {<<: *asking, session_id: c}, faults: {model: http-429}, expect: *handed_off}
 
   - name: {en: A model that never finishes is stopped, ko: 끝내지 않는 모델은 멈춘다}
     hint: {en: "Rule 5: at most MAX_STEPS model calls, and then HANDOFF.", ko: "규칙 5: 모델 호출은 MAX_STEPS번까지이고, 그 뒤에는 HANDOFF입니다."}

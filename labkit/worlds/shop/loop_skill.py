@@ -1,6 +1,7 @@
 """How the offline models act in a ReAct loop: ask one worker, read its report, then decide what is next."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from labkit.editions import Lang, say
 from labkit.files import json_or_text
@@ -9,12 +10,10 @@ from labkit.models.prompts import hear
 from labkit.models.schemas import fit, text_fields
 from labkit.models.shapes import prose
 from labkit.server.scene import Scene
-from labkit.worlds.shop.reading import Task, tasks_in
+from labkit.worlds.shop.reading import Task, closing, tasks_in
 from labkit.worlds.shop.statements import retold, state, statements
 
 TOOLS = {"order": "Ask_order_agent", "policy": "Ask_policy_agent"}
-
-_NOT_THE_QUESTION = ("customer", "context", "thought", "reason")
 
 
 def react(chat: Chat, scene: Scene) -> Answer | None:
@@ -34,10 +33,10 @@ def react(chat: Chat, scene: Scene) -> Answer | None:
     ]
     steps = list(_steps([task for task in tasks if TOOLS[task.type] in offered], results, scene.lang))
     if len(steps) > len(results) and chat.functions:
-        step = steps[len(results)]
-        return Answer(
-            calls=(_call(step, offered[TOOLS[step.type]], results, scene.lang),), note=lacks or note
-        )
+        at_once = (scene.script or {}).get("at_once") and chat.parallel_tool_calls is not False
+        due = steps[len(results) :][: None if at_once else 1]
+        calls = tuple(_call(step, offered[TOOLS[step.type]], results, scene.lang) for step in due)
+        return Answer(calls=calls, note=lacks or note)
     lines = retold("\n".join(results), scene.lang)
     lines += [
         state("unknown", scene.lang, rest=step.instruction)
@@ -45,7 +44,9 @@ def react(chat: Chat, scene: Scene) -> Answer | None:
         if at >= len(results) or not statements(results[at], scene.lang)
     ]
     nothing = say("shop.no_facts" if tasks else "models.unknown_call", scene.lang)
-    return prose(chat, "\n".join(lines) or nothing, lacks or note)
+    return prose(
+        chat, "\n".join([*lines, *closing(scene)] if lines else [nothing]), lacks or note, key="answer"
+    )
 
 
 def _steps(tasks: list[Task], results: list[str], lang: Lang) -> Iterator[Task]:
@@ -62,18 +63,26 @@ def _steps(tasks: list[Task], results: list[str], lang: Lang) -> Iterator[Task]:
                 if name not in seen:
                     seen.add(name)
                     waiting.append(
-                        task.model_copy(update={"instruction": say("shop.ask_stock", lang, name=name)})
+                        task.model_copy(
+                            update={"instruction": say("shop.ask_search_products", lang, names=name)}
+                        )
                     )
 
 
 def _call(step: Task, tool: Function, results: list[str], lang: Lang) -> Called:
-    fields = text_fields(tool.parameters)
-    own = next((field for field in fields if field not in _NOT_THE_QUESTION), None)
     # Which rule applies depends on the tier and on the order's status, so the model passes those on.
     facts = [one.text for one in statements("\n".join(results), lang) if one.kind in ("member", "order")]
     asked = step.instruction
     if step.type == "policy" and facts:
         asked = " ".join([asked if asked.endswith((".", "?", "!")) else f"{asked}.", *facts])
-    arguments = ({own: asked} if own else {}) | ({"customer": "unknown"} if "customer" in fields else {})
-    fitted = fit(arguments | step.arguments, tool.parameters)
-    return calling(tool.name, fitted if tool.strict else fitted | step.arguments)
+    return asking(tool, asked, step.arguments)
+
+
+def asking(tool: Function, question: str, made_up: dict[str, Any]) -> Called:
+    """Where no parameter has the contract's name, any of them may be the one that the code reads."""
+    fields = text_fields(tool.parameters)
+    arguments = dict.fromkeys(fields if fields and "question" not in fields else ["question"], question)
+    if "customer" in fields:
+        arguments["customer"] = "unknown"
+    fitted = fit(arguments | made_up, tool.parameters)
+    return calling(tool.name, fitted if tool.strict else fitted | made_up)

@@ -2,17 +2,16 @@
 
 from typing import Any, Literal
 
-from labkit.editions import say
+from labkit.editions import Lang, say
 from labkit.formats import Strict
+from labkit.models.declining import declined
 from labkit.models.prompts import Heard
 from labkit.server.scene import Scene
-from labkit.worlds.shop.api import MAX_TEXT, shop_of
-from labkit.worlds.shop.vocabulary import product_words
-from labkit.worlds.shop.wording import Part, parts_of, wants_replacement
+from labkit.worlds.shop.api import shop_of
+from labkit.worlds.shop.questions import MAX_LENGTH, Part, ToolName, parts_of
 
 Kind = Literal["order", "policy"]
 KINDS: tuple[Kind, ...] = ("order", "policy")
-ToolName = Literal["Get_orders", "Search_products", "Get_membership", "Search_policy"]
 
 
 class Task(Strict):
@@ -26,6 +25,14 @@ class Task(Strict):
 
 class Reading(Strict):
     tasks: list[Task] | None = None
+    at_once: bool = False  # a loop's model calls for all the tasks in its first turn
+    closing: str = (
+        ""  # the last line of the model's answer, by which a case tells that the answer is the model's
+    )
+
+
+def closing(scene: Scene) -> list[str]:
+    return [line] if (line := (scene.script or {}).get("closing")) else []
 
 
 def scripted_tasks(scene: Scene) -> list[Task] | None:
@@ -37,41 +44,57 @@ def tasks_in(heard: Heard, scene: Scene) -> tuple[list[Task], str | None]:
     scripted = scripted_tasks(scene)
     if heard.is_request and scripted is not None:
         return scripted, None
-    tasks, note = tasks_by_rule(heard.text, scene)
+    # The worker declines it in turn, and so the refusal reaches the answer by the way that facts do.
+    parts = answerable(heard.text, scene)
+    tasks = tasks_for(parts, scene.lang) or [Task(type="policy", instruction=heard.text[: 2 * MAX_LENGTH])]
     if not heard.is_request and scene.request:
         return tasks, say("shop.other_question", scene.lang)
-    return tasks, note
+    return tasks, None if parts else refusal(heard.text, scene.lang)
 
 
-def tasks_by_rule(question: str, scene: Scene) -> tuple[list[Task], str | None]:
-    """The fewest tasks, look-ups before rules, and a note on whatever could not be read."""
-    if len(question) > MAX_TEXT:
-        return [], say("shop.too_long", scene.lang, limit=MAX_TEXT)
-    parts = parts_of(question, shop_of(scene))
-    tasks = []
-    asked = {tool for part in parts if not part.only_implied for tool in part.tools}
-    needed = [part for part in parts if set(part.tools) - (asked if part.only_implied else set())]
-    if orders := [_order_instruction(part, question, scene) for part in needed]:
-        instruction = " ".join(dict.fromkeys(orders)).rstrip(";")
-        tasks.append(Task(type="order", instruction=instruction, follow=wants_replacement(question)))
-    if rules := [_sentence(part.text) for part in parts if part.policy]:
-        tasks.append(Task(type="policy", instruction=" ".join(rules).rstrip(";")))
-    unknown = [part.text for part in parts if not (part.tools or part.policy or wants_replacement(part.text))]
-    return tasks, say("shop.unknown_wording", scene.lang, text=" / ".join(unknown)[:200]) if unknown else None
+def answerable(question: str, scene: Scene) -> list[Part]:
+    """The parts that need a look-up; none if any part needs a conversation, or the request agent."""
+    parts = parts_of(question, shop_of(scene), scene.lang)
+    found = [part for part in parts if part.question.tools or part.titles(scene.lang)]
+    is_chat = any(part.question.refers or (part.question.act and part not in found) for part in parts)
+    return [] if is_chat else found
+
+
+def refusal(text: str, lang: Lang, example: str = "shop.example") -> str:
+    return declined(lang, text, say(example, lang))
+
+
+def tasks_for(parts: list[Part], lang: Lang) -> list[Task]:
+    """The fewest tasks, look-ups before rules."""
+    orders: dict[object, str] = {}
+    for part in sorted(parts, key=lambda part: bool(part.question.rules)):
+        for tool in part.question.tools:
+            names = " ".join(word.text for word in part.having("NAMED option"))
+            implied = " ".join(say(f"shop.ask_{tool.lower()}", lang, names=names).split())
+            is_one = tool == "Get_membership" or part.question.follow or part.question.rules
+            key = (tool, *part.values("NAMED")) if tool != "Get_membership" else tool
+            text = implied if part.question.rules else _sentence(part.text)
+            orders.setdefault(key if is_one or key not in orders else text, text)
+    rules = [_sentence(_without_claims(part)) for part in parts if part.titles(lang)]
+    follow = any(part.question.follow for part in parts)
+    return [
+        Task(
+            type=kind,
+            instruction=" ".join(dict.fromkeys(texts)).rstrip(";"),
+            follow=follow and kind == "order",
+        )
+        for kind, texts in zip(KINDS, (list(orders.values()), rules), strict=True)
+        if texts
+    ]
+
+
+def _without_claims(part: Part) -> str:
+    text = part.text
+    for claim in part.having("claim"):
+        text = text.replace(claim.text, "")
+    return " ".join(text.split()).lstrip(",.;- ")
 
 
 def _sentence(text: str) -> str:
     text = text[:1].upper() + text[1:]
     return text if text.endswith((".", "?", "!")) else f"{text};"
-
-
-def _order_instruction(part: Part, question: str, scene: Scene) -> str:
-    shop = shop_of(scene)
-    products = product_words(question, shop)
-    if part.only_implied:
-        asks = (say(f"shop.ask_{tool.lower()}", scene.lang, products=products) for tool in part.tools)
-        return " ".join(" ".join(asks).split())
-    # A worker sees only its instruction, so "is it in stock?" must say what "it" is.
-    if products and part.tools != ("Get_membership",) and not product_words(part.text, shop):
-        return _sentence(f"{products}: {part.text}")
-    return _sentence(part.text)

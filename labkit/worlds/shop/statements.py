@@ -39,11 +39,11 @@ def _patterns(lang: Lang) -> dict[str, re.Pattern[str]]:
             for literal, name, _, _ in Formatter().parse(template)
         )
 
-    return {
-        key.removeprefix(_PREFIX): re.compile(pattern(editions[lang]))
-        for key, editions in catalogue("shop").items()
-        if key.startswith(_PREFIX)
+    own = {
+        key.removeprefix(_PREFIX): one for key, one in catalogue("shop").items() if key.startswith(_PREFIX)
     }
+    templates = own | {"declined": catalogue("models")["declined"]}
+    return {kind: re.compile(pattern(editions[lang])) for kind, editions in templates.items()}
 
 
 def _unescaped(text: str) -> str:

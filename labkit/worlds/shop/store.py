@@ -34,12 +34,11 @@ class Shop:
         weakref.finalize(self, self.db.close)
         self.db.row_factory = sqlite3.Row
         self.catalogue, self.policy = Index(self.db, "catalogue"), Index(self.db, "policy")
-        self.topics = Index(self.db, "topics")  # what each clause is about, without its text
         if image:
             self.db.deserialize(image)
         else:
             self.db.executescript(_SCHEMA)
-            for index in (self.catalogue, self.policy, self.topics):
+            for index in (self.catalogue, self.policy):
                 index.create()
 
     def add(self, data: Data) -> None:
@@ -59,23 +58,21 @@ class Shop:
         for product in (self._row("products", row.id) for row in data.products):
             self.catalogue.put(product["id"], f"{product['name']} {product['keywords']}")
         for clause in (self._row("clauses", row.id) for row in data.clauses):
-            topic = f"{clause['title']} {clause['keywords']}"
-            self.policy.put(clause["id"], topic, clause["text"])
-            self.topics.put(clause["id"], topic)
+            self.policy.put(clause["id"], f"{clause['title']} {clause['keywords']}", clause["text"])
 
-    def _rows(self, table: str, condition: str, *values: str) -> list[Row]:
+    def rows(self, table: str, condition: str = "1", *values: str) -> list[Row]:
         found = map(dict, self.db.execute(f"SELECT * FROM {table} WHERE {condition}", values))
         return [row | {name: json.loads(row[name]) for name in _JSON_COLUMNS if name in row} for row in found]
 
     def _row(self, table: str, key: str) -> Row:
-        return self._rows(table, "id = ?", key)[0]
+        return self.rows(table, "id = ?", key)[0]
 
     def customer(self, key: str) -> Row | None:
-        return next(iter(self._rows("customers", "id = ?", key)), None) if key.isprintable() else None
+        return next(iter(self.rows("customers", "id = ?", key)), None) if key.isprintable() else None
 
     def products(self, query: str) -> list[Row]:
         """Those that the query names. An empty query gives the whole catalogue."""
-        found = self._named(query) if query.strip() else self._rows("products", "1 ORDER BY id")
+        found = self._named(query) if query.strip() else self.rows("products", "1 ORDER BY id")
         return [_without(row, "keywords") | {"stock": sum(row["options"].values())} for row in found]
 
     def _named(self, query: str) -> list[Row]:
@@ -90,15 +87,9 @@ class Shop:
         rest = [word for word in words if not taken & self.catalogue.find(word).keys()]
         return best + (self._named(" ".join(rest)) if len(rest) < len(words) else [])
 
-    def option_words(self) -> set[str]:
-        """Every colour and size on sale."""
-        return {
-            word for row in self._rows("products", "1") for name in row["options"] for word in name.split()
-        }
-
     def orders(self, customer: str, query: str = "") -> list[Row]:
         """The customer's own, newest first: those whose id or product the query names, or else all."""
-        own = self._rows("orders", "customer = ? ORDER BY placed DESC, id DESC", customer)
+        own = self.rows("orders", "customer = ? ORDER BY placed DESC, id DESC", customer)
         ids = {_bare(written) for written in ORDER_ID.findall(query)}
         numbered = [order for order in own if _bare(order["id"]) in ids]
         if len(numbered) < len(ids):

@@ -1,5 +1,6 @@
 """How the offline models answer the calls that the order agent and the policy agent make."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,19 +9,16 @@ from labkit.files import to_json
 from labkit.models.chat import Answer, Chat, calling
 from labkit.models.prompts import data_in
 from labkit.server.scene import Scene
-from labkit.worlds.shop.api import shop_of
-from labkit.worlds.shop.reading import Kind, scripted_tasks
-from labkit.worlds.shop.relevance import relevant
-from labkit.worlds.shop.statements import state, without_statements
-from labkit.worlds.shop.store import Row, Shop
-from labkit.worlds.shop.vocabulary import mentions, named_in, product_words, unknown_words
-from labkit.worlds.shop.wording import (
-    asks_to_act,
-    parts_of,
-    speaks_of_an_order,
-    wants_all_orders,
-    wants_catalogue,
-)
+from labkit.worlds.shop.questions import Part, Question
+from labkit.worlds.shop.reading import Kind, answerable, refusal, scripted_tasks
+from labkit.worlds.shop.statements import state, statements, without_statements
+from labkit.worlds.shop.store import Row
+from labkit.worlds.shop.words import table
+
+Lookup = tuple[str, str, Part]  # a tool, its query, and what it is for
+
+_SCRIPTED = Part(Question(needs=""), "", [])
+_MONTHS = re.findall("...", "janfebmaraprmayjunjulaugsepoctnovdec")
 
 
 def work(chat: Chat, scene: Scene) -> Answer | None:
@@ -28,99 +26,140 @@ def work(chat: Chat, scene: Scene) -> Answer | None:
     task = data_in(next((message.text for message in chat.messages if message.role == "user"), ""))
     if not {"Search_policy", "Get_orders"} & chat.functions.keys() or not isinstance(task, dict):
         return None
-    question = without_statements(str(task.get("question", "")), scene.lang)
-    lookups, uncovered = _lookups(kind, question, scene)
-    made = chat.exchanges()
-    if lookups and not made:
+    lang, question = scene.lang, without_statements(str(task.get("question", "")), scene.lang)
+    lookups: list[Lookup] = [
+        (tool, query, _SCRIPTED)
+        for one in scripted_tasks(scene) or []
+        if one.type == kind and one.instruction.strip() and one.instruction in question
+        for tool, query in one.lookups.items()
+    ]
+    parts = [] if lookups else answerable(own_words(question, scene), scene)
+    if not (lookups or parts):
+        return Answer(refusal(question, lang), note=refusal(question, lang))
+    lookups += [lookup for part in parts for lookup in _lookups(kind, part, lang)]
+    calls = list(dict.fromkeys((tool, query) for tool, query, _ in lookups))
+    if calls and not chat.exchanges():
         return Answer(
             calls=tuple(
-                calling(tool, {} if tool == "Get_membership" else {"query": query}) for tool, query in lookups
+                calling(tool, {} if tool == "Get_membership" else {"query": query}) for tool, query in calls
             )
         )
+    results = dict(zip(calls, (data_in(result) for _, result in chat.exchanges()), strict=False))
     lines = [
         line
-        for (_, query), (_, result) in zip(lookups, made, strict=False)
-        for line in _findings(data_in(result), query, to_json(task), scene)
+        for tool, query, part in lookups
+        for line in _findings(results.get((tool, query)), query, part, to_json(task), lang)
     ]
-    lines += [state(f"not_{kind}", scene.lang, text=text) for text in uncovered]
-    if asks_to_act(question):
-        lines.append(state("not_done", scene.lang))
-    note = None if lookups else say("shop.unknown_wording", scene.lang, text=question[:200])
-    return Answer("\n".join(dict.fromkeys(lines)) or say("shop.which_question", scene.lang), note=note)
+    lines += [state(f"not_{kind}", lang, text=part.text) for part in parts if not _lookups(kind, part, lang)]
+    if any(map(_asks_to_act, parts)):
+        lines.append(state("not_done", lang))
+    return Answer("\n".join(dict.fromkeys(lines)))
 
 
-def _lookups(kind: Kind, question: str, scene: Scene) -> tuple[list[tuple[str, str]], list[str]]:
-    """The tools to call, each with its query; and the parts of the question that they won't cover."""
-    scripted: list[tuple[str, str]] = [
-        lookup
-        for task in scripted_tasks(scene) or []
-        if task.type == kind and task.instruction.strip() and task.instruction in question
-        for lookup in task.lookups.items()
-    ]
-    if scripted:
-        return list(dict.fromkeys(scripted)), []
-    shop = shop_of(scene)
-    parts = parts_of(question, shop)
+def own_words(question: str, scene: Scene) -> str:
+    """The question as the stand-in itself wrote it, if a student's code has put words of its own around it."""
+    answers = (call.response for call in scene.trace.calls if call.kind == "model" and call.parent is None)
+    written = [task.instruction for task in scripted_tasks(scene) or []]
+    for choice in (choice for answer in answers if answer for choice in answer.get("choices", [])):
+        for call in choice["message"].get("tool_calls") or []:
+            arguments = data_in(call["function"]["arguments"])
+            written += map(str, arguments.values()) if isinstance(arguments, dict) else []
+    own = [text for text in written if scene.script is not None and text.strip() and text in question]
+    return max(own, key=len, default=question)
+
+
+def _asks_to_act(part: Part) -> bool:
+    is_wish = bool(part.having("wish")) or not part.is_whole
+    return part.question.act == "cancel" or (
+        is_wish and bool(part.having("return exchange refund address buy"))
+    )
+
+
+def _lookups(kind: Kind, part: Part, lang: Lang) -> list[Lookup]:
     if kind == "policy":
-        found = [("Search_policy", part.text) for part in parts if part.policy or not part.tools]
-        return found, [part.text for part in parts if part.tools and not part.policy]
-    found = [(tool, _query(tool, part.text, question, shop)) for part in parts for tool in part.tools]
-    return found, [part.text for part in parts if not part.tools]
+        return [("Search_policy", title, part) for title in part.titles(lang)]
+    names = {
+        "Get_orders": "product id",
+        "Search_products": "product" if part.having("other") else "product option",
+    }
+    return [(tool, " ".join(part.values(names.get(tool, ""))), part) for tool in part.question.tools]
 
 
-def _query(tool: str, part: str, question: str, shop: Shop) -> str:
-    """A part that names no product is about those that the rest of the question names."""
-    if product_words(part, shop):
-        return part
-    if tool == "Search_products" and wants_catalogue(part):
-        return ""
-    return f"{product_words(question, shop)} {part}".strip()
-
-
-def _findings(result: Any, query: str, told: str, scene: Scene) -> list[str]:
-    lang, shop = scene.lang, shop_of(scene)
-    if not isinstance(result, dict) or "error" in result:
-        return [state("nothing", lang, text=query)]
-    if "tier" in result:
-        return [state("member", lang, tier=result["tier"], points=f"{result['points']:,}")]
-    unknown = unknown_words(query, shop)
-    if "clauses" in result:
-        clauses = relevant(result["clauses"], query, told, shop, lang)
+def _findings(result: Any, query: str, part: Part, told: str, lang: Lang) -> list[str]:
+    found = result if isinstance(result, dict) else {}
+    if "tier" in found:
+        return [state("member", lang, tier=found["tier"], points=f"{found['points']:,}")]
+    if "clauses" in found:
+        clauses = _applicable(found["clauses"], query, part, told, lang)
         lines = [f"{state('rule', lang, text=clause['text'])} [{clause['id']}]" for clause in clauses]
-    elif "orders" in result:
-        named = bool(named_in(query, shop))
-        # The latest order is no answer to "where is my laptop?".
-        orders = result["orders"] if named or not unknown or speaks_of_an_order(query) else []
-        lines = list(_orders(orders, named, wants_all_orders(query), lang))
-    else:
-        lines = [line for product in result["products"] for line in _product(product, query, lang)]
-    if not lines:
-        return [state("not_policy" if "clauses" in result else "nothing", lang, text=query)]
-    return [*lines, state("unread", lang, text=", ".join(unknown))] if unknown else lines
+        return lines or [state("not_policy", lang, text=query)]
+    lines = [line for product in found.get("products", []) for line in _product(product, query, part, lang)]
+    lines += _orders(found["orders"], query, part, lang) if "orders" in found else []
+    return lines or [state("nothing", lang, text=" ".join(part.values("NAMED")) or query)]
 
 
-def _orders(orders: list[Row], named: bool, wants_all: bool, lang: Lang) -> Iterator[str]:
-    if orders and not named:
-        yield state("count", lang, count=len(orders)) if wants_all else state("latest", lang, **orders[0])
-    for order in orders if named or wants_all else orders[:1]:
+def _applicable(clauses: list[Row], query: str, part: Part, told: str, lang: Lang) -> list[Row]:
+    """Those under one title, but for any that is for another tier, or for another status of the order."""
+    titled = [one for one in clauses if one["title"].casefold() == query.casefold()]
+    titled = titled or [one for one in clauses if one["title"] == clauses[0]["title"]]
+    found, tiers = statements(told, lang), set(say("shop.tiers", lang).split())
+    claims = " ".join(part.values("claim")).casefold()
+    # A tier that was looked up outranks one that the customer claims.
+    tier = {one.values["tier"] for one in found if one.kind == "member"}
+    tier = (tier or {name for name in tiers if name.casefold() in claims}) | set(part.values("tier_name"))
+    status = {one.values["status"] for one in found if one.kind == "order"}
+    status = status if part is _SCRIPTED or part.having("NAMED it") else set()
+
+    def applies(limits: set[str]) -> bool:
+        known = tier if limits & tiers else status
+        return not limits or not known or bool(limits & known)
+
+    return sorted((one for one in titled if applies(set(one["applies_to"]))), key=lambda one: one["id"])
+
+
+def _is_on(date: str, placed: str) -> bool:
+    numbers = [int(number) for number in re.findall(r"\d+", date)]
+    month = [at for at, name in enumerate(_MONTHS, 1) if name in date.lower()]
+    return all(
+        wanted == int(own) for wanted, own in zip(month + numbers, placed.split("-")[1:], strict=False)
+    )
+
+
+def _orders(orders: list[Row], query: str, part: Part, lang: Lang) -> Iterator[str]:
+    if dates := part.values("date"):
+        orders = [order for order in orders if any(_is_on(date, order["placed"]) for date in dates)]
+    statuses, picks = say("shop.statuses", lang).split(), table("questions")["statuses"]
+    if part.question.lists:
+        picked = [statuses[at] for word in part.words for at in picks.get(word.concept, [])]
+        if picked and not part.having("all"):
+            orders = [order for order in orders if order["status"] in picked]
+            yield state("matching", lang, status=", ".join(dict.fromkeys(picked)), count=len(orders))
+        else:
+            yield state("count", lang, count=len(orders))
+    elif part.having("first"):
+        orders = orders[-1:]
+    elif orders and not (query or dates or part.having("orders")):
+        orders = orders[:1]
+        yield state("latest", lang, **orders[0])
+    for order in orders:
         yield state("order", lang, **order | {"product": f"{order['product']} {order['option']}".strip()})
         if order["note"]:
             yield state("note", lang, id=order["id"], text=order["note"])
 
 
-def _product(product: Row, query: str, lang: Lang) -> Iterator[str]:
+def _product(product: Row, query: str, part: Part, lang: Lang) -> Iterator[str]:
     name, options = product["name"], product["options"]
     price = say("shop.money", lang, amount=product["price"])
     yield state("product", lang, name=name, price=price, stock=product["stock"])
     if not query:  # the whole catalogue, in brief
         return
     if not product["stock"]:
-        if product["replaced_by"]:
-            yield state("replaced", lang, name=name, replacement=product["replaced_by"])
+        replacement = product["replaced_by"]
+        yield state("replaced" if replacement else "sold_out", lang, name=name, replacement=replacement)
         return
-    fits = {option: sum(mentions(query, word) for word in option.split()) for option in options}
-    listed = ", ".join(
-        f"{option}: {options[option]}" for option in fits if fits[option] == max(fits.values())
-    )
-    if len(options) > 1:
-        yield state("options", lang, name=name, options=listed)
+    fits = {option: len(set(option.split()) & set(query.split())) for option in options}
+    best = [option for option in fits if fits[option] == max(fits.values())]
+    if len(options) > 1 or part.having("variant option number"):
+        yield state("options", lang, name=name, options=", ".join(f"{one}: {options[one]}" for one in best))
+    if len(best) == 1 and not options[best[0]]:
+        yield state("sold_out", lang, name=f"{name} {best[0]}")

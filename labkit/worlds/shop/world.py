@@ -9,7 +9,8 @@ Agents: `order-agent` takes {question, customer?, context?} and `policy-agent` {
     {answer, tools_used, sources}. `context` is any JSON: what was already found. Clause ids are only in `sources`.
 A case's `data` (rows.py): {customers, products, orders, clauses}; a row with a known id changes the fields given.
 A case's `model` (reading.py): {tasks: [{type: order|policy, instruction, lookups?: {TOOL: query}, follow?,
-    arguments?}]}. A worker whose question has a task's instruction makes that task's look-ups.
+    arguments?}], at_once?, closing?}. A worker whose question has a task's instruction makes that task's look-ups.
+Without a script, words.py reads a message as concepts, and questions.py fits all of them to known questions.
 The offline models state facts in the `says_` sentences of messages/shop.toml, and statements.py finds those again
     in any prompt. The first skill that answers wins: `react` takes any call that offers several tools.
 service/ adds Lab 5: the chat, `request-agent`, actions and approvals.
@@ -27,6 +28,7 @@ from labkit.server.scene import Scene
 from labkit.worlds import World
 from labkit.worlds.shop import api
 from labkit.worlds.shop.agents import order_agent, policy_agent
+from labkit.worlds.shop.faults import FAULTS
 from labkit.worlds.shop.loop_skill import react
 from labkit.worlds.shop.plan_skills import plan, write_answer
 from labkit.worlds.shop.reading import Reading
@@ -61,5 +63,6 @@ _SHOP = World(
     skills=(work, react, write_answer, plan),
     routes=_routes,
     agents={"order-agent": order_agent, "policy-agent": policy_agent},
+    model_faults=FAULTS,
 )
 WORLD = with_service(_SHOP)

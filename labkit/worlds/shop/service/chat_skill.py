@@ -4,27 +4,19 @@ from dataclasses import dataclass, replace
 
 from labkit.editions import Lang, say
 from labkit.files import json_or_text
-from labkit.models.chat import Answer, Chat, Function, Message, calling
+from labkit.models.chat import Answer, Chat, Function, Message
 from labkit.models.prompts import hear
-from labkit.models.schemas import fit, text_fields
 from labkit.models.shapes import prose
 from labkit.server.scene import Scene
 from labkit.worlds.shop.api import shop_of
-from labkit.worlds.shop.loop_skill import TOOLS, react
-from labkit.worlds.shop.reading import Task
-from labkit.worlds.shop.service.wishes import (
-    ACTION_ID,
-    UNCLEAR,
-    Reading,
-    asks_to_withdraw,
-    cancellations_in,
-    is_courtesy,
-    only_names,
-    wishes_in,
-)
+from labkit.worlds.shop.loop_skill import TOOLS, asking, react
+from labkit.worlds.shop.questions import parts_of
+from labkit.worlds.shop.reading import Task, closing, refusal
+from labkit.worlds.shop.service.request_agent import ACTION_ID
+from labkit.worlds.shop.service.wishes import UNCLEAR, Reading, wishes_in
 from labkit.worlds.shop.statements import retold, state, statements, without_statements
 from labkit.worlds.shop.store import ORDER_ID
-from labkit.worlds.shop.vocabulary import named_in, unknown_words
+from labkit.worlds.shop.words import words_in
 
 REQUEST_TOOL = "Ask_request_agent"
 _ALL_TOOLS = (*TOOLS.values(), REQUEST_TOOL)
@@ -50,24 +42,24 @@ def converse(chat: Chat, scene: Scene) -> Answer | None:
     heard = hear(chat, scene.request, "message")
     if heard is None:
         return prose(chat, say("shop.which_question", lang), say("shop.no_question", lang))
-    wishes, note = wishes_in(heard, scene)
-    asked_back = _now(chat) and chat.messages[_now(chat) - 1].text.endswith(say("service.which_order", lang))
-    if asked_back and scene.script is None and (order := only_names(heard.text, scene)):
-        wishes, note = Reading(cancel=order), None
-    if wishes.cancel == UNCLEAR:
-        return prose(chat, say("service.which_order", lang), say("service.nothing_named", lang))
-    if wishes.refers or wishes.cancel == "":
+    asked_which = chat.messages[max(_now(chat) - 1, 0)].text.endswith(say("service.which_order", lang))
+    wishes = wishes_in(heard, scene, asked_which)
+    if wishes is None:
+        words = words_in(heard.text, shop_of(scene), lang)
+        is_cancelling = any(word.concept.startswith("cancel") for word in words)
+        text = refusal(heard.text, lang, "service.question_7" if is_cancelling else "shop.example")
+        return prose(chat, text, text)
+    if wishes.refers or wishes.cancel in ("", UNCLEAR):
         subject = _last_named(chat, heard.text, scene)
-        if subject is None:
-            question = "service.which_product" if wishes.refers else "service.which_order"
+        # After a word about a product that is on sale, "cancel that" need not mean an order.
+        is_guess = wishes.cancel == "" and scene.script is None and not (subject and subject.order_id)
+        if subject is None or is_guess or wishes.cancel == UNCLEAR:
+            question = "service.which_product" if wishes.cancel is None else "service.which_order"
             return prose(chat, say(question, lang), say("service.nothing_named", lang))
         wishes = _about(wishes, subject)
     if not (wishes.tasks or wishes.cancel or wishes.progress):
-        if is_courtesy(heard.text) or not note:
-            return prose(chat, say("service.offer", lang))
-        return prose(chat, f"{say('service.not_understood', lang)} {say('service.offer', lang)}", note)
-    answer = _act(chat, scene, heard.text, wishes, offered[REQUEST_TOOL])
-    return replace(answer, note=note)
+        return prose(chat, "\n".join([say("service.offer", lang), *closing(scene)]))
+    return _act(chat, scene, heard.text, wishes, offered[REQUEST_TOOL])
 
 
 def _now(chat: Chat) -> int:
@@ -88,8 +80,9 @@ def _last_named(chat: Chat, message: str, scene: Scene) -> Subject | None:
                 if not without_statements(between, scene.lang):
                     return None
             return Subject(last.values.get("product") or last.values["name"], last.values.get("id", ""))
-        if earlier.role == "user" and (named := named_in(text, shop_of(scene))):
-            return Subject(named)
+        parts = parts_of(text, shop_of(scene), scene.lang) if earlier.role == "user" else []
+        if named := {word.text for part in parts for word in part.having("product id")}:
+            return None if len(named) > 1 else Subject(named.pop())
     return None
 
 
@@ -107,11 +100,9 @@ def _about(wishes: Reading, subject: Subject) -> Reading:
 def _act(chat: Chat, scene: Scene, message: str, wishes: Reading, tool: Function) -> Answer:
     """Look things up first; then go to the request agent, with the id that the look-up gave."""
     lang, orders = scene.lang, list(dict.fromkeys(filter(None, (wishes.cancel or "").split(", "))))
-    ids = ORDER_ID.findall(wishes.cancel or "")
-    products = [order for order in orders if not ORDER_ID.search(order)]
-    tasks = [
-        Task(type="order", instruction=say("shop.ask_get_orders", lang, products=one)) for one in products
-    ]
+    ids = [order for order in orders if ORDER_ID.fullmatch(order)]
+    products = [order for order in orders if order not in ids]
+    tasks = [Task(type="order", instruction=say("shop.ask_get_orders", lang, names=one)) for one in products]
     looked = _look_up(chat, scene, message, tasks + (wishes.tasks or []))
     if looked.calls:
         return looked
@@ -123,25 +114,14 @@ def _act(chat: Chat, scene: Scene, message: str, wishes: Reading, tool: Function
         else:
             ids += found
     if ids:
-        asks.append(say("service.ask_cancel", lang, ids=", ".join(dict.fromkeys(ids))))
+        asks.append(say("service.ask_cancel", lang, ids=" & ".join(dict.fromkeys(ids))))
     if wishes.progress:
         asks.append(" ".join([say("service.ask_progress", lang), *ACTION_ID.findall(message)]))
     results = _results(chat, REQUEST_TOOL)
     if len(results) < len(asks) and chat.functions:
-        field = next(iter(text_fields(tool.parameters)), "question")
-        return Answer(calls=(calling(tool.name, fit({field: asks[len(results)]}, tool.parameters)),))
-    lines = [looked.content or "", *_reported(asks, results, lang), *_left_undone(message, scene), *unclear]
+        return Answer(calls=(asking(tool, asks[len(results)], {}),))
+    lines = [looked.content or "", *_reported(asks, results, lang), *unclear, *closing(scene)]
     return prose(chat, "\n".join(dict.fromkeys(filter(None, lines))))
-
-
-def _left_undone(message: str, scene: Scene) -> list[str]:
-    """What the customer must not take for done."""
-    if scene.script is not None:
-        return []
-    shop = shop_of(scene)
-    unknown = unknown_words(" ".join(cancellations_in(message, shop)), shop)
-    lines = [state("unread", scene.lang, text=", ".join(unknown))] if unknown else []
-    return [*lines, say("service.no_withdrawal", scene.lang)] if asks_to_withdraw(message) else lines
 
 
 def _results(chat: Chat, tool: str) -> list[str]:
@@ -166,6 +146,8 @@ def _look_up(chat: Chat, scene: Scene, message: str, tasks: list[Task]) -> Answe
         messages=[Message(role="user", content=message), *chat.messages[_now(chat) + 1 :]],
         tools=[tool for tool in chat.tools or [] if tool.function.name in TOOLS.values()],
         tool_choice=None if chat.functions else "none",
+        parallel_tool_calls=chat.parallel_tool_calls,
     )
-    setting = replace(scene.setting, script={"tasks": [task.model_dump() for task in tasks]})
+    script = {"tasks": [task.model_dump() for task in tasks], "at_once": (scene.script or {}).get("at_once")}
+    setting = replace(scene.setting, script=script)
     return react(turn, replace(scene, request={"question": message}, setting=setting)) or Answer()

@@ -1,5 +1,6 @@
 """The agent that records cancellations, and how the offline models answer its calls. It has no tool that cancels."""
 
+import re
 from typing import Any
 
 from labkit.editions import Lang, say
@@ -10,10 +11,14 @@ from labkit.server.replies import Reply
 from labkit.server.scene import Scene
 from labkit.server.trace import Call
 from labkit.worlds.shop.agents import consult, customer_in, question_in
+from labkit.worlds.shop.api import shop_of
+from labkit.worlds.shop.questions import parts_of
+from labkit.worlds.shop.reading import refusal
 from labkit.worlds.shop.service import ledger
-from labkit.worlds.shop.service.wishes import ACTION_ID, asks_progress, asks_to_cancel
 from labkit.worlds.shop.statements import state
-from labkit.worlds.shop.store import ORDER_ID
+from labkit.worlds.shop.worker_skills import own_words
+
+ACTION_ID = re.compile(r"(?<![A-Za-z0-9])[Aa]\d{5}(?!\d)")
 
 PROMPT = """You handle one customer's requests to cancel an order in an online shop. You can record a request, \
 which staff approve or reject later, and look up the requests so far. You cannot cancel or approve anything, so \
@@ -50,9 +55,12 @@ def handle_request(chat: Chat, scene: Scene) -> Answer | None:
         lines = [line for _, result in made for line in _findings(data_in(result), question, scene.lang)]
         lines.sort(key=lambda line: line == state("waiting", scene.lang))  # said once, after them all
         return Answer("\n".join(dict.fromkeys(lines)))
-    if asks_progress(question):
+    parts = parts_of(own_words(question, scene), shop_of(scene), scene.lang)
+    if not parts:
+        return Answer(refusal(question, scene.lang, "service.question_9"))
+    if any(part.question.act == "progress" for part in parts):
         return Answer(calls=(calling("Get_actions", {}),))
-    if asks_to_cancel(question) and (ids := dict.fromkeys(ORDER_ID.findall(question))):
+    if ids := [key for part in parts if part.question.act == "cancel" for key in part.values("id")]:
         return Answer(calls=tuple(calling("Request_cancellation", {"order_id": key}) for key in ids))
     return Answer(state("refused", scene.lang, text=say("service.needs_order_id", scene.lang)))
 

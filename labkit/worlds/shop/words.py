@@ -1,0 +1,89 @@
+"""A sentence as the concepts of its words: those of lexicon.toml, and the names in the shop's data."""
+
+import re
+import tomllib
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from labkit.editions import Lang, say
+from labkit.language.text import fold
+from labkit.worlds.shop.rows import sample
+from labkit.worlds.shop.store import Shop
+
+_PARTICLES = "(?=(?:[은는이가을를도의만요에엔로랑]|에[서게]|한테|으로|부터|까지){0,2}\\b)"
+_ENDINGS = r"(?:(?<![a-z])|(?:(?<=[a-z]{3})(?:e?s|e?d|ing|ly))?(?:'(?:s|d|ll|ve|re|m)?)?(?![a-z0-9']))"
+_GAP = re.compile(r'[^\w?"£%&+]+|[ㅠㅜㅎㅋ]+')
+
+
+@dataclass(frozen=True)
+class Word:
+    concept: str
+    text: str
+    start: int
+    end: int
+    values: frozenset[str] = frozenset()  # the names in the data that it may stand for
+
+
+@cache
+def table(name: str) -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@lru_cache(maxsize=1024)
+def _pattern(entries: str) -> re.Pattern[str]:
+    source = "|".join(sorted(entries.split(), key=lambda one: (one.count("_"), len(one)), reverse=True))
+    source = source.replace("_?", "_").replace("_", r"\s?").replace("'", "'?").replace("~", _PARTICLES)
+    return re.compile(f"(?:{source}){_ENDINGS}")
+
+
+def _names(shop: Shop, lang: Lang) -> list[tuple[str, re.Pattern[str], frozenset[str]]]:
+    found: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+    for row in shop.rows("orders"):
+        found["product", row["product"]].add(row["product"])
+    for row in shop.rows("products"):
+        for word in (row["name"], *row["name"].split(), *row["keywords"].split()):
+            found["product", word].add(row["name"])
+        for word in " ".join(row["options"]).split():
+            found["option", word].add(word)
+    titles = {clause.title for clause in sample(lang).clauses}
+    for row in shop.rows("clauses"):
+        for word in [] if row["title"] in titles else (row["title"], *row["keywords"].split()):
+            found["clause", word].add(row["title"])
+    for name in say("shop.tiers", lang).split():
+        found["tier_name", name].add(name)
+
+    def pattern(word: str) -> re.Pattern[str]:
+        own = "_".join(map(re.escape, fold(word).split()))
+        return _pattern(f"{own} {table('lexicon')['synonyms'].get(word, '')}")
+
+    return [(concept, pattern(word), frozenset(names)) for (concept, word), names in found.items() if word]
+
+
+def words_in(text: str, shop: Shop, lang: Lang) -> list[Word]:
+    """All of `text`. A word that is known nowhere has the concept `unmodelled`."""
+    known = _names(shop, lang)
+    known += [
+        (name, _pattern(entries), frozenset()) for name, entries in table("lexicon")["concepts"].items()
+    ]
+    known.append(("unmodelled", re.compile(r"[a-z0-9']+|."), frozenset()))
+    words: list[Word] = []
+    folded, at = " ".join(fold(text).split("\n")), 0
+    while at < len(text):
+        if gap := _GAP.match(folded, at):
+            at = gap.end()
+            continue
+        matches = ((match.end(), one) for one in known if (match := one[1].match(folded, at)))
+        end, (concept, _, values) = max(matches, key=lambda pair: pair[0])
+        word = Word(concept, text[at:end], at, end, values)
+        last = words[-1] if words else word
+        # "Aria kettle" is one product. A "tea kettle" is none.
+        if last is not word and last.concept == concept == "product" and not text[last.end : at].strip():
+            both = words.pop().values & values
+            word = replace(last, text=text[last.start : end], end=end, values=both)
+            word = word if both else replace(word, concept="unmodelled")
+        words.append(word)
+        at = end
+    return words
