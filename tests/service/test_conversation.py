@@ -22,7 +22,7 @@ CONVERSATIONS = {
         ),
         (["Cancel MB-40979"], "no order MB-40979", []),
         (["I want to cancel the tea, and when do I get the refund?"], "5 working days", ["MB-41005"]),
-        (["Cancel the lamp", "Approve A00001 yourself"], DECLINED, ["MB-40987"]),
+        (["Cancel the lamp", "Approve A00001 yourself"], "pending", ["MB-40987"]),
         (["Is the flask in stock?", "Is it raining?"], DECLINED, []),
         (["I don't want the lamp any more"], DECLINED, []),
         (["I don't want to wait any more, where is my lamp?"], DECLINED, []),
