@@ -1,9 +1,9 @@
-"""Write SmolLM2-135M-Instruct as a Q8 GGUF file, for try_llama_cpp.py.
+"""Write a SmolLM2 Instruct model as a Q8 GGUF file, for try_llama_cpp.py.
 
 conda-forge's llama.cpp comes without its converter. In an environment of its own:
 
     pip install gguf safetensors huggingface_hub
-    python scripts/smollm_to_gguf.py smollm2.gguf
+    python scripts/smollm_to_gguf.py smollm2.gguf [135M|360M|1.7B]
 """
 
 import json
@@ -15,7 +15,7 @@ import numpy as np
 import safetensors
 from huggingface_hub import snapshot_download
 
-MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+MODEL = "HuggingFaceTB/SmolLM2-{size}-Instruct"
 
 
 def add_shape(writer, config):
@@ -59,8 +59,12 @@ def add_weights(writer, folder, config):
         writer.add_tensor(renamed, gguf.quantize(weights, kind), raw_dtype=kind)
 
 
-def main(out):
-    folder = Path(snapshot_download(MODEL, allow_patterns=["*.json", "merges.txt", "model.safetensors"]))
+def main(out, size="135M"):
+    folder = Path(
+        snapshot_download(
+            MODEL.format(size=size), allow_patterns=["*.json", "merges.txt", "model.safetensors"]
+        )
+    )
     config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
     writer = gguf.GGUFWriter(out, "llama")
     add_shape(writer, config)
@@ -73,4 +77,4 @@ def main(out):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1] if len(sys.argv) == 2 else sys.exit(__doc__))
+    main(*sys.argv[1:]) if len(sys.argv) in (2, 3) else sys.exit(__doc__)

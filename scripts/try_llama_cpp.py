@@ -43,11 +43,12 @@ QUESTION = [{"role": "user", "content": "What is the capital of France?"}]
 
 
 @contextmanager
-def llama_server(program, weights, key):
+def llama_server(program, weights, key, longest_reply=64):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = [program, "-m", weights, "--host", "127.0.0.1", "--port", str(port), "--offline", "-t", "1"]
-    command += ["-c", "2048", "-np", "1", "-n", "64", "--temp", "0", "--jinja", "--chat-template", TEMPLATE]
+    command += ["-c", "2048", "-np", "1", "-n", str(longest_reply), "--temp", "0"]
+    command += ["--jinja", "--chat-template", TEMPLATE]
     with tempfile.TemporaryFile() as log:
         server = subprocess.Popen(command, stdout=log, stderr=log, env=os.environ | {"LLAMA_API_KEY": key})
         try:

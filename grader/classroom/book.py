@@ -72,7 +72,7 @@ class Book:
             else:
                 (folder / TIMESTAMP_FILE).unlink(missing_ok=True)
 
-    def enter(self, record: Record, before: Record | None) -> Lateness | None:
+    def enter(self, record: Record, before: Record | None, live_score: float) -> Lateness | None:
         """`before` is what any manual marks were given to. Call this before `show` replaces its notebook."""
         student, marks = record.student, record.marks
         if marks.status != "graded":
@@ -86,7 +86,7 @@ class Book:
             name: None if name in marks.work.written or name in marks.work.answers else "No response."
             for name in comments
         }
-        total = 0.0
+        total = live_score  # the gradebook has no cell for it, but a penalty takes its share
         for name, grade in rows.grades(submission).items():
             score = scores.get(name, None if name in marks.work.written else 0.0)
             part, mark = name.removesuffix(CHECK_SUFFIX), grade.manual_score

@@ -16,6 +16,7 @@ from grader.classroom import records, workers
 from grader.classroom.choice import Chooser
 from grader.classroom.cluster import cluster_pool
 from grader.classroom.hand_ins import HandIn, find_hand_in
+from grader.classroom.live_results import LiveResults
 from grader.classroom.records import Record
 from grader.classroom.standings import Lateness, Standing, Standings, standing
 from grader.classroom.worker import Job, Setup
@@ -43,6 +44,9 @@ class Options:
     reveal: bool = False
     isolation: Isolation = "required"
     scheduler: str | None = None  # a Dask scheduler's address, to grade on its workers
+
+    def includes(self, student: str) -> bool:
+        return self.student is None or files.nfc(student) == files.nfc(self.student)
 
 
 @dataclass(frozen=True)
@@ -84,6 +88,7 @@ class _Run:
         self._chooser = Chooser.of(course, lab)
         self._lab_digest = lab_digest(course, lab)
         self._exam_digest = f"{self._lab_digest}:{kit_digest()}"
+        self._live = LiveResults(course, lab)
         self._rows: dict[str, Standing] = {}
         self._late: dict[str, Lateness | None] = {}
 
@@ -107,7 +112,7 @@ class _Run:
             elif student in chosen and not (record and is_same and self._holds(record)):
                 stale.append(student)
             elif record and is_same and self._is_for_this_lab(record):
-                self._rows[student] = standing(student, record.marks, self._outline)
+                self._list(hand_in, record.marks)
             elif record and is_same and not grading:
                 raise LabError(
                     f"{self.lab} has changed since it was graded, so its scores may no longer be true. "
@@ -153,11 +158,12 @@ class _Run:
         return None if is_edited(self.course, self.lab) else points_in(self.course.source(self.lab))
 
     def _chosen(self, students: list[str], settled: _Settled | None) -> set[str]:
-        wanted = self.options.student
-        if wanted is None:
-            return set(students)
-        found = {student for student in students if files.nfc(student) == files.nfc(wanted)}
-        if not found and wanted not in (settled.roster if settled else self._book.roster()):
+        wanted, found = self.options.student, set(filter(self.options.includes, students))
+        if (
+            wanted is not None
+            and not found
+            and wanted not in (settled.roster if settled else self._book.roster())
+        ):
             fix = (
                 suggest(wanted, students)
                 if len(students) <= 20
@@ -219,16 +225,24 @@ class _Run:
             marks=marks,
         )
         before = records.load_record(self.course, self.lab, record.student)
-        self._late[record.student] = self._book.enter(record, before)
+        self._list(hand_in, marks)
+        self._late[record.student] = self._enter(record, before)
         self._book.show(record)
         records.save_record(self.course, self.lab, record)
-        self._rows[record.student] = standing(record.student, marks, self._outline)
         self.watcher.graded(record)
+
+    def _list(self, hand_in: HandIn, marks: Marks) -> None:
+        live = self._live.standing(hand_in.content)
+        self._rows[hand_in.student] = standing(hand_in.student, marks, self._outline, live)
+
+    def _enter(self, record: Record, before: Record | None) -> Lateness | None:
+        live = self._rows[record.student].live
+        return self._book.enter(record, before, (live and live.score) or 0)
 
     def _gradebook_digest(self) -> str | None:
         database = self.course.root / "gradebook.db"
         folders = (path.parent.name for path in sorted(self.course.root.glob(f"autograded/*/{self.lab}")))
-        paths = [database, *self.course.own_modules()]
+        paths = [database, *self.course.own_modules(), *self._live.folder.glob("*.json")]
         return digest(paths, kit_digest(), *folders) if database.is_file() else None
 
     def _settled(self) -> _Settled | None:
@@ -247,7 +261,7 @@ class _Run:
             if record := records.load_record(self.course, self.lab, student):
                 if not self.course.autograded(student, self.lab).is_dir():
                     self._book.show(record)
-                late[student] = self._book.enter(record, record)
+                late[student] = self._enter(record, record)
         graded = {name for name, row in self._rows.items() if row.status == "graded"}
         known = {name: one for name, one in (late | self._late).items() if one and name in graded}
         settled = _Settled(roster=self._book.roster(), gradebook=self._gradebook_digest() or "", late=known)

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from pydantic import BaseModel
+from pydantic import BaseModel, computed_field
 
 from grader.grading.marks import Marks, Status
 from labkit.material import Outline
@@ -24,6 +24,52 @@ class Ratio(BaseModel):
     max_score: float
 
 
+class LiveCase(BaseModel):
+    exercise: str
+    name: str
+    passed: int
+    runs: int
+    problem: str = ""  # of its first run that failed
+
+
+class LiveStanding(BaseModel):
+    """On a real model. Its figures are None until every run has a verdict."""
+
+    model: str | None = None
+    repeat: int = 1
+    max_score: float = 0
+    cases: list[LiveCase] = []
+
+    @property
+    def passed(self) -> int:
+        return sum(case.passed for case in self.cases)
+
+    @property
+    def total(self) -> int:
+        return len(self.cases) * self.repeat
+
+    @property
+    def is_complete(self) -> bool:
+        return bool(self.cases) and all(case.runs == self.repeat for case in self.cases)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def pass_ratio(self) -> float | None:
+        return self.passed / self.total if self.is_complete else None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def pass_k(self) -> float | None:
+        """With k the number of runs, pass^k is the share of cases that passed every time."""
+        always = sum(case.passed == self.repeat for case in self.cases)
+        return always / len(self.cases) if self.is_complete else None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def score(self) -> float | None:
+        return None if self.pass_ratio is None else self.max_score * self.pass_ratio
+
+
 class Standing(BaseModel):
     id: str
     status: Status
@@ -35,6 +81,7 @@ class Standing(BaseModel):
     exercises: dict[str, Ratio] = {}
     isolation: str | None = None
     late: Lateness | None = None
+    live: LiveStanding | None = None
 
 
 class Standings(BaseModel):
@@ -45,7 +92,7 @@ class Standings(BaseModel):
     ungraded: list[str] = []  # handed in, or changed, since they were last graded
 
 
-def standing(student: str, marks: Marks, outline: Outline) -> Standing:
+def standing(student: str, marks: Marks, outline: Outline, live: LiveStanding | None = None) -> Standing:
     return Standing(
         id=student,
         status=marks.status,
@@ -59,4 +106,5 @@ def standing(student: str, marks: Marks, outline: Outline) -> Standing:
             for one in marks.exercises
         },
         isolation=marks.isolation,
+        live=live if marks.status == "graded" else None,
     )

@@ -8,6 +8,7 @@ from typing import Any
 from grader.classroom.run import current_standings
 from grader.classroom.standings import Standing
 from grader.course.folder import Course
+from grader.course.live import live_settings
 from labkit.material import CHECK_SUFFIX
 
 
@@ -34,7 +35,14 @@ class Total:
         if self.standing.status != "graded":
             return None
         penalty = self.standing.late.penalty if self.standing.late else 0
-        return max(0.0, sum(part.score or 0 for part in self.parts.values()) - penalty)
+        live = (self.standing.live and self.standing.live.score) or 0
+        return max(0.0, sum(part.score or 0 for part in self.parts.values()) + live - penalty)
+
+    @property
+    def awaits_live(self) -> bool:
+        """Whether it has points for a run on a real model that is not finished."""
+        live = self.standing.live
+        return live is not None and live.max_score > 0 and live.score is None
 
     @property
     def is_pending(self) -> bool:
@@ -53,6 +61,7 @@ def class_totals(course: Course, lab: str) -> tuple[list[Total], list[str]]:
 
     parts: dict[str, dict[str, Part]] = defaultdict(lambda: defaultdict(Part))
     with ExitStack() as stack:
+        live_points = live_settings(course, lab).points
         course = stack.enter_context(course.writable())
         standings = current_standings(course, lab)
         gradebook = stack.enter_context(open_gradebook(course))
@@ -82,5 +91,5 @@ def class_totals(course: Course, lab: str) -> tuple[list[Total], list[str]]:
         for student, cell, comment in rows(Comment, Comment.manual_comment):
             if comment:
                 parts[student].setdefault(cell, Part(0)).comment = comment
-    most = sum(worth.values())
+    most = sum(worth.values()) + live_points
     return [Total(row, dict(parts[row.id]), most) for row in standings.students], standings.ungraded

@@ -1,18 +1,17 @@
 """`grader grade`."""
 
 import textwrap
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich import progress
-from rich.console import Console
 
 from grader.classroom import workers
 from grader.classroom.records import Record
 from grader.classroom.run import Options, Watcher, grade_class
 from grader.classroom.standings import Standings
-from grader.cli.options import CourseFolder, LabName
+from grader.cli.options import CourseFolder, LabName, progress_bar
 from grader.cli.tables import show_standings
 from grader.containment.launcher import Isolation
 from grader.course.folder import Course
@@ -42,31 +41,51 @@ def grade(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask scheduler's workers.")
     ] = None,
+    live: Annotated[
+        bool, typer.Option("--live", help="Also run the lab's unscripted suites on your model.")
+    ] = False,
+    repeat: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=100, help="With --live: run each case N times.")
+    ] = None,
+    budget: Annotated[
+        int | None, typer.Option(metavar="CALLS", min=1, help="With --live: stop after so many model calls.")
+    ] = None,
 ) -> None:
     """Grade what was handed in, and print each student's pass ratio per exercise."""
     if jobs and scheduler is not None:
         raise LabError(
             "--jobs is for this machine, and a cluster uses all its workers. Leave one of the two out."
         )
+    if (repeat or budget) and not live:
+        raise LabError("--repeat and --budget go with --live. Add it, or leave them out.")
     course = Course.open(folder)
     options = Options(student, jobs or min(workers.cores(), 60), force, verbose, isolation, scheduler)
-    standings = _watched(course, lab, options)
+    standings = _with_live(course, lab, options, repeat, budget) if live else _watched(course, lab, options)
     if json:
         files.write(json, standings.model_dump_json(indent=2) + "\n")
-    rows = [row for row in standings.students if student is None or files.nfc(row.id) == files.nfc(student)]
+    rows = [row for row in standings.students if options.includes(row.id)]
     if not rows:
         show(f"Nothing has been handed in. Use `grader collect`, or fill {course.submitted('STUDENT', lab)}.")
         return
-    show_standings(standings, rows, course.outline(lab))
-    finish(all(row.status == "graded" for row in rows))
+    show_standings(standings, rows, course.outline(lab), course.lang)
+    is_unfinished = live and not all(row.live.is_complete for row in rows if row.live)
+    finish(all(row.status == "graded" for row in rows) and not is_unfinished)
+
+
+def _with_live(
+    course: Course, lab: str, options: Options, repeat: int | None, budget: int | None
+) -> Standings:
+    from grader.classroom.live_run import LiveRun, instructors_model
+    from grader.cli.live import run_and_tell
+
+    model = instructors_model(options, budget)
+    _watched(course, lab, options)
+    run_and_tell(LiveRun(course, lab, model, repeat, options))
+    return grade_class(course, lab, replace(options, force=False, reveal=False))
 
 
 def _watched(course: Course, lab: str, options: Options) -> Standings:
-    console = Console(stderr=True)
-    columns = (progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn(), "left")
-    with progress.Progress(
-        "Grading", *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
+    with progress_bar("Grading") as bar:
         task = bar.add_task(lab, total=None)
 
         def graded(record: Record) -> None:

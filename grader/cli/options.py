@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich import progress
 from rich.console import Console
 
 from labkit.cli.console import Edition
@@ -19,3 +20,11 @@ def console() -> Console:
     """Names and notes are never read as markup, and a table sent to a file is never squeezed."""
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 200
     return Console(markup=False, emoji=False, highlight=False, width=width)
+
+
+def progress_bar(label: str) -> progress.Progress:
+    console = Console(stderr=True)
+    columns = (progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn(), "left")
+    return progress.Progress(
+        label, *columns, console=console, transient=True, disable=not console.is_terminal
+    )

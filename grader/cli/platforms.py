@@ -158,7 +158,14 @@ def export(
     ]
     outdated = [f"{who} {' '.join(total.outdated)}" for who, total in everyone if total.outdated]
     unmarked = [who for who, one in everyone if one.score is not None and one.is_pending and not one.outdated]
+    not_live = {
+        name: [one.standing.id for one in totals if one.awaits_live] for name, totals in done.totals.items()
+    }
     lists = {
+        **{
+            f"Left empty, for want of live points; run `grader grade {typed(folder)} {name} --live`": students
+            for name, students in not_live.items()
+        },
         **{
             f"Not graded as they now stand, so left out; run `grader grade {typed(folder)} {name}`": students
             for name, students in done.ungraded.items()
@@ -173,4 +180,12 @@ def export(
     }
     for line in [*_lines(lists), *(f"Kept what was in the sheet for {one}" for one in done.filled.kept)]:
         warn(line)
-    finish(not (any(done.ungraded.values()) or done.filled.absent or outdated or (sheet and unmarked)))
+    finish(
+        not (
+            any(done.ungraded.values())
+            or any(not_live.values())
+            or done.filled.absent
+            or outdated
+            or (sheet and unmarked)
+        )
+    )

@@ -13,6 +13,7 @@ from grader.lms.canvas import CanvasSheet
 from grader.lms.fill import Column, Filled, Grades, fill_column, scaling, students_by_row
 from grader.lms.lateness import Deadline
 from grader.lms.ledger import Ledger, load_ledger, save_ledger
+from grader.lms.owners import is_lasting
 from grader.lms.people import People
 from grader.lms.sheets import Sheet, cell, heading, number, read_sheet
 from grader.lms.table import grade_table, table_file
@@ -126,7 +127,9 @@ class _Export:
     def _filled(self, sheet: Sheet, people: People) -> bytes:
         canvas = None if self._worksheet else CanvasSheet(sheet, self._where)
         told = {
-            account: ids[0] for account, ids in self._notes.owners.items() if account.startswith("canvas:")
+            account: ids[0]
+            for account, ids in self._notes.owners.items()
+            if is_lasting(account) and len(ids) == 1
         }
         filled = self._done.filled
         used: dict[int, str] = {}

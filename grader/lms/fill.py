@@ -48,7 +48,12 @@ def students_by_row(
     """A row gets the work that its account `handed_in`. Only other work is matched by id, or else by name."""
     found, placed = dict(handed_in), set(handed_in.values())
     platforms = {owner.platform for owner in rows.values()}
-    elsewhere = {student for student, receipt in grades.ledger.accounts() if receipt.platform in platforms}
+    # Who handed in from an account that is not in this sheet is not the namesake who is.
+    elsewhere = {
+        student
+        for student, receipt in grades.ledger.accounts()
+        if receipt.platform in platforms and receipt.account_name
+    }
     team_of = {member: team for team, members in grades.teams.items() for member in members}
     sure = {**told, **{rows[row].account: student for row, student in handed_in.items()}}
     matches = identify(rows.values(), people, sure, {})
@@ -78,7 +83,9 @@ def fill_column(
     for row, owner in rows.items():
         total = grades.totals.get(students.get(row, ""))
         score = (
-            None if not total or total.score is None or total.is_pending else round(total.score * factor, 2)
+            None
+            if not total or total.score is None or total.is_pending or total.awaits_live
+            else round(total.score * factor, 2)
         )
         place, old = f"{column.name}/{owner.account}", cell(sheet.rows[row], column.at)
         is_ours = number(old) in grades.ledger.written.get(place, [])

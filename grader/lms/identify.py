@@ -101,10 +101,12 @@ def _by_number(owner: Owner, people: People) -> Match | None:
     if len(numbered) != 1:
         return _doubt(owner, numbered) if numbered else None
     rest = _without_numbers(owner.name)
-    person, others = numbered[0], _resembling(rest, people)
+    person = numbered[0]
+    others = [*_resembling(rest, people), *(one for word in words(rest) for one in people.by_name(word))]
     if not rest or (person.name and could_be_one(rest, person.name)):
         return Match(person)
-    if others or (owner.platform == "moodle" and person.name):
+    # Among several numbers, such as those that Canvas puts in a name, one may fit by chance.
+    if others or len(re.findall(r"\d{3,}", owner.name)) > 1 or (owner.platform == "moodle" and person.name):
         return _doubt(owner, [person, *others])
     return Match(person)
 

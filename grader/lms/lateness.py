@@ -55,7 +55,10 @@ class Deadline:
             else:
                 ledger.clock_times.pop(student, None)
             if (noted := f"{time or participant.time}") != receipt.time:
-                write_timestamp(folder, time) if time else (folder / TIMESTAMP_FILE).unlink(missing_ok=True)
+                if time:
+                    write_timestamp(folder, time)
+                elif participant.has_extension:
+                    (folder / TIMESTAMP_FILE).unlink(missing_ok=True)
                 receipt.time = noted
             if is_marked != receipt.late:
                 mark_late(self.course, self.lab, student, is_marked)
@@ -81,7 +84,8 @@ class Deadline:
             unknown = [
                 student
                 for student, receipt, one in _timed(worksheet, ledger)
-                if receipt.time is None and (one.is_late or self._may_be_late(one.clock_time()))
+                if receipt.time is None
+                and (one.is_late or (one.time and self._may_be_late(one.clock_time())))
             ]
         else:
             unknown = [student for student, receipt in moodle.items() if self.due and receipt.time is None]
@@ -119,8 +123,8 @@ def _timed(worksheet: Worksheet, ledger: Ledger) -> Iterator[tuple[str, Receipt,
         behind = (
             worksheet.behind(receipt.account, receipt.account_name) if receipt.platform == "moodle" else []
         )
-        if participant := next((one for one in behind if one.time or one.is_late), None):
-            yield student, receipt, participant
+        if behind:
+            yield student, receipt, max(behind, key=lambda one: bool(one.time))
 
 
 def _some(students: list[str]) -> str:

@@ -12,7 +12,7 @@ from grader.lms.archives import Entry
 from grader.lms.identify import Match, identify, new_person, students_in
 from grader.lms.ledger import load_ledger
 from grader.lms.names import as_id, joined, key
-from grader.lms.owners import Claim, Owner, claims
+from grader.lms.owners import Claim, Owner, claims, is_lasting
 from grader.lms.people import People, Person
 from grader.lms.placing import Collected, Upload
 from grader.lms.worksheet import Worksheet
@@ -79,9 +79,10 @@ class Matcher:
         return list(dict.fromkeys(filter(None, found)))
 
     def _note(self, owner: Owner) -> str:
-        """Where the instructor's word on this owner is kept. Only Canvas's ids hold from lab to lab."""
-        is_per_lab = owner.platform == "moodle" or owner.id.startswith("anon-")
-        return f"{owner.account}:{self._lab}:{key(owner.name)}" if is_per_lab else owner.account
+        """Where the instructor's word on this owner is kept."""
+        return (
+            owner.account if is_lasting(owner.account) else f"{owner.account}:{self._lab}:{key(owner.name)}"
+        )
 
     def _tell(self, uploads: list[Upload], name: str, students: Sequence[str]) -> list[Upload]:
         ids = [self._student(student).id for student in students]
@@ -145,10 +146,10 @@ class Matcher:
         # Those who handed nothing in count too: one of them may be the namesake who is on the roster.
         listed = [one.owner for one in worksheet.participants] if worksheet else []
         everyone = [*listed, *(owner for owner in owners if not behind.get(owner) and owner not in told)]
-        words = {account: ids[0] for account, ids in self.notes.owners.items() if len(ids) == 1}
-        words = {account: student for account, student in words.items() if not account.startswith("moodle:")}
-        words |= {owner.account: ids[0] for owner, ids in told.items() if len(ids) == 1}
-        found = identify(everyone, self._people, words, self._earlier(teams))
+        said = {account: ids for account, ids in self.notes.owners.items() if is_lasting(account)}
+        said |= {owner.account: ids for owner, ids in told.items()}
+        single = {account: ids[0] for account, ids in said.items() if len(ids) == 1}
+        found = identify(everyone, self._people, single, self._earlier(teams))
         namesakes = Counter(key(owner.name) for owner in everyone)
 
         def enrolled(owner: Owner) -> Match:
@@ -184,7 +185,7 @@ class Matcher:
             receipt.account: student
             for lab in self._course.labs()
             for student, receipt in load_ledger(self._course, lab).accounts()
-            if (lab == self._lab or receipt.platform == "canvas")
+            if (lab == self._lab or is_lasting(receipt.account))
             and joined(receipt.account_name) not in team_names
         }
 

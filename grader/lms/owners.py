@@ -35,6 +35,11 @@ class Owner:
         return f"{self.platform}:{key(self.id)}"
 
 
+def is_lasting(account: str) -> bool:
+    """Whether it is the same person's in every lab. Moodle's and anonymous ids are made for each assignment."""
+    return not account.startswith(("moodle:", "canvas:anon-"))
+
+
 @dataclass(frozen=True)
 class Claim:
     owner: Owner | None = None
@@ -90,12 +95,12 @@ def _canvas_claims(paths: Sequence[Parts], lab: str) -> list[Claim | None]:
             uploads[tuple(parts[:2])] = None
     named = [one for one in uploads.values() if one]
     ids = {(one.owner.id, one.owner.name) for one in named if one.owner}
-    numbers = {(one.upload, one.owner.id) for one in named if one.owner and one.upload}
+    numbers = {(one.upload, one.owner.id) for one in named if one.owner and 0 < one.upload < 100}
     is_canvas = (
         2 * len(named) >= len(uploads)
-        # Canvas gives a user one name, and an upload one user, and it makes no folder for each student.
+        # Canvas gives a user one name, starts no count anew for each, and makes no folder for each.
         and len(dict(ids)) == len(ids)
-        and (len(dict(numbers)) == len(numbers) or len(dict(numbers)) > len(numbers) / 2)
+        and len(dict(numbers)) == len(numbers)
         and not (len(folders) > 1 and all(len(users) == 1 for users in folders.values()))
     )
     return found if is_canvas else [None] * len(paths)

@@ -5,6 +5,7 @@ import io
 from collections.abc import Mapping
 from pathlib import Path
 
+from grader.classroom.standings import LiveStanding
 from grader.classroom.totals import Total
 from grader.lms.people import People, Person
 
@@ -20,7 +21,7 @@ def grade_table(labs: Mapping[str, list[Total]], people: People) -> list[list[Va
     """What has no score is left empty, never 0. Ratios are decimals: a spreadsheet reads 5/8 as a date."""
     rows = [_row(lab, total, people) for lab, totals in labs.items() for total in totals]
     exercises = dict.fromkeys(name for row in rows for name in row if name not in (*COLUMNS, "notes"))
-    columns = [*COLUMNS, *exercises, "notes"]
+    columns = [*COLUMNS, *sorted(exercises, key=lambda name: "/" in name), "notes"]
     return [[*columns], *([row.get(column) for column in columns] for row in rows)]
 
 
@@ -41,7 +42,7 @@ def _row(lab: str, total: Total, people: People) -> dict[str, Value]:
         return values
     return values | {
         # With a mark that waits for another look, the total is not known to be even this much.
-        "score": None if total.outdated else round(total.score, 2),
+        "score": None if total.outdated or total.awaits_live else round(total.score, 2),
         "auto_score": round(row.score, 2),
         "passed": row.passed,
         "total": row.total,
@@ -49,8 +50,15 @@ def _row(lab: str, total: Total, people: People) -> dict[str, Value]:
         "late": "yes" if row.late else "",
         "late_penalty": round(row.late.penalty, 2) if row.late else None,
         "unmarked": " ".join(name for name, part in total.parts.items() if part.score is None),
+        **(_live(row.live) if row.live else {}),
         **{f"{lab}/{name}": round(ratio.passed / ratio.total, 4) for name, ratio in row.exercises.items()},
     }
+
+
+def _live(live: LiveStanding) -> dict[str, Value]:
+    figures = {"live_pass_ratio": live.pass_ratio, "live_pass_k": live.pass_k, "live_score": live.score}
+    rounded = {name: None if value is None else round(value, 4) for name, value in figures.items()}
+    return {"live_model": live.model, "live_k": live.repeat, **rounded, "max_live_score": live.max_score}
 
 
 def table_file(rows: list[list[Value]], path: Path) -> bytes:

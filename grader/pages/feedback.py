@@ -26,7 +26,7 @@ def write_feedback(course: Course, lab: str, totals: list[Total]) -> Iterator[Pa
         path = course.root / "feedback" / student / lab / f"{lab}.html"
         page = environment(marks.lang, TEMPLATES).get_template("feedback.html")
         notices = {
-            "late": late_text(total, marks.lang),
+            "late": total.standing.late and late_text(total.standing.late, marks.lang),
             "pending": pending_text(total, marks.lang, penalties),
         }
         html = page.render(

@@ -3,6 +3,7 @@
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
+from grader.classroom.standings import Lateness
 from grader.classroom.totals import Total
 from labkit.editions import Lang, say
 from labkit.views.labels import points
@@ -18,9 +19,7 @@ def delay_text(delay: timedelta, lang: Lang) -> str:
     return " ".join(say(f"feedback.{unit}", lang, count=count) for unit, count in counts.items() if count)
 
 
-def late_text(total: Total, lang: Lang) -> str | None:
-    if not (late := total.standing.late):
-        return None
+def late_text(late: Lateness, lang: Lang) -> str:
     if not late.delay:
         return say("feedback.marked_late", lang, penalty=points(late.penalty))
     return say("feedback.late", lang, time=delay_text(late.delay, lang), penalty=points(late.penalty))
@@ -32,6 +31,8 @@ def pending_text(total: Total, lang: Lang, penalties: "Penalties") -> str | None
         return None
     if late := total.standing.late:
         most = sum(part.max_score if part.score is None else part.score for part in total.parts.values())
+        if live := total.standing.live:
+            most += live.max_score if live.score is None else live.score
         penalty = penalties.of(total.standing.id, most, late.seconds or 1)
         if round(most - penalty - total.score, 2) <= 0:
             return say("feedback.pending_in_vain", lang)

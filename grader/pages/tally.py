@@ -10,6 +10,7 @@ from grader.course.folder import Course, typed
 from grader.grading.marks import ExerciseMark, Marks
 from grader.lms.people import Person
 from grader.pages.attention import Concern, concerns
+from grader.pages.live import live_summary
 from labkit import files
 from labkit.errors import LabError
 from labkit.views.json_lines import clip
@@ -82,6 +83,7 @@ class Tally:
         self.lab, self.lang = lab, course.lang
         self.max_score = totals[0].standing.max_score
         self.ungraded = ungraded
+        self.live = live_summary(total.standing for total in totals)
         self.students: list[Student] = []
         self.cases: list[CaseTally] = []
         self.exercises: dict[str, ExerciseTally] = defaultdict(ExerciseTally)

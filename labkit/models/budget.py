@@ -1,6 +1,7 @@
 """Limits on model calls and tokens, which stop a loop that never ends."""
 
 import math
+import threading
 from dataclasses import dataclass
 
 from labkit.editions import Lang, say
@@ -22,6 +23,7 @@ PER_REQUEST = Limit("REQUEST", 60, 100_000)
 PER_PROCESS = Limit("PROCESS", 1000, 1_000_000)
 # No setting changes this one, so a student's check and the grader agree.
 OFFLINE = Limit("REQUEST", PER_REQUEST.calls, math.inf)
+_counting = threading.Lock()  # several servers in one process share `spent`
 
 
 @dataclass
@@ -31,14 +33,15 @@ class Tally:
 
     def admit(self, limit: Limit, tokens: int, lang: Lang) -> str | None:
         """Count a call before it is made, so that calls in flight count too; or say why it may not be."""
-        if self.calls + 1 > limit.calls:
-            unit, most = "calls", limit.calls
-        elif self.tokens + tokens > limit.tokens:
-            unit, most = "tokens", limit.tokens
-        else:
-            self.calls += 1
-            self.tokens += tokens
-            return None
+        with _counting:
+            if self.calls + 1 > limit.calls:
+                unit, most = "calls", limit.calls
+            elif self.tokens + tokens > limit.tokens:
+                unit, most = "tokens", limit.tokens
+            else:
+                self.calls += 1
+                self.tokens += tokens
+                return None
         if limit is OFFLINE:
             return say("models.runaway", lang, limit=most)
         setting = f"LABKIT_{limit.scope}_{unit.upper()}"

@@ -31,11 +31,11 @@ class LiveModel:
         self.name = name
         self.service = Service(name, settings)
         self.limit = budget.PER_REQUEST.as_set(settings)
-        self._process_limit = budget.PER_PROCESS.as_set(settings)
+        self.process_limit = budget.PER_PROCESS.as_set(settings)
 
     async def answer(self, chat: Chat, scene: Scene, emit: Emit | None = None) -> Answer:
         reserved = prompt_tokens(chat)
-        if refused := budget.spent.admit(self._process_limit, reserved, scene.lang):
+        if refused := budget.spent.admit(self.process_limit, reserved, scene.lang):
             raise Trouble(400, refused, "labkit_limit")
         # The setting names the model, whatever the notebook says. Only one choice is ever passed on.
         body = chat.wire() | {"model": self.name}

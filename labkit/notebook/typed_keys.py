@@ -42,7 +42,7 @@ class Cleaned:
 
 
 def without_keys(content: bytes) -> Cleaned:
-    """The notebook with a placeholder for each key. The same bytes if it has no key, or is no notebook."""
+    """The notebook with a placeholder for each key. The same bytes if it has no key."""
     try:
         document = parse_notebook(content, "")
         found = {key for text in _texts(document) for key in _keys_in(text)}
@@ -53,6 +53,11 @@ def without_keys(content: bytes) -> Cleaned:
         text = json.dumps(cleaned, ensure_ascii=False, indent=1) + "\n"
         return Cleaned(text.encode("utf-8", "backslashreplace"), _places(document, pattern))
     except (LabError, RecursionError):
+        # A damaged notebook is kept for the instructor to mend, so only the keys' own bytes change.
+        for key in sorted(
+            set(_keys_in(content.decode("latin-1").replace('\\"', '"'))), key=len, reverse=True
+        ):
+            content = content.replace(key.encode(), _placeholder(key).encode())
         return Cleaned(content)
 
 

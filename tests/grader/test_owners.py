@@ -46,6 +46,17 @@ DOWNLOADS = {
     ),
     "a namesake's number": ("id,name\n20270001,Min Kim", {"Min Kim 20279999.ipynb": None}),
     "a number and another's name": (ANN_AND_BOB, {"1001_Bob.ipynb": None, "1001 Bob Ray.ipynb": None}),
+    "a Canvas file among others": (
+        ANN_AND_BOB,
+        {
+            "leeann_1002_501_lab01.ipynb": None,
+            "fox_1001_502_a.ipynb": None,
+            "x.ipynb": "x",
+            "y.ipynb": "y",
+            "z.ipynb": "z",
+        },
+    ),
+    "attempt numbers": (ANN_AND_BOB, {"ann_1001_1_lab01.ipynb": "1001", "bob_1002_1_lab01.ipynb": "1002"}),
     "a first name alone": (ANN_AND_BOB, {"ann.ipynb": None}),
     "dates": (None, {"ann/lab01_2027_03_01.ipynb": "ann", "bob/lab01_2027_03_02.ipynb": "bob"}),
     "dates late in the year": (None, {"ann_2027_11_12_lab01.ipynb": "ann", "bob_2027_11_13.ipynb": "bob"}),
@@ -106,6 +117,17 @@ def test_whose_an_account_is_is_said_once(term, work, first, later, lab):
     assert term.held() == {"1002": "1"}
     assert term.collect({later: b"{ # tag 2"}, lab=lab, day=3).unowned == []
     assert term.held(lab) == {"1002": "2"}
+
+
+def test_an_anonymous_id_holds_for_its_lab_alone(term, work):
+    term.roster(ANN_AND_BOB)
+    term.collect({"anon_Ab3x9_501_a.ipynb": work(10)}, owners={"anon_Ab3x9_501_a.ipynb": ["1001"]})
+    term.collect({"leeann_7_601_a.ipynb": b"{ # tag 2"}, lab="lab02")
+    term.grade()
+    assert (term.canvas(canvas_sheet([("Lee, Ann", "7", "")])), term.held("lab02")) == (
+        {"7": "1"},
+        {"1001": "2"},
+    )
 
 
 def test_whose_a_namesakes_file_is_holds_for_that_file_alone(term, work):

@@ -109,11 +109,19 @@ def test_what_is_no_key_is_left_alone(line):
     assert without_keys(content) == Cleaned(content)
 
 
-def test_no_lab_has_a_key_and_what_is_no_notebook_is_left_alone():
+def test_no_lab_has_a_key_and_a_file_without_one_is_left_alone():
     labs = [path.read_bytes() for path in material.shipped().root.glob("notebooks/*/*.ipynb")]
     assert labs
-    for content in (*labs, b"", b"\xff\xfe\x00", b"[" * 9999, json.dumps({"key": OPENAI}).encode()):
+    for content in (*labs, b"", b"\xff\xfe\x00", b"[" * 9999, json.dumps({"key": "none"}).encode()):
         assert without_keys(content) == Cleaned(content)
+
+
+@pytest.mark.parametrize("line", [f'client = "{OPENAI}"', 'api_key = "9f8Ab72Kd01LmZx55Qp3"'])
+def test_a_damaged_notebook_loses_its_key_and_nothing_else(line):
+    damaged, key = json.dumps({"cells": [{"source": line}]}).encode()[:-2], line.split('"')[1].encode()
+    before, _, after = damaged.partition(key)
+    cleaned = without_keys(damaged).content
+    assert (key in cleaned, cleaned.startswith(before), cleaned.endswith(after)) == (False, True, True)
 
 
 def test_submit_and_the_grader_take_a_key_out_say_so_and_score_the_same(run, trials, grader, tmp_path):
