@@ -1033,7 +1033,7 @@ service.desk(lab)
 The same service has a page for customers and a page for staff. Press the button, and open both side by side. Each tab of the customer page is a conversation of its own,
 which a reload keeps. **New conversation** starts another, with a new `session_id`.
 
-To run it without Jupyter, save the notebook and run `labkit serve --notebook lab05.ipynb` in a terminal. The pages are then at `/` and `/admin` of the address that it prints.
+To run it without Jupyter, save the notebook and run `labkit serve --notebook lab05.ipynb` in a terminal. The pages are then at `/` and `/admin` of the address that it prints. On a live model, open them by the links that it prints.
 Stop it with Ctrl-C and start it again, and see what it has forgotten.
 """
 
@@ -1044,7 +1044,7 @@ Stop it with Ctrl-C and start it again, and see what it has forgotten.
 같은 서비스에 고객 화면과 담당자 화면이 있습니다. 버튼을 누르고 두 화면을 나란히 열어 보세요. 고객 화면은 탭마다 별개의 대화이고,
 새로 고쳐도 이어집니다. **새 대화**를 누르면 새 `session_id`로 다시 시작합니다.
 
-Jupyter 없이 실행하려면 노트북을 저장하고 터미널에서 `labkit serve --notebook lab05.ipynb`를 실행하세요. 출력된 주소의 `/`와 `/admin`이 두 화면입니다.
+Jupyter 없이 실행하려면 노트북을 저장하고 터미널에서 `labkit serve --notebook lab05.ipynb`를 실행하세요. 출력된 주소의 `/`와 `/admin`이 두 화면입니다. 실제 모델일 때는 함께 출력되는 링크로 여세요.
 Ctrl-C로 멈췄다가 다시 시작해서 무엇을 잊어버렸는지도 확인해 보세요.
 """
 
