@@ -124,9 +124,9 @@ lab.call("it-agent", {"question": composite["message"], "user": composite["user"
 
 # %% [markdown] tags=["en"]
 """
-The status is 200 again, and nothing looks wrong. But count: three things were asked, and only the ticket was answered.
-A stronger model might catch the printer too, but not the notes, which this agent neither receives nor handles.
-**Nobody is told that part of the request was dropped.**
+The status is 200 again, and `route` says `auto`. But count: three things were asked, and two were answered.
+The notes are not this agent's job, and it never received them. It says so, but nothing passes them on to the agent whose job they are.
+**One of the three tasks is simply not done.**
 
 The agent is fine. What is lacking is a step in front of it, which turns the message into a list of **tasks**:
 
@@ -146,9 +146,9 @@ The simplest method: cut the message at the end of each sentence, and pick each 
 
 # %% [markdown] tags=["ko"]
 """
-이번에도 200이고 겉보기에는 멀쩡합니다. 하지만 세어 보면 부탁은 셋인데 답은 접수 건 하나뿐입니다.
-더 좋은 모델이라면 프린터까지는 챙길 수 있습니다. 그래도 회의록은 이 에이전트가 받지도 않고 맡은 일도 아닙니다.
-**요청의 일부가 빠졌는데 아무도 그 사실을 모릅니다.**
+이번에도 200이고 `route`도 자동 답변입니다. 하지만 세어 보면 부탁은 셋인데 답은 둘뿐입니다.
+회의록은 이 에이전트가 맡은 일이 아니고 받지도 않았습니다. 답할 수 없다고 말할 뿐, 그 일을 맡은 에이전트에게 넘겨주는 곳이 없습니다.
+**세 업무 중 하나는 아무도 하지 않습니다.**
 
 에이전트의 잘못이 아닙니다. 그 앞에서 메시지를 **업무** 목록으로 바꿔 주는 단계가 없는 것이 원인입니다.
 
@@ -862,7 +862,7 @@ meeting task; here it would make one task of the last three, which share a sente
 ## 9. Explore (not graded)
 
 **Break your splitter.** Edit the request below and send it. Try slang, four tasks, Korean, or no task at all. When the
-practice model knows none of a task's words, the trace says so; it also makes mistakes that it doesn't notice. Can you tell its mistakes from your code's?
+practice model cannot follow a sentence, it says so in the `text` of an `other` task; it also makes mistakes that it doesn't notice. Can you tell its mistakes from your code's?
 """
 
 # %% [markdown] tags=["ko", "explore"]
@@ -870,7 +870,7 @@ practice model knows none of a task's words, the trace says so; it also makes mi
 ## 9. 더 해 보기 (채점하지 않습니다)
 
 **직접 만든 웹훅을 시험해 보세요.** 아래에서 요청을 고쳐 보낼 수 있습니다. 줄임말, 업무 네 개, 영어 문장, 업무가 없는 인사말을 넣어 보세요.
-연습용 모델이 아는 낱말이 하나도 없는 업무는 호출 기록에 그렇다고 나옵니다. 모델이 모르고 틀리는 경우도 있습니다. 모델의 실수와 코드의 실수를 구별할 수 있나요?
+연습용 모델은 알아듣지 못한 문장이 있으면 `other` 업무의 `text`에 그렇다고 적습니다. 모델이 모르고 틀리는 경우도 있습니다. 모델의 실수와 코드의 실수를 구별할 수 있나요?
 """
 
 # %% tags=["demo", "explore"]

@@ -121,8 +121,8 @@ lab.call("it-agent", {"question": REQUEST["message"], "user": REQUEST["user"]})
 
 # %% [markdown] tags=["en"]
 """
-Now it is a 200, and that is worse. On the practice model the ticket is answered, while the notes and the printer have
-vanished without any error. So we have two problems: each agent needs **its own task**, and needs it **in its own format**.
+Now it is a 200, and that is worse. The ticket and the printer are answered, but nobody goes through the notes,
+and no error tells your code so. So we have two problems: each agent needs **its own task**, and needs it **in its own format**.
 
 ## 2. Find out the contracts
 
@@ -132,7 +132,7 @@ agent to use it, but you must know this. Here is the other one:
 
 # %% [markdown] tags=["ko"]
 """
-이번에는 200인데, 사실 이쪽이 더 나쁩니다. 연습용 모델에서는 접수 건에만 답이 오고, 회의록과 프린터는 오류 하나 없이 사라졌습니다.
+이번에는 200인데, 사실 이쪽이 더 나쁩니다. 접수 건과 프린터에는 답이 왔지만 회의록은 아무도 보지 않았고, 코드에 그 사실을 알려 주는 오류도 없습니다.
 문제는 두 가지입니다. 에이전트마다 **자기 몫의 업무**만 받아야 하고, 그것도 **자기 형식**으로 받아야 합니다.
 
 ## 2. 계약 알아내기
@@ -322,8 +322,8 @@ A request with no meeting task may have no `title` and no `notes`. Otherwise, as
    {"index": 1, "type": "it", "text": "The printer won't print.",
     "agent": "it-agent", "route": "auto", "answer": "Check that the printer has power..."},
    {"index": 2, "type": "other", "text": "Book a table for lunch.",
-    "agent": "handoff", "route": "handoff", "answer": "A colleague will get back to you."}],
- "reply": "1. Check that the printer has power...\n2. A colleague will get back to you."}
+    "agent": "handoff", "route": "handoff", "answer": "A colleague will get back to you about this: Book a table for lunch."}],
+ "reply": "1. Check that the printer has power...\n2. A colleague will get back to you about this: Book a table for lunch."}
 ```
 
 <details><summary>Hint 1: where to start</summary>
@@ -373,8 +373,8 @@ r"""
    {"index": 1, "type": "it", "text": "프린터가 먹통이에요.",
     "agent": "it-agent", "route": "자동 답변", "answer": "프린터 전원이 켜져 있는지..."},
    {"index": 2, "type": "other", "text": "점심 식당을 예약해 주세요.",
-    "agent": "담당자 연결", "route": "담당자 연결", "answer": "담당자가 곧 연락드립니다."}],
- "reply": "1. 프린터 전원이 켜져 있는지...\n2. 담당자가 곧 연락드립니다."}
+    "agent": "담당자 연결", "route": "담당자 연결", "answer": "다음 내용은 담당자가 곧 연락드립니다: 점심 식당을 예약해 주세요."}],
+ "reply": "1. 프린터 전원이 켜져 있는지...\n2. 다음 내용은 담당자가 곧 연락드립니다: 점심 식당을 예약해 주세요."}
 ```
 
 <details><summary>힌트 1: 어디서 시작할까</summary>
@@ -414,7 +414,7 @@ def handle(task, body):
         answer = "\n".join([found["summary"], *lines])
         return {"agent": "meeting-agent", "route": found["route"], "answer": answer, "actions": found["actions"]}
     ### END SOLUTION
-    return {"agent": HANDOFF, "route": HANDOFF, "answer": "«A colleague will get back to you.|담당자가 곧 연락드립니다.»"}
+    return {"agent": HANDOFF, "route": HANDOFF, "answer": f"«A colleague will get back to you about this|다음 내용은 담당자가 곧 연락드립니다»: {task['text']}"}
 
 
 def merge(tasks, outcomes):

@@ -255,7 +255,7 @@ Inside a dictionary, `**task` copies in all the keys of `task`.
 # given: naive
 def handle(task, body):
     if task["type"] == "other":
-        return outcome(task, HANDOFF, "«A person will take care of this.|담당자가 확인하고 연락드리겠습니다.»")
+        return outcome(task, HANDOFF, f"«A person will take care of this|담당자가 확인하고 연락드리겠습니다»: {task['text']}")
     question = needs_input(task, body)
     if question:
         return outcome(task, NEEDS_INPUT, question)

@@ -26,9 +26,7 @@ class Clause(NamedTuple):
 
 # Each alternative starts at a fixed point and looks a bounded way around it, so the scan is linear.
 _CUT = Rule(r"""
-    (?<=[가-힣])(?=[가-힣])(?P<unspaced>(?<=주고|[고구세어돼아]요)(?![요도는서싶있]|[라하]고)|(?<=안되고
-        |주시고)(?![요싶있]))
-  | (?!(?<=[a-z가-힣])[a-z가-힣])(?:  # most positions are inside a word: leave them at once
+    (?!(?<=[a-z가-힣])[a-z가-힣])(?:  # most positions are inside a word: leave them at once
     (?P<item>(?<!\S)(?:\(?\d{1,2}\)|\d{1,2}\.(?!\d)(?=_?[^\s\d])|[①-⑳•]|[a-d]\)|[첫둘셋넷]째[,_])
         |(?<![^\n])_{0,8}[-*·](?=_))
   | (?P<sentence>(?<=[!?;…~\n])(?![!?;…~.]|dr\b)|(?<=\.)(?<!\b[ap]\.m\.)(?<!\be\.g\.)(?<!\b[md][rs]\.)
@@ -57,16 +55,7 @@ _CUT = Rule(r"""
         |how|any)\b)|because|cuz|since|though|although|which|근데|그런데|그래서|하지만)_)|(?<=:)(?=\s)
       |(?<=_)[-–](?=_)|—)
   | (?P<nouns>(?<=_)및(?=_))
-  | (?P<korean>(?<=[가-힣])(?=_)|(?<=[데만서])(?=,))
-  | (?P<english>(?<=[a-z0-9])(?=_(?:(?:can|could|would|will)_(?:you|u|i|someone|we)|how_(?:do|can|many
-        |much)|what's|whats
-      |where(?:'s|_is|_do|_can)|when(?:'s|_is|_do)|what_is|is_there|any_update|i_(?:need|can't|cant|forgot
-        |want)|pls|please)\b))
-  | (?P<runon>(?<![\w'])(?:down|broken|working|jammed|slow|dead|full|locked|expired|again|crashing
-        |dropping|freezing
-      |disconnecting|frozen|print|connect|password)(?=_(?:my_|the_|our_)?(?:[a-z]{2,20}_){1,2}(?:is|are
-        |keeps|won't|wont|isn't|isnt)\b
-      |_(?:need|summari[sz]e|book)\b)))
+  | (?P<korean>(?<=[가-힣])(?=_)|(?<=[데만서])(?=,)))
 """)
 
 # What the last syllables of a Korean word say about the words after it.
@@ -88,17 +77,10 @@ _AUXILIARY = Rule(
     """_(?:싶|있|계[시세신셔]|나[서니면]|난_|말|보니|해서|하[는던니셔]|같이|함께|연결|연동|동기화|호환|관련
         |주[세시실]|줘)"""
 )
-# "Tell me how many days I have" is one clause; "the printer is down how do I fix it" is two.
-_EMBEDS = Rule(r"""\b(?:know|me|us|ask|asking|wondering|check|see|out|you|u|if|that|when|where|how|what
-    |why|who|i|and|so|but
-    |someone|sure|explain|confirm|to|think|says|time|days|or|because|now|also)$""")
 _LINKS = {
     "item": Link.ITEM,
     "also": Link.ALSO,
     "sentence": Link.SENTENCE,
-    "english": Link.SENTENCE,
-    "runon": Link.AND,
-    "unspaced": Link.AND,
     "conjunction": Link.AND,
     "nouns": Link.NOUNS,
     "dependent": Link.DEPENDENT,
@@ -116,12 +98,8 @@ def _cuts(text: str) -> Iterator[tuple[int, int, Link]]:
             kind = ending.lastgroup if ending else None
             if kind in ("conjunction", "nouns", "dependent") and _AUXILIARY.pattern.match(text, start):
                 continue
-        elif kind == "english" and _EMBEDS.found_in(text[max(0, start - 12) : start]):
-            kind = None
         elif kind == "item" and closes_bracket(text, start, end):
             continue
-        elif kind == "runon":
-            start = end
         if kind in _LINKS:
             yield start, end, _LINKS[kind]
 

@@ -43,21 +43,13 @@ def best_type(meaning: Meaning, types: list[ExtraType]) -> str | None:
 
 
 def _fit(meaning: Meaning, extra: ExtraType) -> int:
-    terms = sum(hit.term in extra.terms for hit in meaning.subjects if hit.concept.weight > 1)
-    concepts = sum(
-        hit.concept in extra.concepts and not hit.concept.distinct
-        for hit in meaning.subjects
-        if hit.concept.weight > 1
+    named = [hit for hit in meaning.subjects if hit.concept.weight > 1]
+    same = sum(
+        hit.term in extra.terms or (hit.concept in extra.concepts and not hit.concept.distinct)
+        for hit in named
     )
     if meaning.domain in _BUILT_IN and meaning.subjects:
-        # These have a type already: "phishing" takes phishing, not the rest of IT.
-        return 4 * (terms + concepts)
-    words = len(_stems(meaning.unknown) & extra.words)
-    if meaning.domain == "it":
-        return 4 * words
-    hints = sum(
-        hit.term in extra.terms for hit in meaning.hits if hit.concept.name in ("documents", "remote_work")
-    )
+        return same  # these have a type already: "phishing" takes phishing, not the rest of IT
     # "office" is a drawer of unrelated things, not a department.
-    domains = {concept.domain for concept in extra.concepts if concept.weight > 1} - {"office"}
-    return 4 * (terms + concepts + words) + 2 * (meaning.domain in domains) + hints
+    domains = {concept.domain for concept in extra.concepts if concept.weight > 1} - {"office", "it"}
+    return 2 * (same + len(_stems(meaning.unknown) & extra.words)) + (meaning.domain in domains)

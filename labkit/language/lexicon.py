@@ -49,14 +49,6 @@ def _inflections(term: str) -> Iterator[str]:
         yield from (term + term[-1] + "ed", term + term[-1] + "ing")
 
 
-def _typos(term: str) -> Iterator[str]:
-    """A letter dropped, or two swapped, inside a word long enough to stay recognisable."""
-    if len(term) >= 7 and term.isalpha():
-        for i in range(1, len(term) - 1):
-            yield term[:i] + term[i + 1 :]
-            yield term[:i] + term[i + 1] + term[i] + term[i + 2 :]
-
-
 def _terms(listing: str) -> list[str]:
     return [term.strip() for term in listing.split(",") if term.strip()]
 
@@ -86,9 +78,6 @@ class Lexicon:
         for term, entry in list(self._english.items()):
             for form in _inflections(term):
                 self._english.setdefault(form, entry)
-            if entry[0].domain == "it" and entry[0].weight > 1:
-                for form in _typos(term):
-                    self._english.setdefault(form, entry)
         self._openers = {term.partition(" ")[0] for term in self._english if " " in term}
 
     def scan(self, text: str) -> Vocabulary:

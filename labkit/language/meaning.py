@@ -26,24 +26,25 @@ _ASKS = Rule(r"""
     |려고|려면|려는|할래|할게|해야(?!_(?:하는데|해서|되는데))|좀\W*$|(?:신청|예약|정리|요약|확인|설치|교체
         |발급|초기화|조회|변경|주문)도?(?:요|이요|합니다)?\W*$
 """)
+_ORDER = Rule(r"([a-z]+)(?<!ed)(?<!ing)_(?:the|my|our|an?|some)_")  # whatever the verb
 _NEGATED = Rule(r"""
     n't\b|\b(?:not|no|never|nothing|nobody|cannot|cant|wont|isnt|doesnt|dont|didnt|arent|hasnt|havent
-        |couldnt)\b
+        |couldnt|locked_out)\b
     |(?<![가-힣])안_|안[돼되됨됩됐열켜나뜨떠뜸보들먹잡와오옴옵가감터눌꺼받읽넘움붙맞]|못|않|없
 """)
 _ADDS = Rule(r"""
     \b(?:also|as_well|either)\b|\btoo\W*$
-    |(?<![아어여해돼래져려워봐와켜꺼쳐러겨라데고서에정속온용태빈각제지시의년강습나저무번직늘금])(?<!하나)
+    |(?<![아어여해돼래져려워봐와켜꺼쳐러겨라데고서에정속온용태빈각제지시의년강습나저무번직늘금것])(?<!하나)
         (?<!에서)도(?![가-힣])
 """)
 # The clause is about something already named.
 _REFERS = Rule(r"""
-    ^(?:but_|so_|now_|even_)?(?:it|it's|its|they|they're|that|that's|which|(?:this|these)(?=_(?:is|has|was
+    ^(?:but_|so_|now_|even_)?(?:nothing|it|it's|its|they|they're|that|that's|which|(?:this|these)(?=_(?:is|has|was
         |are|happen|start|keep)))\b
     |\b(?:them|(?:fix|reset|unlock|replace|repair|send|email|share|book|install|reinstall|renew|approve
         |check|at|put|turn|get
         |make|need|use|change|move|about|forward|translate|keep|order|recover|restore|open|with)_it
-        |a_new_one|another_one|the_password(?=\W*$))\b
+        |along_it|is_it|a_new_one|another_one|the_password(?=\W*$))\b
     |^(?:그거|그게|그건|그걸|이거|이게|이건|이걸|거기|그_중|그중|해당)
 """)
 # A result, a cause or a report of what the screen says: more about the same problem.
@@ -58,6 +59,7 @@ _TRIED = Rule(r"""
     |[해아어여켜꿔워]_?[봤봐](?![주줘요]|_[주줘])|[해아어여켜꿔워]_?보았|껐다|재부팅[을도]?_?[해했]
         |재설치[를도]?_?[해했]
 """)
+_MISTYPED = Rule(r"wrong|incorrect|mistyp|틀[렸려리린]|잘못")
 _BACKGROUND = Rule(r"""
     \b(?:i|we)(?:'ve|'m|'re|_have|_am|_was|_were|_are|_had)?(?:_just|_recently|_currently)?
         _(?:got|received|changed|updated|upgraded|installed|switched|moved|joined|started|bought|use|using
@@ -72,15 +74,6 @@ _BACKGROUND = Rule(r"""
     |중[인이입]|쓰고_있|쓰는데|잘_?[되돼됩됐]|멀쩡|정상|괜찮|올렸|넣었|남겼
     |(?:회의|미팅|논의)[를을]?_?했|\bwill\b|\bby_[a-z]{3,6}day|까지|기로|[어아]야_(?:하는데|해서|되는데)
 """)
-_HINDERED = Rule(
-    r"\b(?:i|we)(?:'m|'re|_am|_are)?_(?:now_|still_)?(?:can't|cant|cannot|couldn't|unable)|못|수가?_없"
-)
-# What the writer is out to do, which may be a request or only the reason for one.
-_GOAL = Rule(
-    r"""\b(?:need|needed|have|want|wanted|trying|tried|like)_to\b|\bneed_(?:it|this|them)\b|려는데|려고
-        |려니|[어아해]야_|싶은데"""
-)
-_ADDRESSES = Rule(r"\b(?:know|how|help|please|you|find|ask)\b|[주줘]|부탁|어떻|어디|[나까]요")
 _PREDICATE = Rule(r"""
     \b(?:is|are|was|were|am|has|have|had|i|we|it|will|says|shows|[a-z]{2,20}(?:ed|ing))\b|'[sm]\b
     |[요다고데서며만까음함됨임구]\W*$
@@ -93,6 +86,7 @@ _DURATION = Rule(r"\b(?:\d{1,3}|few|five|ten|fifteen|twenty|thirty|of|several|tw
 class Meaning:
     """`domain` is empty if nothing shows what the clause is about; `subjects` if only hints do."""
 
+    text: str
     domain: str
     subjects: list[Hit]
     hits: list[Hit]
@@ -102,8 +96,6 @@ class Meaning:
     adds: bool
     refers: bool
     elaborates: bool
-    hindered: bool  # the writer can't do something, often because of the fault just described
-    goal: bool
     background: bool
     fragment: bool  # a bare noun phrase, whose verb is in the clause next to it
 
@@ -120,18 +112,19 @@ def read_clause(text: str) -> Meaning:
     hits, unknown = lexicon().scan(_DURATION.pattern.sub("", text) if "minutes" in text else text)
     names = {hit.concept.name for hit in hits}
     hits = [hit for hit in hits if hit.concept.domain != "cue"]
-    asks = _ASKS.found_in(text)
+    order = _ORDER.pattern.match(text)
+    asks = _ASKS.found_in(text) or bool(order and order[1] in unknown)
     if "social" in names and not hits and len(unknown) < 2:
         asks = False
     trouble = bool(names & {"trouble", "symptom", "security"}) or _NEGATED.found_in(text)
     tried = not asks and _TRIED.found_in(text)
-    domain, subjects = _topic(hits, asks, trouble, korean=not text.isascii())
+    if "password" in names and not asks and _MISTYPED.found_in(text):
+        trouble, tried = False, True
+    domain, subjects = _topic(hits, asks, trouble)
     if not domain and not unknown and "documents" not in names and any(hit.term in _SUMMARY for hit in hits):
         domain, subjects = "meeting", hits  # "summarise this": notes are what a helpdesk is sent
-    goal = _GOAL.found_in(text) and not text.endswith("?")
-    if goal and domain not in ("it", "meeting") and all(hit.concept.weight == 1 for hit in subjects):
-        asks = asks and _ADDRESSES.found_in(text)  # "I need to send the report by five" says why it's urgent
     return Meaning(
+        text,
         domain,
         subjects,
         hits,
@@ -141,14 +134,12 @@ def read_clause(text: str) -> Meaning:
         adds=not tried and _ADDS.found_in(text),
         refers=_REFERS.found_in(text),
         elaborates=tried or _ELABORATES.found_in(text),
-        hindered=trouble and not asks and _HINDERED.found_in(text),
-        goal=goal,
         background=not (asks or trouble) and (tried or _BACKGROUND.found_in(text)),
         fragment=not (asks or trouble or _PREDICATE.found_in(text)),
     )
 
 
-def _topic(hits: list[Hit], asks: bool, trouble: bool, korean: bool) -> tuple[str, list[Hit]]:
+def _topic(hits: list[Hit], asks: bool, trouble: bool) -> tuple[str, list[Hit]]:
     names = {hit.concept.name for hit in hits}
     strong = [hit for hit in hits if hit.concept.weight > 1]
     technical = [hit for hit in strong if hit.concept.domain == "it"]
@@ -157,43 +148,18 @@ def _topic(hits: list[Hit], asks: bool, trouble: bool, korean: bool) -> tuple[st
 
     if numbers := [hit for hit in technical if hit.concept is TICKET_NUMBER]:
         return "it", numbers
-    if _about_notes(names, bool(strong)):
-        # Notes that won't open are a fault; a summary of the meeting about a fault is not.
-        fault = trouble and (technical or hints) and "summarise" not in names
-        if not fault and not ("translation" in names and "summarise" not in names):
-            return "meeting", [hit for hit in hits if hit.concept.domain == "meeting"]
+    if _about_notes(names, bool(strong)) and "translation" not in names:
+        return "meeting", [hit for hit in hits if hit.concept.domain == "meeting"]
 
     # A payroll site that fails is IT's problem; a payslip that is wrong is not.
     system_fails = "sign_in" in hints or (trouble and bool(hints & {"system", "symptom", "operation"}))
-    if rest:
-        physical = any(h.concept.domain == "facilities" and not h.concept.host for h in rest)
-        if technical:
-            score = (
-                _weight(technical) + (trouble and not physical) * 2 + ("operation" in hints) - _weight(rest)
-            )
-            score += any(hit.concept.name in ("application", "mail") for hit in technical) and not physical
-            # On a tie the head of the phrase decides: it comes last in Korean and first in English.
-            head = max(strong, key=lambda hit: (not hit.concept.host, hit.start if korean else -hit.start))
-            is_it = score > 0 or (score == 0 and head in technical)
-        else:
-            is_it = system_fails and (not physical or bool(hints & {"system", "sign_in"}))
-            is_it = (
-                is_it
-                or (hints >= {"system", "operation"})
-                or (trouble and "part" in hints and names >= {"room"})
-            )
-        if not is_it:
-            subjects = _without_hosts(rest)
-            return max(subjects, key=lambda hit: hit.concept.weight).concept.domain, subjects
+    is_setting = all(hit.concept.host for hit in rest) and "booking" not in names
+    if rest and not (system_fails or (technical and (trouble or is_setting))):
+        subjects = _without_hosts(rest)
+        return max(subjects, key=lambda hit: hit.concept.weight).concept.domain, subjects
     if technical:
         return "it", _without_hosts(technical)
-    if (
-        system_fails
-        or "symptom" in hints
-        or (hints and trouble)
-        or len(hints) > 1
-        or (asks and "operation" in hints)
-    ):
+    if system_fails or "symptom" in hints or len(hints) + trouble > 1 or (asks and "operation" in hints):
         return "it", [hit for hit in hits if hit.concept.name == "message"]
     if any(hit.term in ("screen", "화면") for hit in hits):
         return "it", []
@@ -211,10 +177,6 @@ def _about_notes(names: set[str], other_subject: bool) -> bool:
     if "event" not in evidence and (other_subject or "documents" in names):
         return False
     return len(evidence) > 1
-
-
-def _weight(hits: list[Hit]) -> int:
-    return max(hit.concept.weight for hit in hits)
 
 
 def _without_hosts(hits: list[Hit]) -> list[Hit]:

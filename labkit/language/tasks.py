@@ -1,4 +1,4 @@
-"""Groups a message's clauses into tasks."""
+"""Groups a message's clauses into tasks, and says when it cannot tell how they belong together."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -7,6 +7,7 @@ from itertools import pairwise
 from labkit.files import nfc
 from labkit.language.clauses import Clause, Link, split_clauses
 from labkit.language.extra_types import best_type, read_types
+from labkit.language.hedges import is_hedged, singles_out
 from labkit.language.lexicon import Hit
 from labkit.language.meaning import Meaning, read_clause
 from labkit.language.text import fold
@@ -14,11 +15,12 @@ from labkit.language.text import fold
 
 @dataclass(frozen=True)
 class Task:
-    """`text` is a slice of the message (in NFC). `known` is false if the type is a guess."""
+    """`text` is a slice of the message (in NFC). A task that was not `followed` has the type `other`."""
 
     type: str
     text: str
-    known: bool
+    followed: bool = True
+    asking: tuple[Meaning, ...] = field(default=(), compare=False)  # its clauses, but for the scene-setting
 
 
 @dataclass(slots=True, eq=False)
@@ -26,43 +28,28 @@ class _Part:
     clause: Clause
     meaning: Meaning
     type: str  # empty if the clause doesn't show one
-    quotes: bool  # it ends on a colon
 
     @property
     def announced(self) -> bool:
         return self.clause.link >= Link.ALSO or self.meaning.adds
 
+    @property
+    def leads(self) -> bool:
+        """Could the clause be a task by itself?"""
+        meaning = self.meaning
+        if not self.type:
+            is_tied = meaning.refers or meaning.elaborates or self.clause.link == Link.DEPENDENT
+            is_request = not meaning.background if self.announced else meaning.active and not is_tied
+            return is_request and bool(meaning.unknown)
+        if meaning.active or meaning.adds or meaning.has("summarise") or self.clause.link == Link.ITEM:
+            return True
+        # Nobody describes a printer to the helpdesk for fun, but people do mention their holidays.
+        is_work = meaning.domain in ("it", "meeting", "facilities")
+        return not meaning.background and (self.announced or is_work)
 
-@dataclass(slots=True)
-class _Group:
-    """A task in the making. It is `settled` once it holds more than scene-setting."""
 
-    start: int
-    end: int
-    type: str = ""
-    known: bool = False
-    settled: bool = False
-    asks: bool = False
-    trouble: bool = False
-    quoting: bool = False
-    subjects: set[str] = field(default_factory=set)
-    families: set[str] = field(default_factory=set)
-    terms: set[str] = field(default_factory=set)
-
-    def add(self, part: _Part, leads: bool) -> None:
-        meaning = part.meaning
-        self.end = part.clause.end
-        self.asks |= meaning.asks
-        self.trouble |= meaning.trouble
-        if part.type and not self.settled and (leads or not self.type or meaning.domain in ("it", "meeting")):
-            self.type = part.type
-        if part.type == self.type and part.type:
-            self.known |= bool(meaning.subjects) or meaning.has("sign_in") or part.type not in ("it", "other")
-            self.subjects.update(map(_subject, meaning.subjects))
-            self.families.update(_families(meaning))
-            self.terms.update(hit.term for hit in meaning.hits)
-        self.settled |= leads or bool(self.type and meaning.active)
-        self.quoting |= part.quotes and self.type == "meeting"
+class _Unclear(Exception):
+    """The clauses could be one task or two."""
 
 
 def read_tasks(message: str, extra: Mapping[str, str] | None = None) -> list[Task]:
@@ -71,258 +58,175 @@ def read_tasks(message: str, extra: Mapping[str, str] | None = None) -> list[Tas
     `extra` maps further type names to their descriptions, in either language.
     """
     message = nfc(message)
-    if not message.strip():
-        return []
-    groups = _group(_read_parts(fold(message), extra or {}))
-    tasks = [Task(g.type or "other", message[g.start : g.end].rstrip(",; "), g.known) for g in groups]
-    return tasks or [Task("other", message.strip(), known=False)]
+    not_followed = [Task("other", message.strip(), followed=False)] if message.strip() else []
+    parts = _read_parts(fold(message), extra or {})
+    if any(is_hedged(part.meaning) for part in parts):
+        return not_followed
+    try:
+        groups = _group(parts)
+    except _Unclear:
+        return not_followed
+    tasks = []
+    for group, leaders in groups:
+        words = message[group[0].clause.start : group[-1].clause.end].rstrip(",; ")
+        asking = tuple(one.meaning for one in group if one is leaders[0] or one.leads or one.meaning.active)
+        tasks.append(Task(leaders[0].type or "other", words, bool(leaders[0].type), asking))
+    return tasks or not_followed
 
 
 def _read_parts(text: str, extra: Mapping[str, str]) -> list[_Part]:
     types = read_types(extra)
 
     def read(clause: Clause) -> _Part:
-        words = text[clause.start : clause.end]
-        meaning = read_clause(words)
+        meaning = read_clause(text[clause.start : clause.end])
         built_in = meaning.domain if meaning.domain in ("it", "meeting", "") else "other"
-        return _Part(clause, meaning, best_type(meaning, types) or built_in, words.endswith(":"))
+        return _Part(clause, meaning, best_type(meaning, types) or built_in)
 
     parts: list[_Part] = []
     for part in map(read, split_clauses(text)):
-        # Hints can add up across a cut: "I missed the meeting. What are my tasks?"
-        if parts and _hints_at_notes(parts[-1]) and _hints_at_notes(part) and part.clause.link < Link.ALSO:
-            joined = read(parts[-1].clause._replace(end=part.clause.end))
-            if joined.type == "meeting" != parts[-1].type:
-                parts[-1] = joined
-                continue
-        parts.append(part)
+        last = parts[-1] if parts else None
+        is_pasted = not part.meaning.asks and part.clause.link != Link.ALSO
+        if last and last.type == "meeting" and last.meaning.text.endswith(":") and is_pasted:
+            last.clause = last.clause._replace(end=part.clause.end)  # notes may mention anything
+        else:
+            parts.append(part)
     _share_verbs(parts)
-    _demote_goals(parts)
     return parts
-
-
-def _hints_at_notes(part: _Part) -> bool:
-    meaning = part.meaning
-    vague = meaning.background or all(hit.concept.weight == 1 for hit in meaning.subjects)
-    return vague and meaning.has("event", "outcome", "summarise")
 
 
 def _share_verbs(parts: list[_Part]) -> None:
     """In "the printer and the VPN are down", or "I need a mouse and a desk", one verb serves both nouns."""
 
-    def lend(source: _Part, target: _Part) -> None:
-        if target.meaning.fragment and target.meaning.subjects and not target.meaning.active:
-            target.meaning.asks, target.meaning.trouble = source.meaning.asks, source.meaning.trouble
+    def lend(source: Meaning, target: Meaning) -> None:
+        if target.fragment and target.subjects and not target.active:
+            target.asks, target.trouble, target.background = source.asks, source.trouble, source.background
 
-    pairs = [(a, b) for a, b in pairwise(parts) if b.clause.link in (Link.NOUNS, Link.AND)]
-    for before, after in reversed(pairs):
-        if not before.meaning.background:
+    joined = [(a.meaning, b.meaning) for a, b in pairwise(parts) if b.clause.link in (Link.NOUNS, Link.AND)]
+    for before, after in reversed(joined):
+        if after.asks and before.text.endswith(("하고", "풀고")):
+            before.asks = True  # in Korean only the last verb shows that all of them ask
+        elif not before.background and not after.background:
             lend(after, before)
-    for before, after in pairs:
-        if before.meaning.background and after.meaning.fragment:
-            after.meaning.background = True
-        elif not after.meaning.background:
-            lend(before, after)
-
-
-def _demote_goals(parts: list[_Part]) -> None:
-    """In "I want to book leave but can't log in", the task is the fault, and the leave is its setting."""
-    for before, after in pairwise(parts):
-        fault = after.type == "it" and after.meaning.trouble and not after.meaning.adds
-        thwarted = before.meaning.goal or before.meaning.hindered
-        if fault and thwarted and before.type != "it" and after.clause.link == Link.DEPENDENT:
-            before.meaning.asks = before.meaning.trouble = False
-            before.meaning.background = True
-
-
-def _group(parts: list[_Part]) -> list[_Group]:
-    groups: list[_Group] = []
-    waiting: list[_Part] = []  # scene-setting that may belong to the task before it or to the one after
-    scene: _Part | None = None  # the last of `waiting` that names something
-    announced = False  # an "also" has promised another task, which hasn't come yet
-
-    def attach(members: list[_Part]) -> None:
-        for member in members:
-            groups[-1].add(member, leads=False)
-
-    def start(members: list[_Part], head: _Part) -> None:
-        """Open a task around `head`, leaving to the task before it the clauses that are its own."""
-        opening = _opening(members[: members.index(head)], head) if groups else 0
-        attach(members[:opening])
-        groups.append(_Group(members[opening].clause.start, members[opening].clause.end))
-        for member in members[opening:]:
-            groups[-1].add(member, _leads(member))
-
-    for part in parts:
-        meaning, leads = part.meaning, _leads(part)
-        if (
-            not groups
-            and part.announced
-            and any(p.meaning.active and p.meaning.unknown for p in waiting[-4:])
-        ):
-            start(waiting, waiting[0])  # "also" shows that the vague words before it were a task
-            waiting, scene = [], None
-        current = groups[-1] if groups else None
-        announced |= part.clause.link >= Link.ALSO
-        if current and current.quoting and not (meaning.asks or part.clause.link == Link.ALSO):
-            attach([part])  # pasted notes may mention anything
-        elif leads and (not current or _is_new(part, current, announced, scene)):
-            start([*waiting, part], part)
-        elif scene and meaning.active and (not current or _takes_up(part, scene, current, announced)):
-            start([*waiting, part], scene)
-        elif current and (meaning.active or leads):
-            attach([*waiting, part])
-        else:
-            waiting.append(part)
-            if part.type or (announced and meaning.unknown and not (scene and scene.type)):
-                scene = part
+    for before, after in joined:
+        lend(before, after)
+        if before.asks and not after.active and not after.background:
+            after.asks = bool(after.subjects) or len(after.unknown) > 1  # "I need this, and that booked"
+    for one, following in pairwise(parts):
+        before, after = one.meaning, following.meaning
+        if following.announced or (not one.type and (before.background or following.clause.link > Link.AND)):
             continue
-        waiting, scene, announced = [], None, False
+        if not following.type and not before.active and not following.leads:
+            # "I fly to Oslo in May. How do I apply?", "I sent it to the printer and nothing happened."
+            before.asks, before.trouble = after.asks, after.trouble and one.type == "it"
 
-    if waiting and not groups:
-        start(waiting, waiting[0])
-    elif announced and scene and scene.type and scene.type != groups[-1].type:
-        start(waiting, scene)  # "Also, I'm off next week."
-    else:
-        attach(waiting)
+
+def _group(parts: list[_Part]) -> list[tuple[list[_Part], list[_Part]]]:
+    """Each task's clauses, and those among them that could have been a task by themselves."""
+    groups: list[tuple[list[_Part], list[_Part]]] = []
+    waiting: list[_Part] = []  # scene-setting that may belong to the task before it or to the one after
+    for part in parts:
+        if not part.leads:
+            waiting.append(part)
+            continue
+        announced = part.announced or any(one.clause.link >= Link.ALSO for one in waiting)
+        if groups and not _is_new(part, groups[-1][1], announced):
+            groups[-1][0].extend([*waiting, part])
+            groups[-1][1].append(part)
+        else:
+            opening = _opening(waiting, part) if groups else 0
+            if groups:
+                groups[-1][0].extend(waiting[:opening])
+            groups.append(([*waiting[opening:], part], [part]))
+        waiting = []
+    if groups:
+        groups[-1][0].extend(waiting)
+    elif typed := [part for part in waiting if part.type]:
+        groups.append((waiting, typed[:1]))
+    if any(_is_left_over(part, leaders) for members, leaders in groups for part in members):
+        raise _Unclear
+    if len(groups) > 1 and any(singles_out(part.meaning) for part in parts):
+        raise _Unclear
+    # "The VPN cut me out of the meeting. Please summarise it.": the fault may be only the reason.
+    faults = [part for members, leaders in groups if leaders[0].type == "it" for part in members]
+    if any(part.type == "meeting" for part in parts) and any(part.meaning.has("event") for part in faults):
+        raise _Unclear
     return groups
 
 
-def _leads(part: _Part) -> bool:
-    """Could the clause be a task by itself?"""
-    meaning = part.meaning
-    if not part.type:
-        needed = 1 if part.announced else 2
-        return len(meaning.unknown) >= needed and (
-            (meaning.asks and not meaning.refers)
-            or (part.announced and meaning.trouble)
-            or part.clause.link == Link.ITEM
-        )
-    if meaning.active or part.clause.link == Link.ITEM:
-        return True
-    if meaning.background:
+def _is_left_over(part: _Part, leaders: list[_Part]) -> bool:
+    """Scene-setting that names another IT problem, or notes, may be a request that was not recognised."""
+    if part.type not in ("it", "meeting") or leaders[0].meaning.has("ticket_number"):
         return False
-    # Nobody describes a printer to the helpdesk for fun, but people do mention their holidays.
-    return meaning.domain in ("it", "meeting", "facilities") or (part.announced and meaning.fragment)
+    subjects = [hit for hit in part.meaning.subjects if hit.concept.weight > 1 and not hit.concept.host]
+    led = [hit for one in (leaders[0], leaders[-1]) for hit in one.meaning.subjects]
+    is_shared = _families(subjects) & _families(led) or set(map(_subject, subjects)) & set(map(_subject, led))
+    return bool(subjects) and not (part.leads or is_shared or part.type == leaders[0].type == "meeting")
 
 
-def _is_new(part: _Part, group: _Group, announced: bool, scene: _Part | None) -> bool:
+def _is_new(part: _Part, leaders: list[_Part], announced: bool) -> bool:
     """Is this leading clause another task, or more about the one before it?"""
-    meaning, link = part.meaning, part.clause.link
-    announced |= meaning.adds
-    if part.type == group.type == "meeting":
+    meaning, link, first = part.meaning, part.clause.link, leaders[0]
+    earlier = [hit for one in (first, leaders[-1]) for hit in _named(one.meaning)]
+    if part.type == first.type == "meeting":
         return False
-    if link == Link.ITEM:
+    if link == Link.ITEM or not part.type or not first.type:
         return True
-    if not announced and (meaning.elaborates or (meaning.refers and not _changes_subject(part, group))):
+    is_vague = any(one.type in ("it", "other") and not one.meaning.subjects for one in (part, first))
+    if part.type == first.type:
+        if _is_repeated(meaning, earlier, announced):
+            return False
+        are_alike = (first.meaning.asks and meaning.asks) or (first.meaning.trouble and meaning.trouble)
+        is_listed = are_alike and link > Link.DEPENDENT and not meaning.elaborates
+        if not announced and (is_vague or not is_listed) and _families(_named(meaning)) & _families(earlier):
+            return False  # a fault and its remedy, or its cause
+    elif not announced and not meaning.subjects and meaning.refers:
         return False
-    if not part.type:
-        if announced:
-            return group.type != "meeting" or not meaning.has("outcome", "summarise")
-        return link >= Link.AND and not meaning.has("outcome", "summarise") and not meaning.hits
-    if part.type != group.type:
-        if not group.type and not announced and link <= Link.SENTENCE and not group.asks:
-            return False
-        if group.type == "it" and group.trouble and meaning.hindered and not announced and link <= Link.AND:
-            return meaning.domain == "facilities"
-        if group.type == "meeting" and not meaning.subjects and not meaning.trouble:
-            return announced and not meaning.refers and bool(meaning.unknown)
-        if (
-            part.type == "it"
-            and not meaning.subjects
-            and not announced
-            and not meaning.has("system", "sign_in")
-        ):
-            return group.type == "meeting" or bool(meaning.unknown and link >= Link.AND and group.asks)
-        return True
-    return _is_new_subject(part, group, announced, scene)
-
-
-def _is_new_subject(part: _Part, group: _Group, announced: bool, scene: _Part | None) -> bool:
-    """The same question, for a clause of the group's own type."""
-    meaning, link = part.meaning, part.clause.link
-    if not meaning.subjects:
-        named = bool(meaning.unknown) or any(
-            hit.concept.domain not in ("it", "meeting") for hit in meaning.hits
-        )
-        if meaning.has("sign_in") and group.families & {"account"}:
-            return announced and named
-        if announced:
-            return not meaning.refers and (named or link == Link.ALSO or meaning.has("system", "sign_in"))
-        return named and meaning.has("system", "sign_in") and link >= Link.AND
-
-    subjects = set(map(_subject, meaning.subjects))
-    if meaning.has("ticket_number"):
-        numbered = "ticket_number" in group.families
-        if not numbered and "ticket" in group.subjects:
-            return False
-        return not subjects <= group.subjects and (announced or link > Link.DEPENDENT or numbered)
     if announced:
-        return not {hit.term for hit in meaning.subjects} <= group.terms or (
-            link == Link.ALSO and any(hit.concept.host for hit in meaning.subjects) and meaning.trouble
-        )
-    if link == Link.DEPENDENT and not scene:
-        return False
-    if link == Link.NOUNS and any(hit.term in ("연결", "연동", "동기화") for hit in meaning.hits):
-        return False  # -랑 also means "with"
-    if subjects == {"booking"}:
-        return False  # "... and make a reservation"
-    if subjects & group.subjects or subjects == {"ticket"}:
-        return False
-    if not meaning.active and group.families & {"ticket", "ticket_number"}:
-        return False  # what the ticket is about
-    if _families(meaning) & group.families:
-        # Two faults are two tasks; a fault and its remedy are one. Sign-in faults come in chains.
-        both_faults = meaning.trouble and group.trouble and "account" not in group.families
-        both_asked = meaning.asks and group.asks and all(hit.concept.distinct for hit in meaning.subjects)
-        return both_faults or both_asked
-    # "The VPN drops. Should I restart my laptop?"
-    return not (
-        all(hit.concept.host for hit in meaning.subjects) and meaning.has("operation") and not group.asks
+        return True
+    is_vague |= meaning.refers and part.type == first.type == "it"
+    is_topic = any(
+        one.type == "meeting" and other.meaning.fragment and not other.meaning.has("ticket_number")
+        for one, other in ((part, leaders[-1]), (leaders[-1], part))
     )
+    if link == Link.DEPENDENT or meaning.elaborates or is_vague or (is_topic and link < Link.SENTENCE):
+        raise _Unclear
+    return True
 
 
-def _changes_subject(part: _Part, group: _Group) -> bool:
-    """An "it" need not point back: "it's too cold in here"."""
-    meaning = part.meaning
-    if part.type == group.type or not meaning.subjects:
-        return False
-    return meaning.domain == "facilities" or (meaning.domain == "meeting" and meaning.asks)
-
-
-def _takes_up(part: _Part, scene: _Part, group: _Group, announced: bool) -> bool:
-    """A bare question turns the scene before it into a task: "I fly to Oslo in May. How do I apply?" """
-    if scene.type == group.type and set(map(_subject, scene.meaning.subjects)) <= group.subjects:
-        return False
-    if announced:
+def _is_repeated(meaning: Meaning, earlier: list[Hit], announced: bool) -> bool:
+    """Whether the clause names nothing that its task has not, but for where the problem happens."""
+    named = {_subject(hit) for hit in earlier}
+    if not earlier:
+        return not announced and not meaning.has("ticket_number")
+    if not meaning.subjects:
+        is_fault = meaning.trouble and not meaning.refers and not meaning.elaborates
+        names_more = meaning.has("part", "system", "sign_in")
+        return not ((announced and meaning.unknown) or ((announced or is_fault) and names_more))
+    news = [hit for hit in meaning.subjects if _subject(hit) not in named]
+    if meaning.has("ticket_number") and "ticket" in named:
         return True
-    if scene.meaning.domain == "meeting":
-        return group.type != "meeting"
-    return part.meaning.asks and group.asks and scene.type != group.type and not part.meaning.refers
+    if announced or meaning.trouble:
+        return not news
+    return all(hit.concept.host and not hit.concept.distinct for hit in news) and (
+        not news or not meaning.asks or meaning.has("ticket", "booking", "operation")
+    )
 
 
 def _opening(waiting: list[_Part], head: _Part) -> int:
     """How many of the clauses waiting before `head` stay with the earlier task."""
-    for i, earlier in enumerate(waiting):
-        if earlier.clause.link >= Link.ALSO:
-            return i
-    opening, following = len(waiting), head
-    while opening and following.clause.link < Link.ALSO:
-        earlier = waiting[opening - 1]
-        same_sentence = following.clause.link < Link.SENTENCE and (
-            opening > 1 or earlier.clause.link >= Link.AND
-        )
-        same_type = earlier.type and earlier.type == head.type and not earlier.meaning.elaborates
-        if not (same_sentence or same_type):
-            break
-        opening, following = opening - 1, earlier
-    return opening
+    links = [part.clause.link for part in (*waiting, head)]
+    announced = [at for at, link in enumerate(links) if link >= Link.ALSO]
+    sentences = [at for at, link in enumerate(links) if link == Link.SENTENCE]
+    return (announced[:1] or sentences[-1:] or [len(waiting)])[0]
+
+
+def _named(meaning: Meaning) -> list[Hit]:
+    return meaning.subjects or [hit for hit in meaning.hits if hit.concept.family]
 
 
 def _subject(hit: Hit) -> str:
     return f"{hit.concept.name}:{hit.term}" if hit.concept.distinct else hit.concept.name
 
 
-def _families(meaning: Meaning) -> set[str]:
-    hits = meaning.subjects or meaning.hits
-    return {hit.concept.family or hit.concept.name for hit in hits}
+def _families(hits: list[Hit]) -> set[str]:
+    return {hit.concept.family for hit in hits if hit.concept.family}

@@ -193,4 +193,4 @@ def test_it_refuses_what_a_real_server_would(llm, request_, fix):
 def test_it_generalises_to_requests_written_apart_from_its_lexicon():
     verdicts = measure()
     for lang in ("en", "ko"):
-        assert sum(verdicts[lang]) / len(verdicts[lang]) >= 0.75
+        assert verdicts[lang]["right"] >= 60 and verdicts[lang]["wrong"] <= 10

@@ -1,19 +1,27 @@
 """How the offline models answer the calls that the IT and meeting agents make."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from labkit.editions import say
-from labkit.language import read_actions
+from labkit.language import read_actions, read_tasks
 from labkit.models.chat import Answer, Chat, calling
+from labkit.models.declining import MAX_QUOTE
 from labkit.models.prompts import data_in, hear, instructions, unnamed
 from labkit.models.schemas import text_fields
 from labkit.models.shapes import prose, structured
 from labkit.server.scene import Scene
 from labkit.worlds.helpdesk.data import TICKET_ID
-from labkit.worlds.helpdesk.reading import Action, script_of
+from labkit.worlds.helpdesk.faq_reading import faq_query
+from labkit.worlds.helpdesk.reading import Action, not_followed, script_of
 
 MINUTES_KEYS = ("summary", "actions", "owner", "task", "due")
-MAX_TICKETS = 10
+MAX_LOOKUPS = 10
+
+
+class _Lookup(NamedTuple):
+    tool: str
+    query: str
+    words: str  # the user's own
 
 
 def look_up(chat: Chat, scene: Scene) -> Answer | None:
@@ -22,16 +30,46 @@ def look_up(chat: Chat, scene: Scene) -> Answer | None:
     heard = hear(chat, None, "question")
     if heard is None:
         return prose(chat, say("helpdesk.which_request", scene.lang), say("helpdesk.no_message", scene.lang))
-    if made := chat.exchanges():
-        return Answer(" ".join(_finding(data_in(result), scene) for _, result in made))
-    tickets = list(dict.fromkeys(f"T-{number}" for number in TICKET_ID.findall(heard.text)))[:MAX_TICKETS]
-    name, values = ("Get_ticket", tickets)
-    if not tickets or name not in chat.functions:
-        name, values = ("Search_FAQ", [heard.text])
-    if name not in chat.functions:
-        return prose(chat, say("helpdesk.nothing_found", scene.lang))
-    field = next(iter(text_fields(chat.functions[name].parameters)), "query")
-    return Answer(calls=tuple(calling(name, {field: value}) for value in values))
+    lookups, remarks = _lookups(heard.text, scene)
+    made = chat.exchanges()
+    if not made and (wanted := [lookup for lookup in lookups if lookup.tool in chat.functions]):
+        fields = {name: text_fields(tool.parameters) or ["query"] for name, tool in chat.functions.items()}
+        return Answer(calls=tuple(calling(one.tool, {fields[one.tool][0]: one.query}) for one in wanted))
+    asked = {one.query: one.words for one in lookups}
+    findings = []
+    for call, result in made:
+        arguments = data_in(call.arguments)
+        query = str(next(iter(arguments.values()), "") if isinstance(arguments, dict) else arguments)
+        findings.append(_finding(data_in(result), scene) or _no_answer(asked.get(query, query), scene))
+    return Answer(" ".join(dict.fromkeys([*findings, *remarks])) or say("helpdesk.nothing_found", scene.lang))
+
+
+def _lookups(question: str, scene: Scene) -> tuple[list[_Lookup], list[str]]:
+    """What to look up, and what to say about the rest of the question."""
+    if scene.script is not None:
+        # A script has settled what the tasks are, and the student's code may word the question as it likes.
+        return _tickets(question) or [_Lookup("Search_FAQ", question, question)], []
+    lookups, remarks = [], []
+    for task in read_tasks(question):
+        if task.followed and task.type != "it":
+            remarks.append(_no_answer(task.text, scene))
+        elif task.followed and (tickets := _tickets(task.text)):
+            lookups += tickets
+        elif task.followed and (query := faq_query(task, scene.worlds.state("helpdesk"))):
+            lookups.append(_Lookup("Search_FAQ", query, task.text))
+        else:
+            remarks.append(not_followed(task.text, scene))
+    remarks += [not_followed(one.words, scene) for one in lookups[MAX_LOOKUPS : MAX_LOOKUPS + 1]]
+    return lookups[:MAX_LOOKUPS], remarks
+
+
+def _tickets(text: str) -> list[_Lookup]:
+    ids = dict.fromkeys(f"T-{number}" for number in TICKET_ID.findall(text))
+    return [_Lookup("Get_ticket", one, one) for one in ids][: MAX_LOOKUPS + 1]
+
+
+def _no_answer(text: str, scene: Scene) -> str:
+    return say("helpdesk.no_answer_to", scene.lang, text=text[:MAX_QUOTE])
 
 
 def _finding(result: Any, scene: Scene) -> str:
@@ -40,8 +78,7 @@ def _finding(result: Any, scene: Scene) -> str:
     if isinstance(result, dict) and result.keys() >= {"id", "subject", "status", "assignee", "note"}:
         return say("helpdesk.ticket", scene.lang, **result).strip()
     entries = result.get("results") if isinstance(result, dict) else result
-    answers = [str(entry.get("answer", "")) for entry in entries or [] if isinstance(entry, dict)]
-    return " ".join(answers) or say("helpdesk.nothing_found", scene.lang)
+    return " ".join(str(entry.get("answer", "")) for entry in entries or [] if isinstance(entry, dict))
 
 
 def take_minutes(chat: Chat, scene: Scene) -> Answer | None:

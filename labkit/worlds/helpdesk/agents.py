@@ -5,6 +5,7 @@ from typing import Any
 
 from labkit.editions import say
 from labkit.models.chat import ModelError
+from labkit.models.declining import has_declined, refusals
 from labkit.models.tool_loop import AgentTool, ask, run_tools
 from labkit.server.replies import Reply, refusal
 from labkit.server.scene import Scene
@@ -62,10 +63,12 @@ async def it_agent(scene: Scene, call: Call, body: dict[str, Any]) -> Reply:
         answer, used = await run_tools(scene, call, prompt, question, tools)
     except ModelError as problem:
         return refusal(502, str(problem))
-    answered = bool(answer and sources and not forbidden)
-    if not answered:
-        answer = say("helpdesk.not_yours" if forbidden else "helpdesk.nothing_found", scene.lang)
-    found = list(dict.fromkeys(sources)) if answered else []
+    # Only what a tool found may be said, and the model never saw a ticket that is somebody else's.
+    found = list(dict.fromkeys(sources)) if answer else []
+    said = [answer] if found else refusals(answer)
+    if forbidden or not said:
+        said.append(say("helpdesk.not_yours" if forbidden else "helpdesk.nothing_found", scene.lang))
+    answered, answer = bool(found) and not forbidden and not has_declined(answer), " ".join(said)
     return Reply(
         200, {"route": _route(scene, answered), "answer": answer, "tools_used": used, "sources": found}
     )

@@ -6,6 +6,7 @@ from typing import Any
 from labkit.editions import say
 from labkit.formats import Strict
 from labkit.language import read_tasks
+from labkit.models.declining import declined
 from labkit.models.prompts import Heard
 from labkit.server.scene import Scene
 
@@ -41,9 +42,12 @@ def tasks_in(heard: Heard, scene: Scene, extra: Mapping[str, str]) -> tuple[list
     if heard.is_request and scripted is not None:
         return scripted, None
     read = read_tasks(heard.text, extra)
-    note = None
-    if not heard.is_request and scene.request:
-        note = say("helpdesk.other_message", scene.lang)
-    elif unknown := [task.text for task in read if not task.known]:
-        note = say("helpdesk.unknown_wording", scene.lang, text=" / ".join(unknown)[:200])
-    return [Task(type=task.type, text=task.text) for task in read], note
+    note = say("helpdesk.other_message", scene.lang) if not heard.is_request and scene.request else None
+    if not note and not all(task.followed for task in read):
+        note = say("helpdesk.not_followed", scene.lang)
+    texts = [task.text if task.followed else not_followed(task.text, scene) for task in read]
+    return [Task(type=task.type, text=text) for task, text in zip(read, texts, strict=True)], note
+
+
+def not_followed(text: str, scene: Scene) -> str:
+    return declined(scene.lang, text, say("helpdesk.plain_wording", scene.lang))

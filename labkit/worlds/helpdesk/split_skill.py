@@ -21,19 +21,7 @@ _DEFINITION = re.compile(
     r"(?:\(([^()\n]{2,200})\)|(?::|=|–|—|- )[ \t]*([^\n;|{\[]{2,200}))",
     re.MULTILINE,
 )
-_NOT_TYPES = {
-    *KEYS,
-    *TYPES,
-    "task",
-    "types",
-    "example",
-    "format",
-    "output",
-    "input",
-    "message",
-    "request",
-    "json",
-}
+_NOT_TYPES = {*KEYS, "task", "types", "example", "format", "output", "input", "message", "request", "json"}
 
 
 def split(chat: Chat, scene: Scene) -> Answer | None:

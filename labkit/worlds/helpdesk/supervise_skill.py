@@ -6,6 +6,7 @@ from typing import Any
 from labkit.editions import say
 from labkit.files import json_or_text
 from labkit.models.chat import Answer, Called, Chat, Function, calling
+from labkit.models.declining import has_declined
 from labkit.models.prompts import data_in, hear
 from labkit.models.schemas import fit, text_fields
 from labkit.models.shapes import prose
@@ -46,6 +47,7 @@ def supervise(chat: Chat, scene: Scene) -> Answer | None:
         return Answer(calls=tuple(_call(task, tool) for task, tool in batch), note=lacks or note)
 
     lines = [_report(data_in(result), scene) for result in results[: len(delegated)]]
+    lines += [task.text for task in tasks if has_declined(task.text)]
     # Whether the prompt says so is a matter of prose, which only a real model can judge.
     if len(delegated) < len(tasks):
         lines.append(say("helpdesk.passed_on", scene.lang))

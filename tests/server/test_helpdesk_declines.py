@@ -1,0 +1,123 @@
+"""The helpdesk's stand-in answers a whole message or says what it did not follow. The labels are model-labelled."""
+
+import json
+
+import pytest
+
+from labkit.editions import LANGS, say
+from labkit.models.declining import has_declined
+from labkit.server.scene import Setting
+from labkit.worlds import Worlds
+
+OWNER = {"en": "Sofia Marin", "ko": "박서연"}  # of T-1002
+PROMPT = 'JSON: {"tasks": [{"type": "it|meeting|other", "text": "..."}]}'
+
+
+@pytest.fixture
+def ask(kit, target):
+    def ask(question, lang="en", script=None):
+        kit.worlds = Worlds(lang)
+        return target.send(
+            "it-agent", {"question": question, "user": OWNER[lang]}, Setting(script=script)
+        ).response
+
+    return ask
+
+
+@pytest.fixture
+def said(llm):
+    def said(message, **options):
+        messages = [{"role": "system", "content": PROMPT}, {"role": "user", "content": message}]
+        return llm.chat.completions.create(model="m", messages=messages, **options).choices[0].message.content
+
+    return said
+
+
+@pytest.mark.parametrize(
+    ("lang", "question", "sources"),
+    [
+        ("en", "Reset my password, unlock my account, fix the printer", ["FAQ-001", "FAQ-002", "FAQ-004"]),
+        ("ko", "비밀번호 초기화하고 계정 잠금 풀고 프린터도 고쳐 주세요", ["FAQ-001", "FAQ-002", "FAQ-004"]),
+        ("en", "My VPN keeps dropping, and what's the status of T-1002?", ["FAQ-003", "T-1002"]),
+        ("en", "Any word on T-1002? Also my mailbox is nearly full.", ["T-1002", "FAQ-005"]),
+        ("ko", "T-1002 상태랑 프린터 고치는 법", ["T-1002", "FAQ-004"]),
+        ("en", "I typed my password wrong too many times and now my account is locked", ["FAQ-002"]),
+        ("en", "How do I get Photoshop onto my work laptop?", ["FAQ-006"]),
+    ],
+)
+def test_every_request_in_a_question_is_answered(ask, lang, question, sources):
+    response = ask(question, lang)
+    assert (response["sources"], response["route"]) == (sources, say("helpdesk.auto", lang))
+
+
+@pytest.mark.parametrize(
+    ("question", "also"),
+    [
+        ("The printer won't print. What about T-1001?", "not in your name"),
+        ("The printer won't print. What about T-9999?", "no answer to “T-9999”"),
+        ("The printer won't print. My webcam is broken too.", "no answer to “My webcam is broken too.”"),
+        ("The printer won't print. Book a taxi.", "no answer to “Book a taxi.”"),
+        ("The printer won't print. Zorp the flibber, please.", "stand-in"),
+    ],
+)
+def test_no_part_of_a_question_is_dropped_silently(ask, question, also):
+    answer = ask(question)["answer"]
+    assert "print queue" in answer and also in answer
+
+
+@pytest.mark.parametrize(
+    ("lang", "question"),
+    [
+        ("en", "What's the password for the guest wifi?"),
+        ("en", "How much does a colour page cost on the office printer?"),
+        ("en", "Why do we have to change our password every 90 days?"),
+        ("en", "How do I uninstall the software?"),
+        ("en", "Cancel T-1002"),
+        ("ko", "도어락 비밀번호를 까먹었어요"),
+        ("ko", "프린터 양면 인쇄 되나요?"),
+        ("ko", "비번초기화해주고프린터도봐줘"),
+    ],
+)
+def test_a_question_that_is_only_near_an_entry_does_not_get_its_answer(ask, lang, question):
+    response = ask(question, lang)
+    assert has_declined(response["answer"])
+    assert (response["sources"], response["route"]) == ([], say("helpdesk.handoff", lang))
+
+
+def test_a_scored_case_is_never_declined_for_how_the_code_words_the_question(ask):
+    assert ask("Don't chat. If you can, say why the VPN drops.", script={"tasks": []})["sources"] == [
+        "FAQ-003"
+    ]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "No need to summarise the meeting, just tell me how to fix the printer.",
+        "The VPN is fine now. It's the printer that's playing up.",
+        "Check T-1003, sorry, I mean T-1002.",
+        "If T-1002 isn't done, reset my password.",
+        "Did you reset my password?",
+        "Victor told me that the printer is broken.",
+        "List the action items, except the ones about the VPN.",
+        "회의록 요약은 필요 없고 프린터 고치는 법만 알려줘",
+        "T-1001, 아니 T-1004 상태 알려주세요",
+        "T-1004가 반려됐으면 메일함 정리하는 법 알려줘",
+        "프린터 고쳐 주셔서 감사합니다. T-1002는요?",
+        "팀장님이 프린터가 고장이라고 하셨어요",
+    ],
+)
+def test_a_hedged_message_is_declined_by_the_splitter_and_the_supervisor(said, message):
+    (task,) = json.loads(said(message))["tasks"]
+    assert task["type"] == "other" and has_declined(task["text"]) and message in task["text"]
+    tools = [
+        {"type": "function", "function": {"name": name}} for name in ("Ask_IT_agent", "Ask_meeting_agent")
+    ]
+    assert task["text"] in said(message, tools=tools)
+
+
+@pytest.mark.parametrize("lang", LANGS)
+def test_the_wording_that_it_suggests_works(said, ask, lang):
+    wording = say("helpdesk.plain_wording", lang)
+    assert [task["type"] for task in json.loads(said(wording))["tasks"]] == ["it", "it", "meeting"]
+    assert ask(wording, lang)["sources"] == ["FAQ-004", "T-1002"]
