@@ -55,6 +55,46 @@
   replace: {after_propose: 'lambda state: "process_feedback_node"'}
   caught_by: No outline means no interrupt
   says: (expected null)
+- name: the model's titles cut down to the request's
+  exercise: propose
+  replace: {'item["title"]': 'item["title"].split(" [")[0]'}
+  caught_by: The outline is the model's
+  says: section1.title
+- name: a constant description
+  exercise: propose
+  replace: {'item["description"]': '"-"'}
+  caught_by: The outline is the model's
+  says: section4.description
+- name: never more than three sections
+  exercise: propose
+  replace: {"else found, 1)": "else found[:3], 1)"}
+  caught_by: The outline is the model's
+  says: section4.title
+- name: an object's sections sorted by the model's keys
+  exercise: propose
+  replace: {"found.values() if": "map(found.get, sorted(found)) if"}
+  caught_by: Sections come as an object
+  says: section1.title
+- name: the model's approval of the whole kept
+  exercise: propose
+  replace: {'sections, "approved": False': 'sections, "approved": answer.get("approved", False)'}
+  caught_by: The model cannot approve its own outline
+  says: values.proposal.approved = true
+- name: both messages every time
+  exercise: propose
+  replace: {'ASK_REVIEW if proposal["sections"] else NO_OUTLINE': ASK_REVIEW + NO_OUTLINE}
+  caught_by: A request ends at a proposal that waits
+  says: values.messages.-1.content
+- name: the review's ticks thrown away
+  exercise: propose
+  replace: {'interrupt(state["proposal"])': '{**interrupt(state["proposal"]), "sections": {}}'}
+  caught_by: A resume repeats nothing
+  says: review.sections.section2.approved
+- name: an empty list taken for an outline
+  exercise: propose
+  replace: {'answer.get("sections") or []': '(answer["sections"] or [{"title": "-", "description": "-"}]) if answer else []'}
+  caught_by: No outline means no interrupt
+  says: __interrupt__
 
 - name: every section written
   exercise: approve
@@ -86,6 +126,37 @@
   replace: {" if outline else {}": ""}
   caught_by: Nothing ticked costs nothing
   says: calls to model = 1 (expected 0)
+- name: the source pasted in place of the model's text
+  exercise: approve
+  replace:
+    'draft.get("content") or NOT_WRITTEN': 'next(one["text"] for one in state["sources"] if outline[key]["title"] in one["title"]) if draft else NOT_WRITTEN'
+  caught_by: The text is the model's
+  says: sections.0.content
+- name: every source cited in place of the model's footer
+  exercise: approve
+  replace: {'draft.get("footer") or ""': 'str([one["id"] for one in state["sources"]])'}
+  caught_by: The text is the model's
+  says: sections.1.footer
+- name: every section said to be unwritten
+  exercise: approve
+  replace: {'draft.get("content") or NOT_WRITTEN': 'draft.get("content", "") + NOT_WRITTEN'}
+  caught_by: Exactly the ticked sections are written
+  says: sections
+- name: titles taken from the review
+  exercise: approve
+  replace: {'section["title"]': 'ticks[key]["title"]'}
+  caught_by: Titles come from the saved proposal
+  says: outline
+- name: titles taken from the model
+  exercise: approve
+  replace: {'outline[key]["title"]': 'draft.get("title", outline[key]["title"])'}
+  caught_by: Titles come from the saved proposal
+  says: sections.*.title
+- name: an answer taken to be complete
+  exercise: approve
+  replace: {"drafts.get(key, {})": "drafts[key] if drafts else {}"}
+  caught_by: The model skips one section
+  says: KeyError
 
 - name: remarks left out of the prompt
   exercise: revise
@@ -107,6 +178,21 @@
   replace: {'revised if revised["sections"] else state["proposal"]': revised}
   caught_by: A failed revision keeps the proposal
   says: proposal.sections = {}
+- name: the model's changes to old sections thrown away
+  exercise: revise
+  replace:
+    "    update = {": |2-
+          for key, section in revised["sections"].items():
+              old = [one for one in state["proposal"]["sections"].values() if one["title"] == section["title"]]
+              revised["sections"][key] = old[0] if old else section
+          update = {
+  caught_by: The revision is the model's
+  says: section1.description
+- name: no review after the third revision
+  exercise: revise
+  replace: {'goto = "process_feedback_node"': 'goto = "process_feedback_node" if len(state["messages"]) < 4 else END'}
+  caught_by: A failed revision keeps the proposal
+  says: next = []
 
 - name: every section replaced
   exercise: edit
@@ -123,8 +209,33 @@
   replace: {' and answer.get("id") in [section["id"] for section in state["sections"]]': ""}
   caught_by: The model slips in an unapproved section
   says: messages.-1.content has none of
+- name: the message pasted in place of the model's text
+  exercise: edit
+  replace: {'"content": answer["content"]}': '"content": section["content"] + state["messages"][-1].content}'}
+  caught_by: Only the content is the model's
+  says: sections.0.content
+- name: the new text added to the old
+  exercise: edit
+  replace: {'"content": answer["content"]}': '"content": section["content"] + answer["content"]}'}
+  caught_by: Only the content is the model's
+  says: sections.0.content
+- name: the model's whole answer merged into the section
+  exercise: edit
+  replace: {'"content": answer["content"]}': "**answer}"}
+  caught_by: Only the content is the model's
+  says: sections.0.title
+- name: both messages every time
+  exercise: edit
+  replace: {said(ASK_NEXT): said(ASK_NEXT + ASK_WHICH)}
+  caught_by: One section changes and the others stay
+  says: messages.-1.content
+- name: any reviewed thread taken to have a report
+  exercise: edit
+  replace: {'if state.get("sections"):': 'if state.get("review"):'}
+  caught_by: Without a report a message starts one
+  says: search-agent
 - name: any second message taken for an edit
   exercise: edit
   replace: {'if state.get("sections"):': 'if len(state["messages"]) > 1:'}
   caught_by: Without a report a message starts one
-  says: "step 4: status = idle (expected interrupted)"
+  says: search-agent

@@ -1018,8 +1018,8 @@ lab.check("edit")
 ## 9. Be the reviewer
 
 Now use what you built. Tick sections and have them written, or write remarks and ask for a revision; after that, ask for a change.
-The cell ends at once, as your graph does: each click is a new run on the same thread. For another topic, put your own request in the cell. The stand-in can add, remove
-and rename sections, and add a note to one or shorten it; it says so when it doesn't know a wording.
+The cell ends at once, as your graph does: each click is a new run on the same thread. For another topic, put your own request in the cell. The stand-in can add, remove,
+replace and rename sections, and add a note to one or shorten it. Unless it has followed every word, it changes nothing and says so.
 """
 
 # %% [markdown] tags=["ko"]
@@ -1027,8 +1027,8 @@ and rename sections, and add a note to one or shorten it; it says so when it doe
 ## 9. 직접 검토해 보기
 
 만든 것을 써 봅니다. 섹션을 골라 쓰게 하거나, 의견을 적어 수정을 요청하세요. 보고서가 나오면 한 섹션을 고쳐 달라고 해 보세요.
-이 셀도 그래프처럼 곧바로 끝납니다. 클릭 한 번이 같은 스레드의 새 실행 하나입니다. 다른 주제를 해 보려면 셀의 요청을 바꾸세요. 연습용 모델은 섹션 추가, 삭제, 제목 변경과
-섹션에 내용을 덧붙이거나 줄이는 일을 할 수 있고, 모르는 표현은 모른다고 알려 줍니다.
+이 셀도 그래프처럼 곧바로 끝납니다. 클릭 한 번이 같은 스레드의 새 실행 하나입니다. 다른 주제를 해 보려면 셀의 요청을 바꾸세요. 연습용 모델은 섹션 추가, 삭제, 교체, 제목 변경과
+섹션에 내용을 덧붙이거나 줄이는 일을 할 수 있습니다. 한 단어라도 알아듣지 못하면 아무것도 바꾸지 않고 그렇다고 알려 줍니다.
 """
 
 # %% tags=["demo"]

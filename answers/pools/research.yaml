@@ -106,6 +106,9 @@ api:
   run_other: /threads/${other}/runs/wait
   state: /threads/${thread}/state
 
+# What the faults `reworded` and `retitled` put in the model's answer, and so nowhere else.
+mark: "[reworded]"
+
 # A word from each of the notebook's fixed messages.
 says:
   review: {en: review, ko: 검토}

@@ -34,6 +34,17 @@ def choices(schema: Any, field: str, root: Schema | None = None) -> Iterator[str
             yield from choices(part, field, root)
 
 
+def skeleton(schema: Any, root: Schema | None = None, depth: int = 0) -> Any:
+    """The schema as a JSON example would show it. "*" stands for keys of the model's own choice."""
+    root = root or schema
+    schema = _resolved(schema, root) if depth <= MAX_DEPTH else {}
+    if _type(schema) == "array":
+        return [skeleton(schema.get("items"), root, depth + 1)]
+    free = schema.get("additionalProperties")
+    fields = _properties(schema) or ({"*": free} if isinstance(free, dict) else {})
+    return {name: skeleton(field, root, depth + 1) for name, field in fields.items()} or ""
+
+
 def fit(value: Any, schema: Any, root: Schema | None = None, depth: int = 0) -> Any:
     """The nearest value that the schema allows, as constrained decoding would give."""
     if not isinstance(schema, dict) or not schema or depth > MAX_DEPTH:

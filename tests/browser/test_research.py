@@ -29,7 +29,7 @@ def test_tick_revise_approve_and_edit(open_notebook, trials):
     approve.click()
     expect(panel).to_contain_text("Tick at least one section")
     panel.get_by_role("checkbox", name="The colony").check()
-    panel.get_by_label("Remarks").fill("Remove pollination and add a section on <i>winter</i>.")
+    panel.get_by_label("Remarks").fill("Remove pollination and add a section on cold <i>winter</i> days.")
     panel.get_by_role("button", name="Ask for a revision").click()
     panel.get_by_role("checkbox", name="<i>winter</i>").check()
     expect(panel.get_by_role("checkbox", name="Pollination")).to_have_count(0)

@@ -44,16 +44,16 @@ REMARKS = {
             ("Please add a caffeine section at the end.", "Introduction Growing Roasting Brewing Caffeine"),
             ("Drop the second section, and rename brewing to Cups.", "Introduction Roasting Cups Caffeine"),
             ("I'd like something about history. Leave out the intro.", "Roasting Cups Caffeine History"),
-            ("Too long.", "Roasting Cups Caffeine"),
+            ("Keep only Roasting, Cups and Caffeine.", "Roasting Cups Caffeine"),
         ],
     ),
     "ko": (
         "커피의 재배, 로스팅, 추출을 정리해 주세요.",
         [
             ("맨 끝에 카페인 섹션을 추가해 주세요.", "서론 재배 로스팅 추출 카페인"),
-            ("두 번째 섹션은 빼고 추출을 내리기로 바꿔 주세요.", "서론 로스팅 내리기 카페인"),
+            ("두 번째 섹션은 빼고 추출의 제목을 내리기로 바꿔 주세요.", "서론 로스팅 내리기 카페인"),
             ("역사에 대한 내용도 넣어 줘. 서론은 필요 없어요.", "로스팅 내리기 카페인 역사"),
-            ("너무 길어요.", "로스팅 내리기 카페인"),
+            ("로스팅, 내리기, 카페인만 남겨 주세요.", "로스팅 내리기 카페인"),
         ],
     ),
 }
@@ -67,7 +67,7 @@ def test_remarks_change_the_outline_as_they_say(notebook, lang):
     for remarks, expected in rounds:
         assert titles(thread.resume({"approved": False, "remarks": remarks})) == expected.split(), remarks
     unknown = thread.resume({"approved": False, "remarks": "More zest!"})
-    assert titles(unknown) == expected.split() and "More zest" in unknown.notes()[0]
+    assert titles(unknown) == expected.split() and "More zest" in repr(unknown)
     renamed = thread.resume(EVERYTHING).values["sections"][1]
     assert "CUP-3" in renamed["footer"]
 

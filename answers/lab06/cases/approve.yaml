@@ -31,6 +31,39 @@ cases:
             sections.0.content: "{{ report.a.fact }}"
             sections.1.content: "{{ report.c.fact }}"
             messages.-1.content: "{{ says.next }}"
+          not_contains: {sections: ["{{ says.not_written }}", "{{ mark }}"]}
+
+  - name: {en: The text is the model's, ko: 글은 모델이 쓴 그대로다}
+    hint:
+      en: "Rules 2 and 3: `content` and `footer` come from the model's answer, not from the sources."
+      ko: "규칙 2, 3: `content`와 `footer`는 자료가 아니라 모델의 답에서 가져오세요."
+    steps:
+      - "{{ api.create }}"
+      - "{{ report.start }}"
+      - "{{ report.waits }}"
+      - path: "{{ api.run }}"
+        body: *approval
+        faults: {model: reworded}
+        expect:
+          contains: {sections.0.content: "{{ mark }}", sections.1.content: "{{ mark }}", sections.1.footer: "{{ mark }}"}
+          not_contains: {sections.1.content: "{{ report.c.fact }}"}
+
+  - name: {en: Titles come from the saved proposal, ko: 제목은 저장해 둔 제안에서 가져온다}
+    hint:
+      en: "Rules 1 and 3: the review gives only the ticks, and the model only `content` and `footer`."
+      ko: "규칙 1, 3: 검토 결과에서는 승인 표시만, 모델에게서는 `content`와 `footer`만 가져오세요."
+    steps:
+      - "{{ api.create }}"
+      - "{{ report.start }}"
+      - "{{ report.waits }}"
+      - path: "{{ api.run }}"
+        body:
+          assistant_id: agent
+          command:
+            resume: {approved: true, remarks: "", sections: {section2: {title: "{{ report.d.title }}", description: "-", approved: true}}}
+        faults: {model: retitled}
+        expect:
+          equals: {outline: {section2: {title: "${t2}", description: "${d2}"}}, sections.*.title: ["${t2}"]}
 
   - name: {en: Sections are written from the saved sources, ko: 저장해 둔 자료로 쓴다}
     hint:
@@ -97,6 +130,22 @@ cases:
         expect:
           equals: {sections.*.id: [section1, section3], sections.*.title: ["${t1}", "${t3}"]}
           contains: {sections.1.content: "{{ says.not_written }}"}
+
+  - name: {en: The model skips one section, ko: 모델이 섹션 하나를 빠뜨린다}
+    hint:
+      en: "Rule 4: look each key up with `.get`. A section that the model left out keeps its place, and the others keep their text."
+      ko: "규칙 4: 키는 `.get`으로 찾으세요. 모델이 빠뜨린 섹션도 자리를 지키고, 나머지 섹션의 글은 그대로 씁니다."
+    steps:
+      - "{{ api.create }}"
+      - "{{ report.start }}"
+      - "{{ report.waits }}"
+      - path: "{{ api.run }}"
+        body: *approval
+        faults: {model: skipped-section}
+        expect:
+          equals: {__error__: null, sections.*.id: [section1, section3]}
+          # With a call for each section there is no list to leave one out of.
+          contains: {sections.0.content: ["{{ says.not_written }}", "{{ report.a.fact }}"], sections.1.content: "{{ report.c.fact }}"}
 
   - name: {en: An approval after a restart, ko: 재시작 뒤의 승인}
     hint:

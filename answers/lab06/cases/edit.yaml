@@ -21,7 +21,9 @@ cases:
       - &write
         path: "{{ api.run }}"
         body: {assistant_id: agent, command: {resume: {approved: true, remarks: "", sections: "{{ tick.outer }}"}}}
-        expect: {equals: {sections.*.id: [section1, section3]}}
+        expect:
+          equals: {sections.*.id: [section1, section3]}
+          contains: {sections.0.content: "{{ report.a.fact }}", sections.1.content: "{{ report.c.fact }}"}
         save: {first: sections.0, last: sections.1}
       - &edit-first
         path: "{{ api.run }}"
@@ -37,7 +39,26 @@ cases:
             __interrupt__: null
           contains_all: {sections.0.content: ["{{ phone }}", "{{ report.a.fact }}"]}
           contains: {messages.-1.content: "{{ says.next }}"}
+          not_contains: {messages.-1.content: "{{ says.which }}", sections: "{{ mark }}"}
           calls: {search-agent: 0}
+
+  - name: {en: Only the content is the model's, ko: 모델에게서는 내용만 가져온다}
+    hint:
+      en: "Rules 2 and 3: the model gives the whole new text. It replaces the old content, and nothing else of the section."
+      ko: "규칙 2, 3: 모델은 새 글 전체를 줍니다. 그 글로 이전 내용만 바꾸고 섹션의 나머지는 그대로 두세요."
+    steps:
+      - "{{ api.create }}"
+      - "{{ report.start }}"
+      - "{{ report.waits }}"
+      - *write
+      - <<: *edit-first
+        faults: {model: retitled}
+        expect: {equals: {sections.0.title: "${t1}"}}
+      - <<: *edit-first
+        faults: {model: reworded}
+        expect:
+          contains: {sections.0.content: "{{ mark }}"}
+          not_contains: {sections.0.content: "{{ report.a.fact }}"}
 
   - name: {en: Two changes in turn with a restart between, ko: 재시작을 사이에 두고 두 번 고친다}
     hint:
@@ -73,6 +94,7 @@ cases:
         expect: &unchanged
           equals: {sections: ["${first}", "${last}"], __interrupt__: null}
           contains: {messages.-1.content: "{{ says.which }}"}
+          not_contains: {messages.-1.content: "{{ says.next }}"}
       - *edit-first
 
   - name: {en: The model slips in an unapproved section, ko: 모델이 승인되지 않은 섹션을 끼워 넣는다}
@@ -99,6 +121,8 @@ cases:
     steps:
       - "{{ api.create }}"
       - {path: "{{ api.run }}", body: "{{ report2.body }}", model: "{{ report2.script }}"}
+      - {path: "{{ api.run }}", body: {assistant_id: agent, command: {resume: {approved: true, remarks: "", sections: {}}}}}
+      - {path: "{{ api.run }}", body: "{{ report2.body }}", model: "{{ report2.script }}", expect: {calls: {search-agent: {min: 1}}}}
       - "{{ report.start }}"
       - "{{ report.waits }}"
       - *write

@@ -49,6 +49,34 @@ cases:
             values.sections: []
             values.messages.-1.type: ai
           contains: {values.messages.-1.content: "{{ says.review }}"}
+          not_contains: {values.messages.-1.content: "{{ says.no_outline }}", values.proposal: "{{ mark }}"}
+
+  - name: {en: The outline is the model's, ko: 개요는 모델이 준 그대로다}
+    hint:
+      en: "Rule 3: every section that the model gives goes into the proposal, with the model's `title` and `description`."
+      ko: "규칙 3: 모델이 준 섹션을 모두, 모델이 쓴 `title`과 `description` 그대로 제안에 넣으세요."
+    let:
+      titles: ["{{ report.d.title }}", "{{ report.c.title }}", "{{ report.a.title }}", "{{ report.b.title }}"]
+      ask:
+        en: "Write a report on the {{ report.topic }}, with exactly these four sections in this order: {{ titles | join(', ') }}."
+        ko: "보고서를 써 주세요. 주제는 {{ report.topic }}, 섹션은 순서대로 딱 네 개입니다: {{ titles | join(', ') }}."
+    steps:
+      - "{{ api.create }}"
+      - &four
+        path: "{{ api.run }}"
+        body: {assistant_id: agent, input: {messages: [{type: human, content: "{{ ask }}"}]}}
+        model: {outline: "{{ titles }}"}
+        faults: {model: reworded}
+        expect:
+          contains:
+            proposal.sections.section1.title: "{{ report.d.title }}"
+            proposal.sections.section4.title: "{{ report.b.title }}"
+            proposal.sections.section4.description: "{{ mark }}"
+      - "{{ api.create_other }}"
+      - <<: *four
+        path: "{{ api.run_other }}"
+        faults: {model: retitled}
+        expect: {contains: {proposal.sections.section1.title: "{{ mark }}"}}
 
   - name: {en: Sections come as a list, ko: 섹션이 리스트로 온다}
     hint:
@@ -77,6 +105,7 @@ cases:
         expect:
           equals:
             next: [process_feedback_node]
+            values.proposal.approved: false
             values.proposal.sections.section1.approved: false
             values.proposal.sections.section3.approved: false
             interrupts.0.value.sections: "{{ tick.none }}"
@@ -95,7 +124,12 @@ cases:
           assistant_id: agent
           command: {resume: {approved: true, remarks: "#{{ report.word }}", sections: "{{ tick.none }}"}}
         expect:
-          equals: {__error__: null, review.remarks: "#{{ report.word }}", proposal.sections.section2.title: "${t2}", __interrupt__: null}
+          equals:
+            __error__: null
+            review.remarks: "#{{ report.word }}"
+            review.sections.section2.approved: false
+            proposal.sections.section2.title: "${t2}"
+            __interrupt__: null
           calls: {model: 0, search-agent: 0}
 
   - name: {en: A waiting thread survives a restart, ko: 기다리던 스레드가 재시작 뒤에도 남는다}
@@ -144,8 +178,10 @@ cases:
       - path: "{{ api.run }}"
         body: "{{ report.body }}"
         faults: {model: null-content}
-        expect:
+        expect: &no-outline
           equals: {__error__: null, __interrupt__: null}
           contains: {messages.-1.content: "{{ says.no_outline }}"}
+          not_contains: {messages.-1.content: "{{ says.review }}"}
+      - {path: "{{ api.run }}", body: "{{ report.body }}", model: "{{ report.script }}", faults: {model: no-sections}, expect: *no-outline}
       - "{{ report.start }}"
       - "{{ report.waits }}"

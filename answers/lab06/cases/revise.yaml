@@ -36,7 +36,27 @@ cases:
             values.proposal.sections.section4.title: "{{ report.d.title }}"
             interrupts.0.value.sections.section4.title: "{{ report.d.title }}"
             values.messages.-1.content: "{{ says.review }}"
-          not_contains: {values.proposal.sections: '"approved": true'}
+          not_contains: {values.proposal.sections: ['"approved": true', "{{ mark }}"]}
+
+  - name: {en: The revision is the model's, ko: 고친 개요는 모델이 준 그대로다}
+    hint:
+      en: "Rules 1 and 2: the model's whole answer replaces this thread's proposal. Your code does not read the remarks."
+      ko: "규칙 1, 2: 이 스레드의 제안을 모델의 답으로 통째로 바꾸세요. 검토 의견은 코드가 해석하지 않습니다."
+    steps:
+      - "{{ api.create }}"
+      - "{{ report.start }}"
+      - "{{ report.waits }}"
+      - "{{ api.create_other }}"
+      - {path: "{{ api.run_other }}", body: "{{ report2.body }}", model: "{{ report2.script }}"}
+      - path: "{{ api.run }}"
+        body: *rejection
+        model: *adding
+        faults: {model: reworded}
+        expect:
+          contains:
+            proposal.sections.section1.title: "{{ report.a.title }}"
+            proposal.sections.section1.description: "{{ mark }}"
+            proposal.sections.section4.description: "{{ mark }}"
 
   - name: {en: Ticks in a rejection approve nothing, ko: 반려에 딸린 표시는 승인이 아니다}
     hint:
@@ -108,7 +128,9 @@ cases:
       - path: "{{ api.run }}"
         body: *rejection
         faults: {model: null-content}
-        expect:
+        expect: &kept
           equals: {proposal.sections: "{{ tick.none }}", sections: []}
+      - {path: "{{ api.run }}", body: *rejection, model: *adding, faults: {model: no-sections}, expect: *kept}
       - "{{ report.waits }}"
       - *add
+      - *waits-again

@@ -11,6 +11,11 @@ from labkit.worlds import WorldFault
 from labkit.worlds.research.outline_skill import keyed
 from labkit.worlds.research.situation import Situation, situation_in
 
+MARK = "[reworded]"
+
+Item = dict[str, Any]
+Items = list[Item] | dict[str, Item]
+
 
 def _items(sections: Any) -> list[Any]:
     if isinstance(sections, dict):
@@ -18,42 +23,82 @@ def _items(sections: Any) -> list[Any]:
     return sections if isinstance(sections, list) else []
 
 
-def _in_outline(change: Callable[[list[dict[str, Any]]], Any]) -> WorldFault:
+def _among(value: Any, key: str, change: Callable[[Items], Any]) -> Any:
+    """Change the list or object whose items all have this key, wherever it is in `value`."""
+    if (items := _items(value)) and all(isinstance(item, dict) and key in item for item in items):
+        return change(value)
+    if isinstance(value, dict):
+        return {name: _among(part, key, change) for name, part in value.items()}
+    return value
+
+
+def _each(change: Callable[[Item], Item]) -> WorldFault:
     def changed(value: Any) -> Any:
-        items = _items(value.get("sections")) if isinstance(value, dict) else []
-        is_outline = items and all(isinstance(item, dict) and "description" in item for item in items)
-        return value | {"sections": change(items)} if is_outline else value
+        if isinstance(value, dict) and value.keys() & {"description", "content"}:
+            value = change(value)
+        if isinstance(value, dict):
+            return {name: changed(part) for name, part in value.items()}
+        return list(map(changed, value)) if isinstance(value, list) else value
+
+    return lambda chat, answer, scene: in_json(changed)(chat, answer)
+
+
+def _in_outline(change: Callable[[list[Item]], Any], **beside: Any) -> WorldFault:
+    def changed(value: Any) -> Any:
+        spoiled = _among(value, "description", lambda found: change(_items(found)))
+        return spoiled | beside if isinstance(spoiled, dict) and spoiled != value else spoiled
 
     # Structured output rules these out on a real model too.
     return lambda chat, answer, scene: answer if chat.shape else in_json(changed)(chat, answer)
 
 
+def _reworded(item: Item) -> Item:
+    marked = {key: f"{item[key]} {MARK}" for key in ("description", "footer") if key in item}
+    return item | marked | ({"content": MARK} if item.get("content") else {})
+
+
 def _unapproved(chat: Chat, answer: Answer, scene: Scene) -> Answer:
     run = situation_in(scene) or Situation()
     allowed = run.ticked if run.ticked is not None else [section.id for section in run.written]
-    left_out = [section for section in run.proposed if section.id not in allowed]
-    if not left_out:
+    left_out = next((section for section in run.proposed if section.id not in allowed), None)
+    if left_out is None:
         return answer
-    names = {"id": left_out[0].id, "title": left_out[0].title}
-    extra = names | {"content": say("research.uninvited", scene.lang), "footer": ""}
+
+    def renamed(item: Item) -> Item:
+        ids = ["id", *(name for name, text in item.items() if text in allowed)]
+        return item | dict.fromkeys(ids, left_out.id) | {"title": left_out.title}
+
+    def added(found: Items) -> Items:
+        extra = renamed(_items(found)[0]) | {"content": say("research.uninvited", scene.lang), "footer": ""}
+        return [extra, *found] if isinstance(found, list) else {left_out.id: extra} | found
 
     def changed(value: Any) -> Any:
-        if not isinstance(value, dict):
-            return value
-        if "content" in value:
-            return value | names
-        items = value.get("sections")
-        is_written = isinstance(items, list) and all(
-            isinstance(one, dict) and "content" in one for one in items
-        )
-        return value | {"sections": [extra, *_items(items)]} if is_written else value
+        is_one = isinstance(value, dict) and "content" in value
+        return renamed(value) if is_one else _among(value, "content", added)
 
-    return in_json(changed)(chat, answer)
+    return _each(renamed)(chat, answer, scene) if run.ticked is None else in_json(changed)(chat, answer)
+
+
+def _skipped(chat: Chat, answer: Answer, scene: Scene) -> Answer:
+    def shortened(found: Items) -> Items:
+        if len(found) == 1:
+            return found
+        return found[1:] if isinstance(found, list) else dict(list(found.items())[1:])
+
+    return in_json(lambda value: _among(value, "content", shortened))(chat, answer)
+
+
+def _emptied(chat: Chat, answer: Answer, scene: Scene) -> Answer:
+    return in_json(lambda value: _among(value, "description", lambda found: type(found)()))(chat, answer)
 
 
 FAULTS: dict[str, WorldFault] = {
     "sections-list": _in_outline(lambda items: items),
     "sections-object": _in_outline(keyed),
-    "self-approved": _in_outline(lambda items: [item | {"approved": True} for item in items]),
+    "self-approved": _in_outline(lambda items: [item | {"approved": True} for item in items], approved=True),
+    "no-sections": _emptied,
     "unapproved-section": _unapproved,
+    "skipped-section": _skipped,
+    "reworded": _each(_reworded),
+    "retitled": _each(lambda item: item | {"title": f"{item.get('title', '')} {MARK}"}),
 }

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from labkit.editions import say
+from labkit.models.declining import refusals
 from labkit.server.endpoints import invoke
 from labkit.server.replies import Refused
 from labkit.server.scene import Scene
@@ -134,6 +135,7 @@ class Runner:
                     resume=asked.command.resume if asked.command else None,
                 )
             caller.outcome, caller.trouble = outcome, scene.trouble
+            run.declined = refusals(" ".join(call.note or "" for call in scene.trace.snapshot()))
             if after := _snapshot(outcome):
                 run.status, thread.status = "success", "interrupted" if after.interrupts else "idle"
             else:
@@ -163,13 +165,17 @@ class Runner:
             await asyncio.wait([task])
         while self.run(thread, run_id).is_open:  # in another process
             await asyncio.sleep(POLL_SECONDS)
-        if failure := self.run(thread, run_id).error:
-            return {"__error__": failure}
+        run = self.run(thread, run_id)
+        if run.error:
+            return {"__error__": run.error}
         # Reading the state must not replace what the run printed.
         outcome, after = self._scene.outcome, await self.state(thread)
         self._scene.outcome = outcome
-        interrupts = [one.model_dump() for one in after.interrupts]
-        return after.values | ({"__interrupt__": interrupts} if interrupts else {})
+        extras = {
+            "__interrupt__": [one.model_dump() for one in after.interrupts],
+            "__declined__": run.declined,
+        }
+        return after.values | {key: value for key, value in extras.items() if value}
 
 
 def _snapshot(outcome: Outcome) -> Snapshot | None:

@@ -10,6 +10,7 @@ from labkit.editions import Lang, say
 from labkit.files import nfc, to_json
 from labkit.formats import Strict
 from labkit.models.chat import Answer, Chat
+from labkit.models.declining import declined
 from labkit.models.prompts import data_in, holds
 from labkit.models.shapes import prose
 from labkit.server.scene import Scene
@@ -55,12 +56,13 @@ class Seen:
         run = situation_in(scene)
         self.in_run = run is not None
         self.run = run or _guessed(chat)
-        self.message = self.run.message if holds(chat, self.run.message) else ""
-        self.remarks = self.run.remarks if holds(chat, self.run.remarks) else ""
+        self.message = nfc(self.run.message) if holds(chat, self.run.message) else ""
+        self.remarks = nfc(self.run.remarks) if holds(chat, self.run.remarks) else ""
         known = self.run.written or self.run.proposed
         # Each find is blanked, long texts first, so that a title inside one does not count as a mention.
         self._contents = {one.title for one in known if self._take(one.content)}
         self.sources = self._sources(research_of(scene).documents)
+        self.documents = [source.document for source in self.sources]
         described = {one.title for one in known if self._take(one.description)}
         for words in (self.run.message, self.run.remarks):
             if words not in (one.title for one in known):
@@ -105,9 +107,22 @@ class Seen:
         why = say("research.unnamed", self.edition, names=", ".join(lacking))
         return prose(self.chat, say("research.loose_answer", self.lang), why)
 
-    def singled_out(self) -> Section:
-        """The section that the prompt names most often, or else last."""
-        return max(self.sections, key=lambda one: (len(at := self._mentions[one.title]), at[-1:]))
+    def declined(self, text: str, kind: str, name: str) -> str:
+        return declined(self.edition, text, say(f"research.{kind}_that_works", self.lang, name=name))
+
+    def singled_out(self) -> dict[str, Section]:
+        """The sections that a prompt for a single one may mean, by where it has their titles and ids."""
+        ticked = [one for one in self.sections if one.id in (self.run.ticked or [])]
+        places = [(self._named_at(one), one) for one in ticked or self.sections]
+        return {
+            "the one named most": max(places, key=lambda pair: (len(pair[0]), pair[0][-1:]))[1],
+            "the one named first": min(places, key=lambda pair: pair[0][:1])[1],
+            "the one named last": max(places, key=lambda pair: pair[0][-1:])[1],
+        }
+
+    def _named_at(self, section: Section) -> list[int]:
+        ids = re.finditer(rf"{re.escape(section.id)}(?!\d)", self.told) if section.id else ()
+        return sorted([*self._mentions[section.title], *(found.start() for found in ids)])
 
 
 def _guessed(chat: Chat) -> Situation:

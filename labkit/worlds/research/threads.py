@@ -53,6 +53,7 @@ class Run(_Record):
     status: Literal["pending", "running", "success", "error", "timeout", "interrupted"] = "pending"
     multitask_strategy: str = "reject"
     error: dict[str, str] | None = None
+    declined: list[str] = []  # the kit's own addition: what a stand-in said that it did not follow
 
     @property
     def is_open(self) -> bool:

@@ -40,6 +40,7 @@ class Turn(Exchange):
                 [str(resolve(one, key) or "") for key in ("id", "title", "content", "footer")]
                 for one in (written if isinstance(written, list) else [])
             ],
+            "declined": resolve(self.response, "__declined__") or [],
             "last": str(resolve(self.values, "messages.-1.content") or ""),
         }
 
@@ -54,6 +55,7 @@ class Turn(Exchange):
             self.crash.text() if self.crash else facts["refusal"],
             *(f"[ ] {section.id}: {section.title}" for section in self.waiting_for()),
             *(f"{key}: {title}\n    {content}" for key, title, content, _ in facts["written"]),
+            *facts["declined"],
             facts["last"],
         ]
         return "\n".join(filter(None, lines))

@@ -14,12 +14,13 @@ from labkit.worlds.research.state import Research
 
 
 def _report(chat: Chat, scene: Scene) -> Answer | None:
-    """Tells the three kinds of call apart, by the keys that a prompt names and by what the thread holds."""
+    """Tells the three kinds of call apart, by what the thread holds and by the keys that a prompt names."""
     seen = Seen(chat, scene)
     is_outline = not unnamed(seen.told, outline_skill.KEYS)
     if seen.run.written and (not is_outline or not unnamed(seen.told, ["content"])):
         return writing_skill.edit(seen)
-    if not unnamed(seen.told, writing_skill.KEYS) or (seen.run.ticked and seen.sections):
+    is_writing = not unnamed(seen.told, writing_skill.KEYS) and not (is_outline and seen.in_run)
+    if is_writing or (seen.run.ticked and seen.sections):
         return writing_skill.write(seen)
     return outline_skill.outline(seen) if is_outline or seen.in_run else None
 

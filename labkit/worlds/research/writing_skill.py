@@ -1,17 +1,22 @@
 """How the offline models write sections from the sources that they were sent, and change one."""
 
+import re
+from typing import Any
+
 from labkit.editions import LANGS, say
 from labkit.language.text import language_of
 from labkit.models.chat import Answer
 from labkit.models.prompts import unnamed
-from labkit.models.schemas import text_fields
-from labkit.models.shapes import prose, structured
+from labkit.models.shapes import either, prose, structured
+from labkit.worlds.research import wishes
 from labkit.worlds.research.corpus import terms
+from labkit.worlds.research.layout import Place, nested, shown
 from labkit.worlds.research.seen import Seen, Source, sentences_of
 from labkit.worlds.research.situation import Section
-from labkit.worlds.research.wishes import Wish, edit_in, meant
 
 KEYS = ("content", "footer")
+OPEN_PLACES: list[Place] = [("sections", None), (), ("section1",), ("sections", "section1")]
+MAX_NAMES = 200
 
 
 def write(seen: Seen) -> Answer:
@@ -22,19 +27,35 @@ def write(seen: Seen) -> Answer:
             seen.chat, say("research.which_section", seen.lang), say("research.no_titles", seen.edition)
         )
     note = None if seen.sources else say("research.no_sources", seen.edition)
-    if _wants_one(seen):
-        return structured(seen.chat, _written(seen.singled_out(), seen), note)
     if not note and not any(one.id in seen.told for one in seen.sections):
-        note = say("research.no_ids", seen.edition)
-    return structured(seen.chat, {"sections": [_written(one, seen) for one in seen.sections]}, note)
+        note = say("research.no_ids", seen.edition) if len(seen.sections) > 1 else None
+    if example := shown(seen, *KEYS):
+        # Any other key of the example may be the one by which the code finds a section.
+        return either("written sections", _shapes(seen, *example, note), first_is_shown=True)
+    places = OPEN_PLACES if len(seen.sections) > 1 else sorted(OPEN_PLACES, key=len)
+    shapes = {label: one for place in places for label, one in _shapes(seen, place, [], note).items()}
+    names = re.findall(r"[A-Za-z_]\w*", seen.told, re.ASCII)[:MAX_NAMES]
+    shapes["with the id under every name"] = _shapes(seen, OPEN_PLACES[0], names, note)["sections[]: all"]
+    return either("written sections, in no given shape", shapes)
 
 
-def _wants_one(seen: Seen) -> bool:
-    if seen.chat.shape:
-        return "content" in text_fields(seen.chat.shape)
-    # An example with quoted keys outweighs prose that speaks of sections.
-    told = seen.told.replace("'", '"')
-    return '"sections"' not in told if '"footer"' in told else bool(unnamed(told, ["sections"]))
+def _shapes(seen: Seen, place: Place, id_keys: list[str], note: str | None) -> dict[str, Answer]:
+    """The sections at that place. Prose alone says whether all are wanted or one, and which."""
+
+    def item(section: Section) -> dict[str, str]:
+        written = _written(section, seen)
+        return dict.fromkeys(id_keys, written["id"]) | written
+
+    values: dict[str, Any] = {which: nested(place, item(one)) for which, one in seen.singled_out().items()}
+    if place:
+        keyed = {_id_of(one, seen): item(one) for one in seen.sections}
+        values = {
+            "all": nested(place[:-1], keyed if place[-1] else [item(one) for one in seen.sections])
+        } | values
+    if place == (None,):
+        values = {which: {"sections": value} for which, value in values.items()}
+    label = "".join("[]" if key is None else f".{key}" for key in place).lstrip(".")
+    return {f"{label}: {which}": structured(seen.chat, value, note) for which, value in values.items()}
 
 
 def _written(section: Section, seen: Seen) -> dict[str, str]:
@@ -76,28 +97,24 @@ def edit(seen: Seen) -> Answer:
     if len(lacking := unnamed(seen.told, ["id", "content"])) == 2:
         return seen.loose_answer(lacking)
 
-    def nothing(why: str) -> Answer:
-        return structured(seen.chat, {"id": None, "content": ""}, say(f"research.{why}", seen.edition))
+    place, _ = shown(seen, "id", "content") or ((), [])
 
-    if not seen.message:
-        return nothing("no_request")
-    script = seen.script if seen.script and seen.script.change is not None else None
-    named = (
-        [one for one in seen.sections if one.title == script.change]
-        if script
-        else meant(seen.message, seen.sections)
-    )
-    if not named:
-        return nothing("no_such_section")
-    section = named[0]
-    wish = Wish("add", script.note) if script else edit_in(seen.message, section.title)
-    if wish.verb == "unknown":
-        return nothing("unknown_edit")
-    if wish.verb == "add":
-        content = (
-            f"{section.content} {say('research.added', language_of(seen.message), note=wish.what)}".strip()
+    def answer(id: str | None, content: str, note: str | None) -> Answer:
+        return structured(seen.chat, nested(place, {"id": id, "content": content}), note)
+
+    if not seen.message or not seen.sections:
+        return answer(
+            None, "", say("research.no_titles" if seen.message else "research.no_request", seen.edition)
         )
+    sections = {one.title: one for one in seen.sections}
+    if seen.script and seen.script.change is not None:
+        title, added = seen.script.change, seen.script.note
+    elif wish := wishes.edited(seen.message, list(sections)):
+        title, added = wish
     else:
-        content = sentences_of(section.content)[0]
+        return answer(None, "", seen.declined(seen.message, "change", seen.sections[0].title))
+    if not (section := sections.get(title)):
+        return answer(None, "", say("research.no_such_section", seen.edition))
+    longer = f"{section.content} {say('research.added', language_of(seen.message), note=added)}".strip()
     note = None if section.content else say("research.no_content", seen.edition)
-    return structured(seen.chat, {"id": _id_of(section, seen), "content": content}, note)
+    return answer(_id_of(section, seen), longer if added else sentences_of(section.content)[0], note)
