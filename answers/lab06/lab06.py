@@ -1162,8 +1162,8 @@ lab.inspect(thread.retry())
 **The real client.** The kit speaks the threads and runs part of LangGraph's server API, so the official `langgraph-sdk` works against it.
 `runs.create` returns at once, and `runs.join` waits for the end. A run that stops at an interrupt is a `success`; it is the thread that is `interrupted`.
 
-To serve the graph without a kernel, save the notebook and run `labkit serve --notebook lab06.ipynb` in a terminal. Use the address that it prints, with no
-`headers`. Stop it while a thread is waiting, start it again, and resume. It has the same threads as this notebook.
+To serve the graph without a kernel, save the notebook and run `labkit serve --notebook lab06.ipynb` in a terminal. Use the address that it prints. It needs
+`headers` only on a live model, where it prints the header too. Stop it while a thread is waiting, start it again, and resume. It has the same threads as this notebook.
 """
 
 # %% [markdown] tags=["ko", "explore"]
@@ -1171,7 +1171,7 @@ To serve the graph without a kernel, save the notebook and run `labkit serve --n
 **실제 클라이언트.** 키트는 LangGraph 서버 API 가운데 스레드와 실행 부분을 제공하므로 공식 `langgraph-sdk`를 그대로 쓸 수 있습니다.
 `runs.create`는 곧바로 돌아오고 `runs.join`은 끝날 때까지 기다립니다. 인터럽트에서 멈춘 실행은 `success`이고, `interrupted`가 되는 것은 스레드입니다.
 
-커널 없이 그래프를 띄우려면 노트북을 저장하고 터미널에서 `labkit serve --notebook lab06.ipynb`를 실행하세요. 거기에 나온 주소를 `headers` 없이 쓰면 됩니다.
+커널 없이 그래프를 띄우려면 노트북을 저장하고 터미널에서 `labkit serve --notebook lab06.ipynb`를 실행하세요. 거기에 나온 주소를 쓰면 됩니다. `headers`는 실제 모델일 때만 필요하고, 그때는 헤더도 함께 출력됩니다.
 스레드가 기다리는 동안 서버를 껐다가 다시 켜고 재개해 보세요. 스레드는 이 노트북과 함께 씁니다.
 """
 
