@@ -174,7 +174,8 @@ def _is_plain(parts: list[Part], words: list[Word]) -> bool:
         only_tells = part.having("bought refund") and not part.having("PROGRESS")
         return bool(only_tells or (part.is_whole and part.having("ask query which")))
 
-    doubts = (
-        one.concept in ("if", "but") or (one.concept == "rethink" and one.start > begun) for one in words
-    )
+    verb = min(part.having("CANCELLING cancel_now")[0].start for part in orders)
+    # Where each must have come, if it is only a manner of speaking: "Sorry, I like it, but please cancel".
+    latest = {"if": -1, "rethink": begun, "but": verb}
+    doubts = (word.start > latest[word.concept] for word in words if word.concept in latest)
     return not any(doubts) and all(map(is_harmless, parts))
