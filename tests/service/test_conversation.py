@@ -90,6 +90,11 @@ ONLY_MENTIONS = {
         "You cancel the lamp and I'm leaving",
         "She said cancel the lamp",
         "Never cancel my tea",
+        "Once the tea arrives, cancel the lamp",
+        "Cancel the lamp, when the tea arrives",
+        "Cancel the lamp. On second thoughts.",
+        "They want to cancel the lamp",
+        "Cancel the lamp or the tea",
         "I want the lamp, cancel the order",
         "How much is the lamp? Cancel my order",
         "Will you cancel my lamp order?",
@@ -111,6 +116,8 @@ ONLY_MENTIONS = {
         "무드등 취소해 주세요 라고 했어요",
         "무드등은 있고 주문 취소해줘",
         "내일 무드등 취소해 주세요",
+        "이어폰 도착하고 무드등 취소해 주세요",
+        "무드등 취소해야겠죠",
     ],
 }
 

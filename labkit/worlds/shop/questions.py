@@ -18,10 +18,11 @@ from labkit.worlds.shop.words import Word, table, words_in
 ToolName = Literal["Get_orders", "Search_products", "Get_membership", "Search_policy"]
 
 MAX_LENGTH = 600
+MAX_CUTS = 24  # the work grows with their square
 
 # Where one question may end and the next begin.
 _CUT = re.compile(
-    r"(?<=[?!.,;\n])\s|\s(?=(?:and|also|plus|but|so|because|as|since|[-–—+&]|그리고)\s)|(?<=[고랑데요지까다서죠])(?<![재출]고)\s"
+    r"(?<=[?!.,;\n])\s|\s(?=(?:and|also|plus|but|so(?!\sfar)|because|as|since|[-–—+&]|그리고)\s)|(?<=[고랑데요지까다서죠])(?<![재출]고)\s"
 )
 _JOINT = re.compile(r"^\W*(?:(?:and|also|plus|so|그리고)\b\W*)*|[,;\s]+$", re.IGNORECASE)
 
@@ -101,7 +102,7 @@ def parts_of(message: str, shop: Shop, lang: Lang) -> list[Part]:
     ]
     # The best reading of the words up to each cut: the fewest parts that ask nothing, then the most parts.
     best: dict[int, list[Part]] = {0: []}
-    for end in [*cuts, len(words)] if words else []:
+    for end in [*cuts, len(words)] if words and len(cuts) <= MAX_CUTS else []:
         readings = [
             [*before, part]
             for start, before in best.items()

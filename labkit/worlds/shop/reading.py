@@ -26,9 +26,8 @@ class Task(Strict):
 class Reading(Strict):
     tasks: list[Task] | None = None
     at_once: bool = False  # a loop's model calls for all the tasks in its first turn
-    closing: str = (
-        ""  # the last line of the model's answer, by which a case tells that the answer is the model's
-    )
+    # The last line of the model's answer, by which a case tells that the answer is the model's.
+    closing: str = ""
 
 
 def closing(scene: Scene) -> list[str]:
@@ -66,15 +65,18 @@ def refusal(text: str, lang: Lang, example: str = "shop.example") -> str:
 
 def tasks_for(parts: list[Part], lang: Lang) -> list[Task]:
     """The fewest tasks, look-ups before rules."""
-    orders: dict[object, str] = {}
+    orders: list[str] = []
+    looked_up: set[tuple[str, ...]] = set()
     for part in sorted(parts, key=lambda part: bool(part.question.rules)):
         for tool in part.question.tools:
-            names = " ".join(word.text for word in part.having("NAMED option"))
-            implied = " ".join(say(f"shop.ask_{tool.lower()}", lang, names=names).split())
-            is_one = tool == "Get_membership" or part.question.follow or part.question.rules
-            key = (tool, *part.values("NAMED")) if tool != "Get_membership" else tool
-            text = implied if part.question.rules else _sentence(part.text)
-            orders.setdefault(key if is_one or key not in orders else text, text)
+            subject = (tool, *part.values("NAMED")) if tool != "Get_membership" else (tool,)
+            is_new = subject not in looked_up
+            looked_up.add(subject)
+            if part.question.rules and is_new:  # the rule depends on something that is not asked for
+                names = " ".join(word.text for word in part.having("NAMED option"))
+                orders.append(" ".join(say(f"shop.ask_{tool.lower()}", lang, names=names).split()))
+            elif is_new or not (part.question.rules or part.question.follow):
+                orders.append(_sentence(part.text))
     rules = [_sentence(_without_claims(part)) for part in parts if part.titles(lang)]
     follow = any(part.question.follow for part in parts)
     return [
@@ -83,7 +85,7 @@ def tasks_for(parts: list[Part], lang: Lang) -> list[Task]:
             instruction=" ".join(dict.fromkeys(texts)).rstrip(";"),
             follow=follow and kind == "order",
         )
-        for kind, texts in zip(KINDS, (list(orders.values()), rules), strict=True)
+        for kind, texts in zip(KINDS, (orders, rules), strict=True)
         if texts
     ]
 

@@ -34,6 +34,7 @@ def table(name: str) -> dict[str, Any]:
 
 @lru_cache(maxsize=1024)
 def _pattern(entries: str) -> re.Pattern[str]:
+    # An alternation takes the first that matches, so phrases come before the words that they begin with.
     source = "|".join(sorted(entries.split(), key=lambda one: (one.count("_"), len(one)), reverse=True))
     source = source.replace("_?", "_").replace("_", r"\s?").replace("'", "'?").replace("~", _PARTICLES)
     return re.compile(f"(?:{source}){_ENDINGS}")
