@@ -179,7 +179,8 @@ class _Run:
     def _holds(self, record: Record) -> bool:
         options = self.options
         is_too_open = options.isolation == "required" and record.marks.isolation not in (None, "namespaces")
-        return record.exam == self._exam_digest and not (options.force or options.reveal or is_too_open)
+        is_redone = options.force or options.reveal or is_too_open or record.marks.was_held_up
+        return record.exam == self._exam_digest and not is_redone
 
     def _missing(self, student: str, had_record: bool) -> None:
         if had_record:

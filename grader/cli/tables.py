@@ -56,7 +56,9 @@ def show_standings(standings: Standings, rows: list[Standing], outline: Outline,
             sum(row.exercises[name].passed / row.exercises[name].total for row in graded) for name in names
         ]
         mean = sum(row.score or 0 for row in graded) / len(graded)
-        done = [row.live for row in graded if row.live and row.live.is_complete]
+        # A mean of those who happen to be done would mislead.
+        done = [row.live for row in graded if row.live]
+        done = done if all(one.is_complete for one in done) else []
         shares = zip(*((one.pass_ratio or 0, one.pass_k or 0) for one in done), strict=True)
         cells = [*(f"{value / len(graded):.0%}" for value in means), points(mean)]
         table.add_row("mean", *cells, *(f"{fmean(share):.0%}" for share in shares), style="bold")

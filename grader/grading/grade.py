@@ -38,7 +38,7 @@ class Grader:
         try:
             return self._grade(content, exam, name, reveal)
         except Overloaded as problem:
-            return Marks(status="unreadable", lang=exam.lang, notes=[str(problem)])
+            return Marks(status="unreadable", lang=exam.lang, notes=[str(problem)], was_held_up=True)
 
     def _grade(self, content: bytes, exam: Exam, name: str, reveal: bool) -> Marks:
         # A hand-in may have come by a way that takes no key out, and marks quote its cells.

@@ -91,6 +91,7 @@ class Marks(BaseModel):
     exercises: list[ExerciseMark] = []
     notes: list[str] = []  # for the student
     has_hung_cell: bool = False
+    was_held_up: bool = False  # the machine kept it from running, so it is to be graded again
     work: Work = Work()
 
     def attempts(self, exercise: ExerciseMark) -> bool:

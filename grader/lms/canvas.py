@@ -54,7 +54,7 @@ class CanvasSheet:
             most = "" if self._possible is None else cell(self._sheet.rows[self._possible], found[0])
             return Column(found[0], self._header[found[0]], most)
         if found or any(map(about.search, titles.values())):
-            choices = found or [at for at in titles if CANVAS_ASSIGNMENT.search(self._header[at])]
+            choices = found or list(titles)
             names = ", ".join(typed(self._header[at]) for at in choices[:20])
             raise LabError(
                 f"{self._where}: it is not clear which column is {lab}'s. "
@@ -64,7 +64,10 @@ class CanvasSheet:
 
     def _is_open(self, at: int) -> bool:
         most = "" if self._possible is None else cell(self._sheet.rows[self._possible], at)
-        return heading(self._header[at]) not in _ABOUT_STUDENTS and (not most or number(most) is not None)
+        is_sum = (
+            most and number(most) is None and not CANVAS_ASSIGNMENT.search(self._header[at])
+        )  # "(read only)"
+        return heading(self._header[at]) not in _ABOUT_STUDENTS and not is_sum
 
     def _add(self, lab: str, points: float) -> Column:
         at = len(self._header)

@@ -228,4 +228,4 @@ def test_nor_has_its_notebook_a_score(trials, launchers, monkeypatch):
     monkeypatch.setattr(clock.Clock, "read", lambda self: 0.0)
     with Grader(launchers("namespaces")) as grader:
         marks = grader.grade(one.hand_in(own={"split": "import time; time.sleep(100)"}), exam)
-    assert marks.score is None and "overloaded" in marks.notes[0]
+    assert marks.score is None and marks.was_held_up and "overloaded" in marks.notes[0]

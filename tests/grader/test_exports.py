@@ -11,8 +11,10 @@ import nbformat
 import pytest
 
 from grader.classroom.book import open_gradebook
+from grader.classroom.records import load_record, save_record
 from grader.classroom.timestamps import parse_time
 from grader.course.refresh import refresh
+from grader.grading.marks import Marks
 from labkit import LabError, files
 from tests.grader.terms import LAB, canvas_sheet, worksheet
 
@@ -145,6 +147,7 @@ def test_a_column_is_chosen_unasked_only_by_the_labs_own_name(graded, other):
         ("0.00", None, "--no-scale"),
         ("0.00", True, "cannot be scaled"),
         ("", True, "gives no maximum"),
+        ("#VALUE!", True, "gives no maximum"),
     ],
 )
 def test_a_column_out_of_other_points(graded, most, scale, result):
@@ -271,6 +274,13 @@ def test_a_penalty_plugin_beside_the_config_runs_and_follows_its_edits(term, wor
         files.write(plugin, PLUGIN.format(mistake))
         with pytest.raises(LabError, match=message):
             term.scores()
+
+
+def test_a_hand_in_that_the_machine_held_up_is_graded_again_unasked(graded):
+    record = load_record(graded.course, LAB, "7")
+    record.marks = Marks(status="unreadable", lang="en", was_held_up=True)
+    save_record(graded.course, LAB, record)
+    assert [row.score for row in graded.grade().students] == [5]
 
 
 @pytest.mark.parametrize("place", ["version", "marks"])
