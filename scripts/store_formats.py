@@ -17,6 +17,7 @@ from labkit.server.kit import Kit
 
 STORED = Path(__file__).parents[1] / "tests" / "stored"
 ROSTER = "학번,이름\n001,김하나\n002,이두리\n003,박세나\n"
+GRADEBOOK = "Student,ID,SIS User ID,Lab 1 (5)\nPoints Possible,,,20\n김하나,7,001,\n이두리,8,002,\n"
 QUESTION = '{"question": "프린터가 먹통이에요.", "user": "박서연"}'
 
 
@@ -37,22 +38,26 @@ def fill(folder: Path) -> None:
             with tempfile.TemporaryDirectory() as download:
                 files.write(Path(download, "001.ipynb"), trials.hand_in())
                 if lab == "lab01":
-                    files.write(Path(download, "002.ipynb"), trials.hand_in(exercises[:1]))
-                run("grader", "collect", "course", lab, download)
+                    files.write(Path(download, "second.ipynb"), trials.hand_in(exercises[:1]))
+                owner = ["--owner", "second.ipynb=002"] if lab == "lab01" else []
+                run("grader", "collect", "course", lab, download, *owner)
             run("grader", "grade", "course", lab)
     with open_gradebook(course) as gradebook:
         gradebook.find_grade("analysis", "lab01", "lab01", "001").manual_score = 4
         gradebook.find_comment("analysis", "lab01", "lab01", "001").manual_comment = "근거를 하나 더 쓰세요."
         gradebook.db.commit()
+    files.write(folder / "canvas.csv", GRADEBOOK)
+    run("grader", "export", "course", "--lab", "lab01", "--to", "canvas", "--sheet", "canvas.csv")
+    # The stand-in plays the live server, so that no key is needed.
+    with Kit("ko") as kit:
+        live = {"LABKIT_MODEL": "stand-in", "OPENAI_BASE_URL": f"{kit.url}/v1", "OPENAI_API_KEY": kit.token}
+        run("grader", "grade", "course", "lab01", "--live", "--jobs", "1", **live)
+        run("labkit", "call", "it-agent", QUESTION, "--lang", "ko", "--record", "recording.jsonl", **live)
     run("grader", "export", "course", "--out", "grades.csv")
 
     run("labkit", "lab", "my-work", "--lang", "ko", "--no-start")
     solved = "course/submitted/001/lab01/lab01.ipynb"
     run("labkit", "test", "my-work/cases/lab01.json", "--notebook", solved, "--report", "report.json")
-    # The stand-in plays the live server, so that making the recording needs no key.
-    with Kit("ko") as kit:
-        live = {"LABKIT_MODEL": "stand-in", "OPENAI_BASE_URL": f"{kit.url}/v1", "OPENAI_API_KEY": kit.token}
-        run("labkit", "call", "it-agent", QUESTION, "--lang", "ko", "--record", "recording.jsonl", **live)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,10 @@
 """Whose work is it? Every file goes to its student, or to nobody until the instructor says."""
 
+import json
+
 import pytest
 
-from labkit import LabError
+from labkit import LabError, files
 from tests.grader.terms import LAB, canvas_sheet, worksheet
 
 ANN_AND_BOB = "id,name\n1001,Ann Lee\n1002,Bob Ray"
@@ -269,3 +271,21 @@ def test_the_command_that_is_offered_places_the_file(term, work, run):
         == 0
     )
     assert term.held() == {"1002": "1"}
+
+
+def test_the_first_releases_ledger_still_says_whose_each_hand_in_is(term, work):
+    download = {moodle("Min Kim", 12): work(10)}
+    term.collect(download)
+    path = term.course.root / "collected" / "lab01.json"
+    receipt = json.loads(path.read_bytes())["receipts"]["Min Kim"]
+    old = {name: receipt[name] for name in ("name", "digest", "upload", "modified")}
+    ledger = {
+        "version": 1,
+        "receipts": {"Min Kim": old},
+        "participants": {"12": "Min Kim", "13": "Min Kim-13"},
+    }
+    path.write_text(json.dumps(ledger), encoding="utf-8")
+    files.write(term.course.submitted("Min Kim-13", LAB) / "lab01.ipynb", work(20))
+    term.grade()
+    sheet = worksheet(*({"id": number, "name": "Min Kim"} for number in (11, 12, 13)))
+    assert (term.moodle(sheet), term.collect(download).new) == ({11: "", 12: "1", 13: "2"}, [])
