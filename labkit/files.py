@@ -5,6 +5,7 @@ import json
 import os
 import unicodedata
 import uuid
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +16,11 @@ from labkit.errors import error
 MB = 1024 * 1024
 MAX_DEPTH = 100
 
-# What editors and spreadsheets save. Among all that chardet knows, a short file often fits a rare one better.
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp949", "cp932", "gb18030", "big5", "cp874", *(f"cp{page}" for page in range(1250, 1258))),
-)
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# The fewer there are to choose from, the less text it takes. The kit's own files are in English or Korean;
+# people's names are in any language.
+OWN_CODE_PAGES = ("cp949", "cp1252")
+ALL_CODE_PAGES = ("cp949", "cp932", "gb18030", "big5", "cp874", *(f"cp{page}" for page in range(1250, 1258)))
 
 
 def nfc(text: str) -> str:
@@ -27,16 +28,18 @@ def nfc(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def encoding_of(data: bytes) -> str:
+def encoding_of(data: bytes, code_pages: Sequence[str] = OWN_CODE_PAGES) -> str:
     # Plain ASCII lines say nothing, and a few hundred of them would drown the names that do.
     data = b"\n".join(line for line in data.split(b"\n") if not line.isascii() or b"\0" in line)
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=(*_UNICODE, *code_pages))[
+        "encoding"
+    ]
     return "utf-8" if found in ("ascii", None) else codecs.lookup(str(found)).name
 
 
-def decode(data: bytes, where: str) -> str:
+def decode(data: bytes, where: str, code_pages: Sequence[str] = OWN_CODE_PAGES) -> str:
     try:
-        text = data.decode(encoding_of(data))
+        text = data.decode(encoding_of(data, code_pages))
     except UnicodeDecodeError as problem:
         raise error("files.not_text", where=where, byte=problem.start) from None
     return nfc(text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))

@@ -110,8 +110,10 @@ def collect(
     if undecided := [*done.unowned, *(name for name, _ in done.passed_over)]:
         show("To say whose a file is and make it count, put the student's id in place of ID:")
         given = " ".join(f"--owner {typed(f'{name}=ID')}" for name in undecided[:MAX_LISTED])
-        with_sheet = f" --sheet {typed(sheet)}" if sheet else ""
-        show(f"  grader collect {typed(folder)} {lab} {typed(path or '')}{with_sheet} {given}")
+        named = {"--roster": class_list, "--sheet": sheet, "--timezone": timezone}
+        words = [folder, lab, path or "", *(word for one in named.items() if one[1] for word in one)]
+        command = " ".join(typed(str(word)) for word in (*words, *["--timestamps"] * timestamps))
+        show(f"  grader collect {command} {given}")
     finish(not done.unplaced)
 
 

@@ -158,7 +158,7 @@ def _in_folder(root: Path, download: Download) -> Iterator[Entry]:
 
 def _on_disk(path: Path, root: Path) -> Entry:
     raw = os.fsencode(path.relative_to(root).as_posix())
-    parts = tuple(files.tidy(raw.decode(files.encoding_of(raw), "replace")).split("/"))
+    parts = tuple(files.tidy(raw.decode(files.encoding_of(raw, files.ALL_CODE_PAGES), "replace")).split("/"))
     return Entry(parts, datetime.fromtimestamp(path.stat().st_mtime), lambda: path.open("rb"))
 
 
@@ -176,7 +176,9 @@ def _names_of(listed: list[zipfile.ZipInfo]) -> list[str]:
         b"" if info.flag_bits & _UTF8_NAME else info.orig_filename.encode("cp437", "replace")
         for info in listed
     ]
-    encoding = files.encoding_of(b"\n".join(raw))  # of all together: one name is too short to tell by
+    encoding = files.encoding_of(
+        b"\n".join(raw), files.ALL_CODE_PAGES
+    )  # of all together: one name is too short to tell by
     return [
         files.tidy(name.decode(encoding, "replace") or info.filename).replace("\\", "/")
         for name, info in zip(raw, listed, strict=True)

@@ -20,7 +20,7 @@ from grader.lms.ledger import load_ledger, save_ledger
 from grader.lms.matching import Matcher
 from grader.lms.owners import Owner
 from grader.lms.placing import Collected, Placer
-from grader.lms.reassign import drop_unused, follow_canvas_ids, reassign
+from grader.lms.reassign import drop_unused, follow_accounts, reassign
 from grader.lms.sheets import read_sheet
 from grader.lms.worksheet import Worksheet, is_worksheet
 from labkit.errors import LabError
@@ -57,14 +57,15 @@ def collect(course: Course, lab: str, path: Path | None, options: Options = Opti
 
         matcher = Matcher(course, lab, gradebook, done)
         uploads = matcher.uploads(download.entries)
-        if worksheet := _worksheet(options, matcher.moodle_owners(uploads)):
+        moodle = matcher.moodle_owners(uploads)
+        if worksheet := _worksheet(options, moodle):
             deadline.require_readable(worksheet)
         by_student = matcher.match(uploads, options.owners, worksheet)
 
         enrol(gradebook, matcher.new_people)
         save_students(course, matcher.notes)
         reassign(course, gradebook, lab, matcher.moves)
-        follow_canvas_ids(course, gradebook, matcher.notes.owners)
+        follow_accounts(course, gradebook, set(course.labs()) - {lab}, matcher.accounts)
         drop_unused(course, gradebook, matcher.left_behind)
 
         ledger = load_ledger(course, lab)
@@ -73,6 +74,7 @@ def collect(course: Course, lab: str, path: Path | None, options: Options = Opti
             for student, own in sorted(by_student.items()):
                 placer.place(student, own)
             if worksheet:
+                worksheet.remember_groups({one.account: one.name for one in moodle}, ledger.groups)
                 ledger.timezone = options.timezone or ledger.timezone
                 done.late += deadline.note_times(worksheet, ledger)
                 if not ledger.timezone and ledger.clock_times:
@@ -96,7 +98,7 @@ def _worksheet(options: Options, owners: list[Owner]) -> Worksheet | None:
     if options.roster and is_worksheet(sheet := read_sheet(options.roster)):
         worksheet = Worksheet(sheet, str(options.roster), names)
         # Another assignment's is still a good roster.
-        if any(worksheet.behind(owner.account, owner.name) for owner in owners):
+        if any(worksheet.behind(owner.account, owner.name, {}) for owner in owners):
             return worksheet
     if options.timezone:
         raise LabError("--timezone is for the times in Moodle's worksheet. Add --sheet, or leave it out.")

@@ -14,7 +14,7 @@ from grader.lms.identify import students_in
 from grader.lms.ledger import load_ledger, save_ledger
 from grader.lms.names import could_be_one, joined, key
 from grader.lms.people import People, Person
-from grader.lms.reassign import drop_unused, follow_canvas_ids, reassign
+from grader.lms.reassign import drop_unused, follow_accounts, reassign
 from labkit.errors import LabError
 
 
@@ -80,9 +80,16 @@ def enter_roster(course: Course, gradebook: Any, roster: list[Person], where: st
         account: [done.renamed.get(one, one) for one in students]
         for account, students in notes.owners.items()
     }
+    # Canvas's own list outranks whatever was said or guessed of its accounts.
+    accounts = {f"canvas:{key(one.lms_user_id)}": one.id for one in done.people if one.lms_user_id}
+    notes.owners = {
+        place: students
+        for place, students in notes.owners.items()
+        if place not in accounts or students == [accounts[place]]
+    }
     enrol(gradebook, done.people)
     save_students(course, notes)
-    follow_canvas_ids(course, gradebook, notes.owners)
+    follow_accounts(course, gradebook, course.labs(), accounts)
     entered = {person.id for person in done.people}
     drop_unused(course, gradebook, [one for one in earlier if _is_merged(one, listed, entered)])
     done.others = sorted({student.id for student in gradebook.students} - entered)
@@ -103,6 +110,7 @@ def _by_id(person: Person, earlier: People, where: str) -> Person | None:
     if by_email and (
         key(person.id) == key(person.email)
         or person.has_platform_id
+        or (person.name and by_email.name and could_be_one(person.name, by_email.name))
         or key(earlier.school_id(by_email)) in ("", key(person.email))
     ):
         known = known or by_email

@@ -62,7 +62,7 @@ class _Export:
         self._where, self._notes = str(options.sheet), load_students(course)
         self._sheet = read_sheet(options.sheet) if options.sheet else None
         labs = [course.require(options.lab)] if options.lab else course.labs()
-        self._ledgers = {lab: load_ledger(course, lab) for lab in labs if recorded_students(course, lab)}
+        self._ledgers = {lab: load_ledger(course, lab) for lab in labs}
         self._worksheet = None
         if self._sheet and options.to == "moodle":
             names = [one.account_name for ledger in self._ledgers.values() for _, one in ledger.accounts()]
@@ -72,7 +72,7 @@ class _Export:
         course, labs = self._course, self._labs()
         for lab in labs:
             totals, self._done.ungraded[lab] = class_totals(course, lab)
-            if totals:
+            if any(total.standing.status != "missing" for total in totals):
                 self._done.totals[lab] = totals
         if not self._done.totals:
             lab = labs[0] if labs else self._options.lab or "LAB"
@@ -91,18 +91,19 @@ class _Export:
                 save_ledger(course, lab, self._ledgers[lab])
 
     def _labs(self) -> list[str]:
-        labs = list(self._ledgers)
+        labs = [lab for lab in self._ledgers if recorded_students(self._course, lab)]
+        graded = ", ".join(labs)
         if self._worksheet and not self._options.lab and labs:
             # Moodle numbers participants anew for each assignment, which tells whose worksheet this is.
-            fitting = [lab for lab in labs if _handed_in(self._worksheet, self._ledgers[lab])]
+            fitting = [lab for lab, ledger in self._ledgers.items() if _handed_in(self._worksheet, ledger)]
             elsewhere = [lab for lab in labs if not _has_moodle_work(self._ledgers[lab])]
             if not (labs := fitting or elsewhere):
                 raise LabError(
-                    f"{self._where} lists none of the participants who handed in {', '.join(self._ledgers)}. "
+                    f"{self._where} lists none of the participants who handed in {graded}. "
                     "Download that assignment's own worksheet, or name the lab with --lab."
                 )
         if len(labs) > 1 and (self._options.column or self._worksheet):
-            raise LabError(f"This needs one lab, and {', '.join(labs)} are graded. Choose with --lab.")
+            raise LabError(f"This needs one lab, and it could be {' or '.join(labs)}. Choose with --lab.")
         return labs
 
     def _table(self, people: People) -> bytes:
@@ -148,6 +149,8 @@ class _Export:
                 assert self._worksheet
                 rows = {one.row: one.owner for one in self._worksheet.participants}
                 column, handed_in = self._moodle_column(self._worksheet), _handed_in(self._worksheet, ledger)
+                names = {one.account: one.account_name for _, one in ledger.accounts()}
+                self._worksheet.remember_groups(names, ledger.groups)
             if used.setdefault(column.at, lab) != lab:
                 raise LabError(
                     f'"{column.name}" was chosen for both {used[column.at]} and {lab}. Choose again with --column.'
@@ -192,7 +195,7 @@ def _handed_in(worksheet: Worksheet, ledger: Ledger) -> dict[int, str]:
     """By row, the student or team whose hand-in came from that participant. Two groups of one name get none."""
     claimed: dict[int, set[str]] = {}
     for student, receipt in ledger.accounts():
-        for participant in worksheet.behind(receipt.account, receipt.account_name):
+        for participant in worksheet.behind(receipt.account, receipt.account_name, ledger.groups):
             if receipt.platform == "moodle":
                 claimed.setdefault(participant.row, set()).add(student)
     return {row: min(students) for row, students in claimed.items() if len(students) == 1}

@@ -14,11 +14,12 @@ _DATE = re.compile(
     r"(?<!\d)(?:20\d\d[-_.](?:0?\d|1[0-2])[-_.][0-3]?\d(?:[-_ T]\d\d[-_.]?\d\d(?:[-_.]?\d\d)?)?"
     r"|20\d\d[01]\d[0-3]\d[-_T]\d{6})(?!\d)"
 )
+SECTION = re.compile(r"(?:section|class)(?:[-_ ]\w{1,3}|\d*)|\w{1,2}분?반", re.IGNORECASE)
 # Folders that a student's zip or the instructor's sorting brings along, and names that anybody's file may have.
 _NOBODY = re.compile(
     r"my[-_ ]?work|hand[-_ ]?ins?|orchestration-labs.*|submitted|submissions?|notebooks?|en|ko|labs?|downloads?"
     r"|(?:untitled|final|copy|homework|hw|assignment|solution|answers?|v)[-_ ]?\d*|과제\d*|제출|최종본?|late"
-    rf"|(?:section|class)(?:[-_ ]\w{{1,3}}|\d*)|\w{{1,2}}분?반|{DRAFT.pattern}",
+    rf"|{SECTION.pattern}|{DRAFT.pattern}",
     re.IGNORECASE,
 )
 

@@ -8,6 +8,7 @@ from grader.lms.identify import identify
 from grader.lms.ledger import Ledger
 from grader.lms.owners import Owner
 from grader.lms.people import People
+from grader.lms.roster import CANVAS_ASSIGNMENT
 from grader.lms.sheets import Sheet, cell, number
 from labkit.errors import LabError
 from labkit.views.labels import points
@@ -55,10 +56,13 @@ def students_by_row(
         if receipt.platform in platforms and receipt.account_name
     }
     team_of = {member: team for team, members in grades.teams.items() for member in members}
-    sure = {**told, **{rows[row].account: student for row, student in handed_in.items()}}
-    matches = identify(rows.values(), people, sure, {})
+    alone = {rows[row].account: student for row, student in handed_in.items() if student not in grades.teams}
+    matches = identify(rows.values(), people, {**told, **alone}, {})
     for row, owner in rows.items():
         person = matches[owner].person
+        # The instructor may have named other members than the platform's group has.
+        if person and person.id not in grades.teams.get(found.get(row, ""), [person.id]):
+            del found[row]
         if row in found or not person or (matches[owner].is_by_name and person.id in elsewhere):
             continue
         own = grades.totals.get(person.id)
@@ -87,14 +91,22 @@ def fill_column(
             if not total or total.score is None or total.is_pending or total.awaits_live
             else round(total.score * factor, 2)
         )
-        place, old = f"{column.name}/{owner.account}", cell(sheet.rows[row], column.at)
-        is_ours = number(old) in grades.ledger.written.get(place, [])
-        if sheet.has_formula(row, column.at) or (old and not is_ours):
-            if score is not None and number(old) != score:
+        # A column that we added comes back from Canvas with a number.
+        place, old = (
+            f"{CANVAS_ASSIGNMENT.sub('', column.name)}/{owner.account}",
+            cell(sheet.rows[row], column.at),
+        )
+        written = grades.ledger.written.setdefault(place, [])
+        shown = number(old)
+        if shown is not None and shown in written:
+            # Earlier grades of ours are gone from the platform, so the same number would now be the teacher's.
+            del written[: written.index(shown)]
+        if sheet.has_formula(row, column.at) or (old and shown not in written):
+            if score is not None and shown != score:
                 filled.kept.append(f'{owner.name} ({grades.lab}): "{old or "="}", not {points(score)}')
         elif score is not None:
             sheet.put(row, column.at, f"{score:g}".replace(".", ",") if column.most[-3:-2] == "," else score)
-            grades.ledger.written[place] = sorted({*grades.ledger.written.get(place, []), score})
+            written += [] if score in written[-1:] else [score]
             count += 1
         elif old:
             sheet.put(row, column.at, "")  # our own earlier grade, which is no longer true

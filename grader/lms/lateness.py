@@ -47,6 +47,9 @@ class Deadline:
         late = []
         for student, receipt, participant in _timed(worksheet, ledger):
             folder, clock = self.course.submitted(student, self.lab), participant.clock_time()
+            if not _is_about_what_counts(ledger, student, clock):
+                receipt.time = receipt.time or ""
+                continue
             # nbgrader knows nothing of Moodle's extensions, so there Moodle's own verdict counts.
             time = in_utc(clock, zone) if clock and not participant.has_extension else None
             is_marked = participant.is_late and not (time and self.due)
@@ -93,7 +96,9 @@ class Deadline:
             one for one in unknown if not (self.course.submitted(one, self.lab) / TIMESTAMP_FILE).exists()
         ]
         near = [
-            one for one, clock in ledger.clock_times.items() if self._is_near(clock) and not ledger.timezone
+            one
+            for one, clock in ledger.clock_times.items()
+            if one in moodle and self._is_near(clock) and not ledger.timezone
         ]
         where, sheet = (
             f"{typed(self.course.given)} {self.lab}",
@@ -104,12 +109,27 @@ class Deadline:
                 f"{self.lab} has a late penalty, and only Moodle's grading worksheet says when {_some(unknown)} "
                 f"handed in. Run `grader collect {where} --sheet {sheet}`, then `grader grade {where}`."
             )
+        if worksheet and (again := self._handed_in_again(worksheet, ledger)):
+            raise LabError(
+                f"{worksheet.where} shows that {_some(again)} handed {self.lab} in again since it was collected. "
+                f"Download the submissions again, and run `grader collect {where} ZIP --sheet {sheet}`."
+            )
         if near:
             raise LabError(
                 f"Whether {_some(near)} handed {self.lab} in late depends on the time zone of Moodle's worksheet. "
                 f"Run `grader collect {where} --sheet {sheet} --timezone ZONE`, with a zone such as Asia/Seoul, "
                 f"then `grader grade {where}`."
             )
+
+    def _handed_in_again(self, worksheet: Worksheet, ledger: Ledger) -> list[str]:
+        clocks = {student: one.clock_time() for student, _, one in _timed(worksheet, ledger)}
+        return [
+            student
+            for student, clock in clocks.items()
+            if clock
+            and clock > ledger.clock_times.get(student, clock)
+            and _is_about_what_counts(ledger, student, clock)
+        ]
 
     def _is_near(self, clock: datetime) -> bool:
         return self.due is not None and abs(clock - self.due) <= _WIDEST_OFFSET
@@ -121,10 +141,20 @@ class Deadline:
 def _timed(worksheet: Worksheet, ledger: Ledger) -> Iterator[tuple[str, Receipt, Participant]]:
     for student, receipt in ledger.receipts.items():
         behind = (
-            worksheet.behind(receipt.account, receipt.account_name) if receipt.platform == "moodle" else []
+            worksheet.behind(receipt.account, receipt.account_name, ledger.groups)
+            if receipt.platform == "moodle"
+            else []
         )
         if behind:
             yield student, receipt, max(behind, key=lambda one: bool(one.time))
+
+
+def _is_about_what_counts(ledger: Ledger, student: str, clock: datetime | None) -> bool:
+    """Not if the worksheet is an old one, or its time is that of a later upload that replaced nothing."""
+    counted = ledger.receipts[student]
+    is_old = clock is not None and clock < ledger.clock_times.get(student, clock)
+    later = (one for one in ledger.others.get(student, []) if one.modified > counted.modified)
+    return not is_old and all(one.account != counted.account for one in later)
 
 
 def _some(students: list[str]) -> str:

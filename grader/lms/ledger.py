@@ -25,6 +25,7 @@ class Receipt(BaseModel):
     account_name: str = ""
     is_by_name: bool = False  # only the name said whose it is
     is_doubtful: bool = False  # and since then a roster has brought a namesake
+    is_named: bool = False  # the instructor chose this very file
     # What was last written to late.txt and timestamp.txt, so that the instructor's changes to them stay.
     late: bool = False
     time: str | None = None
@@ -35,18 +36,21 @@ class Ledger(BaseModel):
     receipts: dict[str, Receipt] = {}  # the hand-in that counts, by student
     others: dict[str, list[Receipt]] = {}  # those that it replaced, or that came too late to replace it
     clock_times: dict[str, datetime] = {}  # from a Moodle worksheet, by student, as its clock showed them
+    groups: dict[str, list[str]] = {}  # by a Moodle group's account, its members' when it was first seen
     timezone: str | None = None  # of that clock, if the instructor named it
     column: str | None = None  # in the Canvas gradebook, if the instructor named it
-    written: dict[str, list[float]] = {}  # every grade that an export wrote, by the sheet's cell
+    written: dict[str, list[float]] = {}  # by the sheet's cell, our grades that it may still hold
 
     def all_of(self, student: str) -> list[Receipt]:
         counted = self.receipts.get(student)
         return [*self.others.get(student, []), *([counted] if counted else [])]
 
     def accounts(self) -> list[tuple[str, Receipt]]:
-        """Each student with each hand-in of theirs that came through a platform."""
+        """Each student with the hand-in that counts; if that came by e-mail, with their last on a platform."""
         students = dict.fromkeys([*self.others, *self.receipts])
-        return [(one, it) for one in students for it in self.all_of(one) if it.platform != "plain"]
+        return list(
+            {one: it for one in students for it in self.all_of(one) if it.platform != "plain"}.items()
+        )
 
 
 def load_ledger(course: Course, lab: str) -> Ledger:

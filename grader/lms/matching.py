@@ -6,19 +6,18 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from grader.course.folder import Course, digest
+from grader.course.folder import Course
 from grader.course.students import load_students
 from grader.lms.archives import Entry
 from grader.lms.identify import Match, identify, new_person, students_in
 from grader.lms.ledger import load_ledger
 from grader.lms.names import as_id, joined, key
-from grader.lms.owners import Claim, Owner, claims, is_lasting
+from grader.lms.owners import Owner, claims, is_lasting
 from grader.lms.people import People, Person
 from grader.lms.placing import Collected, Upload
+from grader.lms.told import Told, content_digest
 from grader.lms.worksheet import Worksheet
-from labkit import files
 from labkit.errors import LabError, suggest
-from labkit.notebook.read import MAX_NOTEBOOK
 
 
 class Matcher:
@@ -30,6 +29,8 @@ class Matcher:
         self._enrolled = {student.id for student in gradebook.students}
         self._ledger = load_ledger(course, lab)
         self.notes = load_students(course)
+        self._told = Told(self.notes.owners, lab, self._people)
+        self.accounts: dict[str, str] = {}  # the student behind each Canvas account in the download
         self.new_people: list[Person] = []
         self.moves: dict[str, str | None] = {}  # hand-ins that were collected for the wrong student
 
@@ -50,8 +51,8 @@ class Matcher:
         self, uploads: list[Upload], told: Mapping[str, Sequence[str]], worksheet: Worksheet | None
     ) -> dict[str, list[Upload]]:
         for name, students in told.items():
-            uploads = self._tell(uploads, name, students)
-        uploads = [self._as_told(upload) for upload in uploads]
+            uploads = self._told.add(uploads, name, [self._student(student).id for student in students])
+        uploads = [self._told.applied(upload) for upload in uploads]
         matches = self._identify(self._owners(uploads), worksheet)
         by_student: dict[str, list[Upload]] = defaultdict(list)
         for upload in uploads:
@@ -78,32 +79,6 @@ class Matcher:
         found = (one.claim.owner for one in uploads if one.is_notebook or _platform(one) != "plain")
         return list(dict.fromkeys(filter(None, found)))
 
-    def _note(self, owner: Owner) -> str:
-        """Where the instructor's word on this owner is kept."""
-        return (
-            owner.account if is_lasting(owner.account) else f"{owner.account}:{self._lab}:{key(owner.name)}"
-        )
-
-    def _tell(self, uploads: list[Upload], name: str, students: Sequence[str]) -> list[Upload]:
-        ids = [self._student(student).id for student in students]
-        name = files.nfc(name).replace("\\", "/").strip("/")
-        named = [one for one in uploads if name == one.entry.name] or [
-            one for one in uploads if f"/{name}/" in f"/{one.entry.name}/"
-        ]
-        if not named or (len(named) > 1 and len({one.claim.owner for one in named}) > 1):
-            cause = "fits several students' files" if named else "is not in the download"
-            raise LabError(
-                f'--owner: "{name}" {cause}, so nothing was collected. Give its whole name, as listed.'
-            )
-        for upload in named:
-            owner = upload.claim.owner
-            if owner and self._speaks_for_all_files(owner, ids):
-                self.notes.owners[self._note(owner)] = ids
-                self.notes.owners.pop(_file_owner(upload).account, None)
-            else:
-                self.notes.owners[_file_owner(upload).account] = ids
-        return [replace(one, is_named=True) if one in named and len(named) == 1 else one for one in uploads]
-
     def _student(self, text: str) -> Person:
         if person := self._people.by_school(text) or self._people.by_id(text):
             return person
@@ -113,26 +88,10 @@ class Matcher:
             raise LabError(f'--owner: there is no student "{text}", so nothing was collected. {fix}')
         return self._add(Person(as_id(text)))
 
-    def _speaks_for_all_files(self, owner: Owner, ids: list[str]) -> bool:
-        """An account is one person's for good. A name that two students share says nothing of the next file."""
-        if owner.platform == "plain":
-            return not students_in(owner.name, self._people) - set(ids) and len(ids) == 1
-        if owner.platform == "moodle":
-            return True
-        known = self._people.by_canvas(owner.id)
-        return len(ids) == 1 and not (known and self._people.school_id(known) and known.id not in ids)
-
-    def _as_told(self, upload: Upload) -> Upload:
-        prefix = f"plain:{key(upload.entry.name)}#"
-        is_told = any(note.startswith(prefix) for note in self.notes.owners)  # spares reading every file
-        if is_told and (owner := _file_owner(upload)).account in self.notes.owners:
-            return replace(upload, claim=Claim(owner, upload.claim.upload, upload.claim.late))
-        return upload
-
     def _identify(self, owners: list[Owner], worksheet: Worksheet | None) -> dict[Owner, Match]:
-        told = {owner: ids for owner in owners if (ids := self.notes.owners.get(self._note(owner)))}
+        told = {owner: ids for owner in owners if (ids := self._told.of(owner))}
         behind = {
-            owner: [one.owner for one in worksheet.behind(owner.account, owner.name)]
+            owner: [one.owner for one in worksheet.behind(owner.account, owner.name, self._ledger.groups)]
             for owner in owners
             if worksheet and owner.platform == "moodle" and owner not in told
         }
@@ -142,12 +101,14 @@ class Matcher:
                 "Download the grading worksheet of that assignment."
             )
         groups = {joined(one.group) for one in worksheet.participants if one.group} if worksheet else set()
-        teams = [owner for owner in behind if joined(owner.name) in groups]
+        teams = [owner for owner in behind if behind[owner] and joined(owner.name) in groups]
         # Those who handed nothing in count too: one of them may be the namesake who is on the roster.
         listed = [one.owner for one in worksheet.participants] if worksheet else []
-        everyone = [*listed, *(owner for owner in owners if not behind.get(owner) and owner not in told)]
-        said = {account: ids for account, ids in self.notes.owners.items() if is_lasting(account)}
-        said |= {owner.account: ids for owner, ids in told.items()}
+        known = {owner: team for owner in owners if owner not in told and (team := self._known_team(owner))}
+        rest = (owner for owner in owners if not behind.get(owner) and owner not in told | known)
+        everyone = [*listed, *rest]
+        said = {account: ids for account, ids in self.notes.owners.items() if _is_canvas(account)}
+        said |= {owner.account: ids for owner, ids in told.items() if owner.platform != "plain"}
         single = {account: ids[0] for account, ids in said.items() if len(ids) == 1}
         found = identify(everyone, self._people, single, self._earlier(teams))
         namesakes = Counter(key(owner.name) for owner in everyone)
@@ -167,6 +128,8 @@ class Matcher:
         for owner in owners:
             if owner in told:
                 matches[owner] = self._for(told[owner], owner)
+            elif owner in known and owner not in teams:
+                matches[owner] = Match(known[owner])
             elif owner not in teams:
                 matches[owner] = enrolled(behind[owner][0] if behind.get(owner) else owner)
             elif sum(joined(one.name) == joined(owner.name) for one in teams) > 1:
@@ -175,30 +138,50 @@ class Matcher:
                 members = [enrolled(member) for member in behind[owner]]
                 doubt = next((f"in this group, {one.doubt}" for one in members if one.doubt), "")
                 ids = [one.person.id for one in members if one.person]
-                matches[owner] = Match(doubt=doubt) if doubt else self._team(owner.name, ids)
+                matches[owner] = Match(doubt=doubt) if doubt else self._team(owner.name, ids, owner)
         return matches
 
     def _earlier(self, teams: list[Owner]) -> dict[str, str]:
         """The student behind each account that was collected: Canvas's in any lab, Moodle's in this one."""
-        team_names = {joined(owner.name) for owner in teams}
+        # Groups are numbered apart from participants, so their accounts say nothing of anybody.
+        groups = {(owner.account, owner.name) for owner in teams}
         return {
             receipt.account: student
             for lab in self._course.labs()
             for student, receipt in load_ledger(self._course, lab).accounts()
             if (lab == self._lab or is_lasting(receipt.account))
-            and joined(receipt.account_name) not in team_names
+            and student not in self.notes.teams.get(lab, {})
+            and (receipt.account, receipt.account_name) not in groups
         }
+
+    def _holder(self, owner: Owner) -> Person | None:
+        """Whose this account's hand-in is so far."""
+        accounts = {(one.account, one.account_name): student for student, one in self._ledger.accounts()}
+        return self._people.by_id(accounts.get((owner.account, owner.name), ""))
+
+    def _known_team(self, owner: Owner) -> Person | None:
+        holder = self._holder(owner) if self.notes.teams.get(self._lab) else None
+        return holder if holder and holder.id in self.notes.teams[self._lab] else None
 
     def _for(self, ids: list[str], owner: Owner) -> Match:
         if len(ids) > 1:
-            return self._team(owner.name if owner.platform == "moodle" else "+".join(ids), ids)
+            return self._team(owner.name if owner.platform == "moodle" else "+".join(ids), ids, owner)
         return Match(self._add(self._people.by_id(ids[0]) or Person(ids[0])))
 
-    def _team(self, name: str, members: list[str]) -> Match:
-        known = self._people.by_id(as_id(name))
-        if not known or self._people.school_id(known) or known.email or known.id in members:
-            known = self._people.by_id(as_id(f"{name} (team)")) if known else None
-        team = self._add(known or Person(self._people.unused_id(name, f"{name} (team)"), last_name=name))
+    def _team(self, name: str, members: list[str], owner: Owner) -> Match:
+        holder = self._holder(owner)
+
+        def is_free(student: str) -> bool:
+            """Two sections may each have a Group A, and a student may be called as a group is."""
+            known, others = self._people.by_id(student), self.notes.teams.get(self._lab, {}).get(student)
+            is_person = known and (self._people.school_id(known) or known.email or known.id in members)
+            return not is_person and (
+                known == holder or others == members or student not in self._ledger.receipts
+            )
+
+        wishes = map(as_id, (name, f"{name}-{owner.id}", f"{name}-{owner.id} (team)"))
+        student = next(filter(is_free, wishes))
+        team = self._add(self._people.by_id(student) or Person(student, last_name=name))
         self.notes.teams.setdefault(self._lab, {})[team.id] = self._done.teams[team.id] = members
         return Match(team)
 
@@ -213,23 +196,25 @@ class Matcher:
         by_file = {upload.entry.name: upload for upload in uploads}
         for student, receipt in self._ledger.receipts.items():
             match = by_account.get(receipt.account)
-            if (upload := by_file.get(receipt.name)) and _digest(upload) == receipt.digest:
+            if (upload := by_file.get(receipt.name)) and content_digest(upload) == receipt.digest:
                 match = matches.get(upload.claim.owner) if upload.claim.owner else None
             if match and not (match.person and match.person.id == student):
                 self.moves[student] = match.person.id if match.person else None
+                if not uploads and not match.person:
+                    self._done.unplaced.append((receipt.name, f"{match.doubt}. Collect its download again."))
+        for student in self.moves.keys() - self._done.teams.keys():
+            self.notes.teams.get(self._lab, {}).pop(student, None)
+        teams = self.notes.teams.get(self._lab, {})
+        self.accounts = {
+            account: match.person.id
+            for account, match in by_account.items()
+            if match.person and _is_canvas(account) and match.person.id not in teams
+        }
+
+
+def _is_canvas(account: str) -> bool:
+    return account.startswith("canvas:") and is_lasting(account)
 
 
 def _platform(upload: Upload) -> str:
     return upload.claim.owner.platform if upload.claim.owner else "plain"
-
-
-def _digest(upload: Upload) -> str:
-    try:
-        return digest([], upload.entry.read(MAX_NOTEBOOK))
-    except LabError:  # listed when it is placed
-        return ""
-
-
-def _file_owner(upload: Upload) -> Owner:
-    """This file with this content, and no other."""
-    return Owner("plain", f"{upload.entry.name}#{_digest(upload)[:16]}", "")

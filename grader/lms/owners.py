@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from grader.classroom.hand_ins import looks_like_a_notebook
-from grader.lms.file_names import name_in
+from grader.lms.file_names import SECTION, name_in
 from grader.lms.names import joined, key
 
 Platform = Literal["canvas", "moodle", "plain"]
@@ -122,7 +122,12 @@ def _plain_claims(paths: Sequence[Parts], lab: str, students_in: Callable[[str],
         first, *rest = [*filter(None, own[skip:]), ""]
         if rest and rest[0] and not _is_part(first, rest[0]):
             below[first].add(key(rest[0]))
-    return [_plain([*filter(None, own[skip:])], below, students_in) for own in names]
+    found = [_plain([*filter(None, own[skip:])], below, students_in) for own in names]
+    sections: dict[Owner | None, set[str]] = defaultdict(set)
+    for claim, parts in zip(found, paths, strict=True):
+        sections[claim.owner].update([*filter(SECTION.fullmatch, parts[:-1])][-1:])
+    twice = Claim(doubt="another section has a hand-in under the same name")
+    return [twice if claim.owner and len(sections[claim.owner]) > 1 else claim for claim in found]
 
 
 def _is_part(name: str, other: str) -> bool:

@@ -66,7 +66,9 @@ class People:
         self._by_id[own] = person
         if person.lms_user_id:
             self._by_canvas[key(person.lms_user_id)] = own
-        for text in filter(None, (self.school_id(person), person.email)):
+        for text in filter(
+            None, (self.school_id(person), person.email, "" if person.has_platform_id else person.id)
+        ):
             self._by_school[key(text)].add(own)
         # A folder that nobody has put a name to may be named after its student.
         for spelling in spellings(f"{person.first_name} {person.last_name}" if person.name else person.id):

@@ -86,9 +86,10 @@ class Placer:
         if clean != content:
             self._done.with_keys.append(student)
         held = {path: path.read_bytes() for path in files_in(folder) if path.is_file()}
-        if held.get(target) in (content, clean) or (
-            held and before and before.digest == receipt.digest and not upload.is_named
-        ):
+        # Naming a file makes it count once. The same command again must not undo what came after it.
+        was_named = receipt.digest in self._named(student)
+        is_forced, receipt.is_named = upload.is_named and not was_named, upload.is_named or was_named
+        if held.get(target) in (content, clean) or (held and before and before.digest == receipt.digest):
             # The same work again, though the instructor may have mended it since.
             if held.get(target) == content != clean:
                 files.write(target, clean)
@@ -97,7 +98,7 @@ class Placer:
                 receipt.late, receipt.time = before.late, before.time
             elif before:
                 return self._remember(student, receipt)
-        elif obstacle := None if upload.is_named else self._obstacle(student, receipt, upload, content, held):
+        elif obstacle := None if is_forced else self._obstacle(student, receipt, upload, content, held):
             self._keep(student, entry.parts[-1], content)
             self._done.unchanged.append(student)
             if all(one.digest != receipt.digest for one in self._ledger.all_of(student)):
@@ -124,7 +125,11 @@ class Placer:
         }
         if not read:
             return None
-        counted = self._chooser.choose([one for one in read if read[one].is_named] or list(read))
+        earlier = self._ledger.receipts.get(student)
+        named = [one for one in read if read[one].is_named] or [
+            one for one in read if earlier and earlier.is_named and earlier.digest == digest([], one.content)
+        ]
+        counted = self._chooser.choose(named or list(read))
         others = [one for one in read if one.content != counted.content]
         for other in others:
             self._keep(student, read[other].entry.parts[-1], other.content)
@@ -134,6 +139,9 @@ class Placer:
             rest = (one.entry for one in uploads if not one.is_notebook)
             self._done.extras += [one.name for one in rest if one.parts[-1] != TIMESTAMP_FILE]
         return read[counted], counted.content
+
+    def _named(self, student: str) -> set[str]:
+        return {one.digest for one in self._ledger.all_of(student) if one.is_named}
 
     def _read(self, entry: Entry) -> bytes | None:
         try:
@@ -195,13 +203,12 @@ class Placer:
         files.write(target, content)
         for path in {*held, target.with_name(LATE_FILE), target.with_name(TIMESTAMP_FILE)} - {target}:
             path.unlink(missing_ok=True)
-        self._ledger.clock_times.pop(student, None)
         self._done.new.append(student)
 
     def _count(self, student: str, receipt: Receipt) -> None:
         before = self._ledger.receipts.get(student)
         self._ledger.receipts[student] = receipt
-        if before:
+        if before and (before.name, before.digest) != (receipt.name, receipt.digest):
             self._remember(student, before)
 
     def _remember(self, student: str, receipt: Receipt) -> None:

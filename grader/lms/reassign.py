@@ -1,7 +1,7 @@
 """Move hand-ins to the students whose they turn out to be, with their scores, marks and comments."""
 
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +11,9 @@ from sqlalchemy import select, update
 from grader.classroom import records
 from grader.classroom.hand_ins import files_in
 from grader.course.folder import Course
+from grader.course.students import load_students
 from grader.lms.ledger import load_ledger, save_ledger
-from grader.lms.people import People, Person
+from grader.lms.people import Person
 from grader.lms.placing import keep_older
 
 _FOLDERS = ("submitted", "autograded", "older")
@@ -32,17 +33,15 @@ def reassign(course: Course, gradebook: Any, lab: str, moves: Mapping[str, str |
             waiting[old] = onward
 
 
-def follow_canvas_ids(course: Course, gradebook: Any, told: Mapping[str, list[str]]) -> None:
-    """In every lab, give each Canvas account's hand-in to the student who is now known to have that account."""
-    people = People.of(course, gradebook)
-    for lab in course.labs():
-        moves: dict[str, str | None] = {}
-        for student, receipt in load_ledger(course, lab).receipts.items():
-            known = people.by_canvas(receipt.account.removeprefix("canvas:"))
-            owners = told.get(receipt.account, [known.id] if known else [])
-            if receipt.platform == "canvas" and len(owners) == 1:
-                moves[student] = owners[0]
-        reassign(course, gradebook, lab, moves)
+def follow_accounts(course: Course, gradebook: Any, labs: Iterable[str], owners: Mapping[str, str]) -> None:
+    """Give each account's hand-ins to the student who is now known to have that account."""
+    teams = load_students(course).teams
+    for lab in labs:
+        receipts = load_ledger(course, lab).receipts
+        moves = {student: owners[one.account] for student, one in receipts.items() if one.account in owners}
+        reassign(
+            course, gradebook, lab, {old: new for old, new in moves.items() if old not in teams.get(lab, {})}
+        )
 
 
 def drop_unused(course: Course, gradebook: Any, people: list[Person]) -> None:

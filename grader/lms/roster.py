@@ -32,8 +32,8 @@ _HEADINGS = {
         "이름",
         "학생",
     ),
-    "first_name": ("firstname", "givenname", "이름"),
-    "last_name": ("lastname", "surname", "familyname", "성"),
+    "first_name": ("firstname", "first", "givenname", "이름"),
+    "last_name": ("lastname", "last", "surname", "familyname", "성"),
     "email": ("email", "emailaddress", "mail", "이메일", "이메일주소", "메일"),
     "lms_user_id": ("lmsuserid", "canvasid", "canvasuserid"),
 }

@@ -68,8 +68,8 @@ def _tidy(text: str) -> str:
 
 class _Csv:
     def __init__(self, data: bytes, path: Path) -> None:
-        files.decode(data, str(path))  # refuses what is not text
-        self._encoding = files.encoding_of(data).removesuffix("-sig")
+        files.decode(data, str(path), files.ALL_CODE_PAGES)  # refuses what is not text
+        self._encoding = files.encoding_of(data, files.ALL_CODE_PAGES).removesuffix("-sig")
         if self._encoding in ("utf-16", "utf-32"):  # by byte order, which keeps the mark as it is
             self._encoding += "-le" if data.startswith(codecs.BOM_UTF16_LE) else "-be"
         text = data.decode(self._encoding)

@@ -1,7 +1,7 @@
 """Moodle's offline grading worksheet, in any language: who takes part, in which group, and when they handed in."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -66,7 +66,6 @@ class Worksheet:
         group = self._headed(_GROUP) or next(
             (at for at in before[1:] if groups & set(map(joined, self._column(at)))), None
         )
-        self.has_groups = group is not None
         status, time = self._headed(_STATUS), self._time_column()
         ids = [at for at in before if heading(self.header[at]) in SCHOOL_IDS]
         self.participants = []
@@ -82,20 +81,38 @@ class Worksheet:
             self.participants.append(
                 Participant(at, row[0], owner, cell(row, group), cell(row, status), when)
             )
+        self._groups: dict[str, list[Participant]] = {}
+        for one in self.participants:
+            if one.group:
+                self._groups.setdefault(joined(one.group), []).append(one)
 
-    def behind(self, account: str, name: str) -> list[Participant]:
+    def behind(self, account: str, name: str, groups: Mapping[str, list[str]]) -> list[Participant]:
         """Who handed in under this folder's name: one participant, or a group's members.
 
-        Groups and participants are numbered apart, so the number alone proves nothing.
+        Groups and participants are numbered apart, so the number alone proves nothing. A group's name recurs in
+        other sections and assignments, so `groups` has the participants that each was first seen with.
         """
-        if members := [one for one in self.participants if one.group and joined(one.group) == joined(name)]:
-            return members
+        if members := self._members(name):
+            listed = {one.owner.account for one in self.participants}
+            return members if listed & set(groups.get(account, listed)) else []
         return [
             one
             for one in self.participants
             if one.owner.account == account
             and (could_be_one(name, one.owner.name) or joined(one.identifier) == joined(name + one.owner.id))
         ]
+
+    def remember_groups(self, names: Mapping[str, str], groups: dict[str, list[str]]) -> None:
+        """`names` are the hand-ins' own, by account. Of two new groups with one name, neither is known."""
+        new = {
+            account: name for account, name in names.items() if account not in groups and self._members(name)
+        }
+        for account, name in new.items():
+            if list(new.values()).count(name) == 1:
+                groups[account] = [one.owner.account for one in self._members(name)]
+
+    def _members(self, name: str) -> list[Participant]:
+        return self._groups.get(joined(name), [])
 
     def _column(self, at: int) -> list[str]:
         return [cell(self.sheet.rows[row], at) for row in self._listed]

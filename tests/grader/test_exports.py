@@ -306,3 +306,32 @@ def test_a_read_only_course_is_exported_elsewhere(graded, tmp_path):
     assert "--out" in subprocess.run(command, capture_output=True, encoding="utf-8").stderr
     subprocess.run([*command, "--out", tmp_path / "out.csv"], check=True, capture_output=True)
     assert ",graded,9,20," in files.read_text(tmp_path / "out.csv")
+
+
+def test_a_number_that_was_ours_once_is_the_teachers_later(graded, work):
+    def export(shown):
+        return graded.canvas(
+            canvas_sheet([("Lee, Ann", "7", "", shown)], [("lab01 (777)", "20")]), "lab01 (777)"
+        )
+
+    graded.export("canvas", canvas_sheet([("Lee, Ann", "7", "")], []))
+    graded.collect({"leeann_7_902_a.ipynb": work(90)})
+    graded.grade()
+    assert [export(shown)["7"] for shown in ("5", "9", "5")] == ["9", "9", "5"]
+
+
+def test_a_worksheets_time_belongs_to_the_upload_that_it_is_about(term, work, trials):
+    early, late = (
+        worksheet({"id": 12, "name": "Ann Lee", "time": f"{day} March 2027, 9:00"}) for day in (1, 8)
+    )
+    term.set_deadline(datetime(2027, 3, 4))
+    term.collect({FOLDER: work(90)}, sheet=early)
+    term.grade()
+    with pytest.raises(LabError, match="in again since"):
+        term.moodle(late)
+    term.collect({FOLDER: trials(LAB, "en").hand_in(())}, day=8, sheet=late)
+    assert term.moodle(late) == {12: "9"}
+    term.collect({FOLDER: work(95)}, day=9, sheet=late)
+    term.collect({FOLDER: work(90)}, sheet=early)
+    term.grade()
+    assert (term.held(), term.scores()) == ({"Ann Lee": "95"}, {"Ann Lee": "0"})

@@ -74,6 +74,7 @@ DOWNLOADS = {
         None,
         {"Section A/ann.ipynb": "ann", "Section A/bob.ipynb": "bob", "2반/cy.ipynb": "cy"},
     ),
+    "namesakes in sections": (None, {"Section A/Min Kim.ipynb": None, "Section B/Min Kim.ipynb": None}),
     "other folders, with a roster": (ANN_AND_BOB, {"Mon/1001.ipynb": "1001", "Tue/Bob Ray.ipynb": "1002"}),
     "other folders, without": (None, {"Mon/ann.ipynb": None, "Mon/bob.ipynb": None, "cy/x.ipynb": "cy"}),
     "one student's file in another's folder": (
@@ -263,8 +264,8 @@ def test_a_team_on_any_platform(term, work):
 def test_the_command_that_is_offered_places_the_file(term, work, run):
     term.roster(TWO_KIMS)
     folder = term.saved("in/Min Kim.ipynb", work(1)).parent
-    done = run("grader", "collect", term.course.root, LAB, folder)
-    assert (done.returncode, '--owner "Min Kim.ipynb=ID"' in done.stdout) == (1, True)
+    done = run("grader", "collect", term.course.root, LAB, folder, "--timestamps")
+    assert (done.returncode, '--timestamps --owner "Min Kim.ipynb=ID"' in done.stdout) == (1, True)
     assert "1001 Min Kim or 1002 Min Kim" in done.stdout
     assert (
         run("grader", "collect", term.course.root, LAB, folder, "--owner", "Min Kim.ipynb=1002").returncode
@@ -289,3 +290,79 @@ def test_the_first_releases_ledger_still_says_whose_each_hand_in_is(term, work):
     term.grade()
     sheet = worksheet(*({"id": number, "name": "Min Kim"} for number in (11, 12, 13)))
     assert (term.moodle(sheet), term.collect(download).new) == ({11: "", 12: "1", 13: "2"}, [])
+
+
+def group(name, *members):
+    return worksheet(*({"id": number, "name": member, "group": name} for number, member in members))
+
+
+def test_a_groups_name_recurs_in_other_sections_and_assignments(term, work):
+    term.roster(ANN_AND_BOB)
+    first, second = group("Group A", (5, "Ann Lee")), group("Group A", (1, "Bob Ray"))
+    term.collect({moodle("Group A", 1): work(90)}, sheet=first)
+    term.collect({moodle("Group A", 5): work(20)}, sheet=second, day=3)
+    term.collect(None, sheet=first)
+    term.grade()
+    assert (term.moodle(first), term.moodle(second)) == ({5: "9"}, {1: "2"})
+    assert term.scores() == {"1001": "9", "1002": "2"}
+    with pytest.raises(LabError, match="own worksheet"):
+        term.moodle(group("Group A", (31, "Ann Lee")))
+
+
+@pytest.mark.parametrize("correction", ["one side", "Canvas's list"])
+def test_a_student_never_keeps_two_accounts(term, work, correction):
+    term.roster(TWO_KIMS)
+    seven, eight = "kimmin_7_501_a.ipynb", "kimmin_8_502_a.ipynb"
+    download = {seven: work(90), eight: work(10)}
+    sheet = canvas_sheet([("Kim, Min", "7", "1001"), ("Kim, Min", "8", "1002")])
+    term.collect(download, owners={seven: ["1002"], eight: ["1001"]})
+    term.grade()
+    term.mark("1002", "analysis", 4)
+    if correction == "one side":
+        term.collect(download, owners={seven: ["1001"]})
+    else:
+        term.roster(sheet)
+    assert term.collect(download).unplaced == []
+    assert (term.scores(), term.canvas(sheet)) == ({"1001": "13", "1002": "1"}, {"7": "13", "8": "1"})
+
+
+def test_a_vague_name_is_not_one_students_for_ever(term, work):
+    term.roster(ANN_AND_BOB)
+    term.collect({"lab01_fixed.ipynb": work(1)}, owners={"lab01_fixed.ipynb": ["1001"]})
+    term.collect({"lab01_fixed.ipynb": work(2)}, day=3)
+    assert term.held() == {"1001": "1", "fixed": "2"}
+
+
+@pytest.mark.parametrize("folder", ["Ann Lee", "Red"])
+def test_the_worksheet_follows_the_instructors_word(term, work, folder):
+    term.roster(ANN_AND_BOB + "\n1003,Cy Fox")
+    sheet = group("Red" if folder == "Red" else "", (1, "Ann Lee"), (2, "Bob Ray"), (3, "Cy Fox"))
+    download, owners = {moodle(folder, 1): work(90)}, ["1002", "1003"] if folder == "Red" else ["1002"]
+    term.collect(download, sheet=sheet)
+    term.collect(download, owners={moodle(folder, 1): owners})
+    term.grade()
+    assert term.moodle(sheet) == {1: "", 2: "9", 3: "9" if folder == "Red" else ""}
+
+
+def test_a_canvas_team_keeps_its_marks_through_corrections_and_resubmissions(term, work):
+    term.roster(
+        canvas_sheet([("Lee, Ann", "7", "1001"), ("Ray, Bob", "8", "1002"), ("Fox, Cy", "9", "1003")])
+    )
+    name = "teamred_7_501_a.ipynb"
+    term.collect({name: work(50)})
+    term.grade()
+    term.mark("1001", "analysis", 4)
+    for other in ("1003", "1002"):
+        term.collect({name: work(50)}, owners={name: ["1001", other]})
+    assert term.scores() == {"1001": "9", "1002": "9", "1003": ""}
+    term.collect({"teamred_8_601_a.ipynb": work(60)})
+    term.grade()
+    assert term.scores() == {"1001": "10", "1002": "10", "1003": ""}
+
+
+def test_one_student_on_lists_by_number_and_by_login(term, work):
+    term.roster("id,last,first,email\n1001,Lee,Ann,a@x.example")
+    term.roster("username,name,email\nalee,Ann Lee,a@x.example")
+    for at, name in enumerate(("1001", "alee", "Lee Ann"), 2):
+        term.collect({f"{name}.ipynb": work(at)}, day=at)
+        assert (term.students(), term.held()) == (["1001"], {"1001": str(at)})

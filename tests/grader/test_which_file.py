@@ -113,3 +113,20 @@ def test_an_older_file_is_listed_and_counts_when_it_is_named(term, work):
     assert [name for name, _ in term.collect({"7.ipynb": work(2)}).passed_over] == ["7.ipynb"]
     term.collect({"7.ipynb": work(2)}, owners={"7.ipynb": ["7"]})
     assert term.held() == {"7": "2"}
+
+
+def test_a_named_file_counts_once_and_is_not_chosen_against_later(term, work):
+    download, owners = (
+        {"ann_7_901_a.ipynb": work(1), "ann_7_902_b.ipynb": work(2)},
+        {"ann_7_901_a.ipynb": ["7"]},
+    )
+    term.collect(download)
+    term.collect(download, owners=owners)
+    term.collect(download)
+    assert term.held() == {"7": "1"}
+    files.write(term.course.submitted("7", LAB) / "lab01.ipynb", work("mended"))
+    term.collect(download, owners=owners)
+    assert term.held() == {"7": "mended"}
+    term.collect({"ann_7_950_a.ipynb": work(3)})
+    term.collect(download, owners=owners)
+    assert term.held() == {"7": "3"}
