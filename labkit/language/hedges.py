@@ -1,16 +1,16 @@
 """The grammar that can turn a clause into something other than a plain request. None of it is modelled."""
 
-from labkit.language.meaning import Meaning
+from labkit.language.meaning import NEGATED, Meaning
 from labkit.language.text import Rule
 
 # The only negation that is modelled says that something fails: "the VPN won't connect".
 _NEGATION = Rule(r"""
     (?:n't|\b(?:do|does|is|have)nt|\bnot|\bno|\bnever|\bnothing)_(?:\w+_)?(?:need|want|ask|mean|bother|worry|care|forgot|about|problem
         |issue|trouble|wrong|broken|locked|full|jammed|interested|necessary|mind)
-    |^(?:please_|but_|so_)?(?:don'?t|do_not|no$|no_wait|nope|not_(?:the|my|an?|that|for|t-?\d+)|neither|forget|ignore|skip|leave_(?:my
+    |^(?:please_|but_|so_|sorry_|oh_)?(?:don'?t|do_not|no(?=\W*$)|no_wait|nope|not_(?:the|my|an?|that|for|t-?\d+)|neither|forget|ignore|skip|leave_(?:my
         |the|it|that))\b
     |(?:n't|\bnot)_(?:the|my|an?|t-?\d+)\b|\bno_longer_(?:need|an?)\b|\bnever_?mind
-    |필요[는가도]?_?없|말고|(?<![가-힣])아니|아니[고라에야]|아닙|아냐|아뇨|아닌|지[는도]?_?(?:마|말|않아도|않으셔도)
+    |필요[는가도]?_?없|말고|(?<![가-힣])아니|아니[고라에야]|아닙|아님|아냐|아뇨|아닌|지[는도]?_?(?:마|말|않아도|않으셔도)
     |안_\S*_?\S*[도]_(?:돼|되|됩|괜찮)|됐고|됐으니|상관_?없|무시|놔_?두|냅_?두|문제[는가도]?_?없|안_?(?:잊|까먹|잠)
 """)
 _SETTLED = Rule(r"""
@@ -25,13 +25,13 @@ _CONDITION = Rule(r"""
     |(?:[았었였했됐났찼겼렸있없않]으|[다라거]|아니|안_?되)면|경우|만약
 """)
 _REPORTED = Rule(r"""
-    \b(?:(?<!\bit_)said|told|tells_me|claims|according_to|heard_that|mentioned|apparently|(?:he|she|they|manager|boss|colleague)_says?)\b
+    \b(?:(?<!\bit_)said(?!\W*$)|told|tells_me|claims|according_to|heard_that|mentioned|apparently|(?:he|she|they|manager|boss|colleague)_says?)\b
     |[다라냐]고_(?:하[셨셔시던더]|했|들었|전해)|[다라]던데|[다라]더[라니군]
 """)
 _QUALIFIER = Rule(r"""
-    \b(?:except|instead|rather_than|other_than|apart_from|without|excluding|i_meant?|actually|scratch_that|wait,|oops
+    \b(?:except|instead|rather_than|other_than|apart_from|without(?!_it)|excluding|i_meant?|actually|scratch_that|wait,|oops
         |correction|later|another_(?:day|time))\b
-    |^[아앗]_(?!참|맞)|빼고|제외|대신|없이|나중에|잘못_?(?:말|썼|적|보냈)|정정
+    |wrong_(?:number|one|ticket)|^[아앗]_(?:[그이]게|잠깐|죄송)|빼고|제외|대신|없이|나중에|잘못_?(?:말|썼|적|보냈)|정정
 """)
 _ABOUT_AN_ACTION = Rule(
     r"\b(?:did|have|has)_(?:you|they|someone|anyone)\b|(?:[하주]셨|[했줬])(?:나요|습니까|어요?\?)"
@@ -60,6 +60,8 @@ def is_hedged(meaning: Meaning) -> bool:
     is_unmodelled = _SETTLED.found_in(text) or _ABOUT_AN_ACTION.found_in(text)
     if meaning.domain == "meeting":
         is_astray = bool(technical) or meaning.trouble or _HANDLES_NOTES.found_in(text)
+        if any(one.domain != "meeting" and not one.host for one in named):
+            is_unmodelled |= meaning.adds or NEGATED.found_in(text)
         return is_unmodelled or (is_astray and not meaning.has("summarise", "outcome"))
     # A second request may have run on, with nothing to cut at.
     if meaning.has("notes") or (meaning.has("event") and meaning.has("summarise", "outcome")):
@@ -68,7 +70,9 @@ def is_hedged(meaning: Meaning) -> bool:
         return True
     if not meaning.has("ticket_number"):
         return is_unmodelled
-    is_plain = meaning.has("ticket") or not (meaning.trouble or meaning.has("operation"))
+    is_plain = (
+        meaning.has("ticket") or "(t" in text or not (meaning.trouble or meaning.has("operation", "install"))
+    )
     return _CHANGES_A_TICKET.found_in(text) or (len(technical) > 1 and not is_plain)
 
 

@@ -6,7 +6,11 @@ from typing import NamedTuple
 
 from labkit.language.text import Rule
 
-_WORD = Rule(r"(?P<ticket>(?<![a-z0-9])(?:t[-_]?|inc-?|req-?)\d{3,8}(?!\d))|[a-z0-9][a-z0-9']*|[가-힣]+")
+_WORD = Rule(r"""
+    (?P<ticket>(?<![a-z0-9])(?:(?:t[-_]?|inc-?|req-?)\d{3,8}|(?:ticket|티켓)_(?:number_|번호_)?\#?\d{4,6}
+        |\d{4,6}(?=번?_?티켓))(?!\d))
+    |[a-z0-9][a-z0-9']*|[가-힣]+
+""")
 _PARTICLE = Rule("(?:[이가은는을를도만에의로]|에서|으로|이?랑|하고|좀)?")
 _ENDINGS = (
     "이가은는을를도만에의로으와과랑부까요죠고구게겠기나냐네니다더던데되돼된될됐됨됩드든들라래러런럼려렸리"
@@ -45,7 +49,7 @@ def _inflections(term: str) -> Iterator[str]:
     if len(term) > 2:
         stem = term.removesuffix("e")
         yield from (stem + "ed", stem + "ing")
-    if len(term) in (3, 4):
+    if len(term) in (3, 4, 5):
         yield from (term + term[-1] + "ed", term + term[-1] + "ing")
 
 

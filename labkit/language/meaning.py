@@ -18,7 +18,7 @@ _ASKS = Rule(r"""
         |translate|recommend|suggest|schedule|reschedule|arrange|cancel|add|remove|update|create|turn|put
         |remind|look|help
         |request|replace|renew|change|move|go|tidy|clean|organi[sz]e|plan|register|submit|explain|grant
-        |restore|note|grab)\b
+        |restore|note|grab|do|sort|chase)\b
     |주세|주실|주시|주십|주라|주고|주구|주면|줘|줄래|줄_수|부탁|바랍|바람|요망|요청(?!한|했|드린|드렸)
         |궁금|싶|필요|문의(?!한|했|드린|드렸)|질문|방법|[는청용]_?법|추천|가능
     |어떻|어떡|어케|어때|어디|언제|얼마|누구|누가|무엇|무슨|뭐|뭔|뭘|몇(?!_?번_|_?분마다)|나요|까요
@@ -26,9 +26,9 @@ _ASKS = Rule(r"""
     |려고|려면|려는|할래|할게|해야(?!_(?:하는데|해서|되는데))|좀\W*$|(?:신청|예약|정리|요약|확인|설치|교체
         |발급|초기화|조회|변경|주문)도?(?:요|이요|합니다)?\W*$
 """)
-_ORDER = Rule(r"([a-z]+)(?<!ed)(?<!ing)_(?:the|my|our|an?|some)_")  # whatever the verb
-_NEGATED = Rule(r"""
-    n't\b|\b(?:not|no|never|nothing|nobody|cannot|cant|wont|isnt|doesnt|dont|didnt|arent|hasnt|havent
+_ORDER = Rule(r"([a-z]+)(?<!ed)(?<!ing)(_out|_up|_me)?_(?:the|my|our|an?|some)_")  # whatever the verb
+NEGATED = Rule(r"""
+    n't\b|\b(?:not|no|never|none|nothing|nobody|cannot|cant|wont|isnt|doesnt|dont|didnt|arent|hasnt|havent
         |couldnt|locked_out)\b
     |(?<![가-힣])안_|안[돼되됨됩됐열켜나뜨떠뜸보들먹잡와오옴옵가감터눌꺼받읽넘움붙맞]|못|않|없
 """)
@@ -63,21 +63,24 @@ _MISTYPED = Rule(r"wrong|incorrect|mistyp|틀[렸려리린]|잘못")
 _BACKGROUND = Rule(r"""
     \b(?:i|we)(?:'ve|'m|'re|_have|_am|_was|_were|_are|_had)?(?:_just|_recently|_currently)?
         _(?:got|received|changed|updated|upgraded|installed|switched|moved|joined|started|bought|use|using
-        |working|on|in|at|back
+        |working|on|in|at|back|(?:still_)?waiting
         |attached|pasted|submitted|opened|filed|raised|logged|put_in|reported|requested|asked|sent|set_up
         |typed|entered|had|have_a|trying
         |met|discussed|talked|covered)\b
     |\b(?:fine|works|worked|ok|okay|normally|attached|below|here_are|here's|here_is)\b|^(?:after|on|in|at
-        |for|during|when|while|just_got|got)\b
-    |받았|받은|바꿨|바꾸고|바꾼|샀|[했하]더니|(?:변경|교체|설치|업데이트|입사|접수|신청|요청|문의|첨부
+        |for|during|when|while|just_got|got|back|trying|working)\b
+    |받았|받은|바꿨|바꾸고|바꾼|샀|더니|(?:변경|교체|설치|업데이트|입사|접수|신청|요청|문의|첨부
         |이동|포맷)(?:을|를)?_?(?:했|하고|드렸|해서|합니다|드립)
     |중[인이입]|쓰고_있|쓰는데|잘_?[되돼됩됐]|멀쩡|정상|괜찮|올렸|넣었|남겼
     |(?:회의|미팅|논의)[를을]?_?했|\bwill\b|\bby_[a-z]{3,6}day|까지|기로|[어아]야_(?:하는데|해서|되는데)
 """)
 _PREDICATE = Rule(r"""
     \b(?:is|are|was|were|am|has|have|had|i|we|it|will|says|shows|[a-z]{2,20}(?:ed|ing))\b|'[sm]\b
-    |[요다고데서며만까음함됨임구]\W*$
+    |[요다고데서며만까니음함됨임구]\W*$
 """)
+_TIMING = Rule(
+    r"\b(?:when|where|time|move|cancel|set_up|push)\b|언제|어디|몇_?시|잡아|미[뤄루]|옮[겨기]|취소"
+)
 _SUMMARY = ("summarise", "summarize", "summary", "recap", "요약")
 _DURATION = Rule(r"\b(?:\d{1,3}|few|five|ten|fifteen|twenty|thirty|of|several|two)_minutes")
 
@@ -113,14 +116,16 @@ def read_clause(text: str) -> Meaning:
     names = {hit.concept.name for hit in hits}
     hits = [hit for hit in hits if hit.concept.domain != "cue"]
     order = _ORDER.pattern.match(text)
-    asks = _ASKS.found_in(text) or bool(order and order[1] in unknown)
+    asks = _ASKS.found_in(text) or bool(order and (order[2] or order[1] in unknown))
     if "social" in names and not hits and len(unknown) < 2:
         asks = False
-    trouble = bool(names & {"trouble", "symptom", "security"}) or _NEGATED.found_in(text)
+    trouble = bool(names & {"trouble", "symptom", "security"}) or NEGATED.found_in(text)
     tried = not asks and _TRIED.found_in(text)
     if "password" in names and not asks and _MISTYPED.found_in(text):
         trouble, tried = False, True
-    domain, subjects = _topic(hits, asks, trouble)
+    domain, subjects = _topic(text, hits, asks, trouble)
+    if not unknown and "system" not in names:
+        subjects = [hit for hit in subjects if hit.concept.name != "install"]  # "how do I install it?"
     if not domain and not unknown and "documents" not in names and any(hit.term in _SUMMARY for hit in hits):
         domain, subjects = "meeting", hits  # "summarise this": notes are what a helpdesk is sent
     return Meaning(
@@ -139,7 +144,7 @@ def read_clause(text: str) -> Meaning:
     )
 
 
-def _topic(hits: list[Hit], asks: bool, trouble: bool) -> tuple[str, list[Hit]]:
+def _topic(text: str, hits: list[Hit], asks: bool, trouble: bool) -> tuple[str, list[Hit]]:
     names = {hit.concept.name for hit in hits}
     strong = [hit for hit in hits if hit.concept.weight > 1]
     technical = [hit for hit in strong if hit.concept.domain == "it"]
@@ -152,18 +157,27 @@ def _topic(hits: list[Hit], asks: bool, trouble: bool) -> tuple[str, list[Hit]]:
         return "meeting", [hit for hit in hits if hit.concept.domain == "meeting"]
 
     # A payroll site that fails is IT's problem; a payslip that is wrong is not.
-    system_fails = "sign_in" in hints or (trouble and bool(hints & {"system", "symptom", "operation"}))
+    system_fails = "sign_in" in hints or (
+        trouble and bool(hints & {"system", "symptom", "operation", "install"})
+    )
     is_setting = all(hit.concept.host for hit in rest) and "booking" not in names
-    if rest and not (system_fails or (technical and (trouble or is_setting))):
+    outranks = max((hit.concept.weight for hit in technical), default=0) > 2 and not names & {"booking"}
+    if rest and not (system_fails or outranks or (technical and (trouble or is_setting))):
         subjects = _without_hosts(rest)
         return max(subjects, key=lambda hit: hit.concept.weight).concept.domain, subjects
     if technical:
         return "it", _without_hosts(technical)
-    if system_fails or "symptom" in hints or len(hints) + trouble > 1 or (asks and "operation" in hints):
-        return "it", [hit for hit in hits if hit.concept.name == "message"]
+    if (
+        system_fails
+        or "symptom" in hints
+        or len(hints) + trouble > 1
+        or (asks and hints & {"operation", "install"})
+    ):
+        return "it", [hit for hit in hits if hit.concept.name in ("message", "install")]
     if any(hit.term in ("screen", "화면") for hit in hits):
         return "it", []
-    if asks and (vague := [hit for hit in hits if hit.concept.name in ("remote_work", "documents", "event")]):
+    unsure = ("remote_work", "documents", "event") if _TIMING.found_in(text) else ("remote_work", "documents")
+    if asks and (vague := [hit for hit in hits if hit.concept.name in unsure]):
         return ("hr" if vague[0].concept.domain == "hr" else "office"), vague[:1]
     return "", []
 

@@ -44,7 +44,9 @@ class _Part:
         if meaning.active or meaning.adds or meaning.has("summarise") or self.clause.link == Link.ITEM:
             return True
         # Nobody describes a printer to the helpdesk for fun, but people do mention their holidays.
-        is_work = meaning.domain in ("it", "meeting", "facilities")
+        is_work = meaning.domain in ("it", "meeting", "facilities") or (
+            meaning.fragment and self.clause.link == Link.SENTENCE
+        )
         return not meaning.background and (self.announced or is_work)
 
 
@@ -60,7 +62,7 @@ def read_tasks(message: str, extra: Mapping[str, str] | None = None) -> list[Tas
     message = nfc(message)
     not_followed = [Task("other", message.strip(), followed=False)] if message.strip() else []
     parts = _read_parts(fold(message), extra or {})
-    if any(is_hedged(part.meaning) for part in parts):
+    if not parts or any(is_hedged(part.meaning) for part in parts):
         return not_followed
     try:
         groups = _group(parts)
@@ -91,7 +93,29 @@ def _read_parts(text: str, extra: Mapping[str, str]) -> list[_Part]:
         else:
             parts.append(part)
     _share_verbs(parts)
+    _share_topics(parts)
     return parts
+
+
+def _share_topics(parts: list[_Part]) -> None:
+    """A clause that shows no type may be explained by the one after it."""
+    for one, following in pairwise(parts):
+        before, after = one.meaning, following.meaning
+        if one.type or following.announced:
+            continue
+        # "I missed the standup. What was the gist?", "What came up at the standup? Notes attached."
+        if before.has("event") and following.type == "meeting" and after.background:
+            one.type = "meeting"
+        elif before.has("event") and not following.type and after.has("summarise", "outcome"):
+            following.type = "meeting"
+        is_tied = before.text.endswith(("데", "더니")) or after.text.startswith(("because", "since"))
+        if (
+            is_tied
+            and not one.type
+            and following.clause.link == Link.DEPENDENT
+            and any(p.type for p in parts)
+        ):
+            before.asks = before.trouble = False  # it leads up to the request, or is its effect
 
 
 def _share_verbs(parts: list[_Part]) -> None:
@@ -144,11 +168,17 @@ def _group(parts: list[_Part]) -> list[tuple[list[_Part], list[_Part]]]:
         groups.append((waiting, typed[:1]))
     if any(_is_left_over(part, leaders) for members, leaders in groups for part in members):
         raise _Unclear
+    # "The minutes, the printer fault, today's menu": the last of a list is a request too.
+    last = parts[-1]
+    is_listed = last.type == "other" and last.clause.link in (Link.NOUNS, Link.AND)
+    if is_listed and not (last.leads or last.meaning.background) and groups[-1][1][0].type != "other":
+        raise _Unclear
     if len(groups) > 1 and any(singles_out(part.meaning) for part in parts):
         raise _Unclear
     # "The VPN cut me out of the meeting. Please summarise it.": the fault may be only the reason.
     faults = [part for members, leaders in groups if leaders[0].type == "it" for part in members]
-    if any(part.type == "meeting" for part in parts) and any(part.meaning.has("event") for part in faults):
+    is_summary_next = any(part.type == "meeting" and not part.announced for part in parts)
+    if is_summary_next and any(part.meaning.has("event") for part in faults):
         raise _Unclear
     return groups
 
@@ -188,6 +218,9 @@ def _is_new(part: _Part, leaders: list[_Part], announced: bool) -> bool:
         one.type == "meeting" and other.meaning.fragment and not other.meaning.has("ticket_number")
         for one, other in ((part, leaders[-1]), (leaders[-1], part))
     )
+    # "My VPN certificate, ticket T-1002": what neither asks nor complains may only say what the ticket is about.
+    is_label = first.type == "it" and not (first.meaning.active or first.meaning.has("ticket_number"))
+    is_vague |= is_label and meaning.has("ticket_number")
     if link == Link.DEPENDENT or meaning.elaborates or is_vague or (is_topic and link < Link.SENTENCE):
         raise _Unclear
     return True
@@ -205,10 +238,10 @@ def _is_repeated(meaning: Meaning, earlier: list[Hit], announced: bool) -> bool:
     news = [hit for hit in meaning.subjects if _subject(hit) not in named]
     if meaning.has("ticket_number") and "ticket" in named:
         return True
-    if announced or meaning.trouble:
-        return not news
+    if announced or meaning.trouble or any(hit.concept.name == "ticket_number" for hit in earlier):
+        return all(hit.concept.name == "ticket" for hit in news)
     return all(hit.concept.host and not hit.concept.distinct for hit in news) and (
-        not news or not meaning.asks or meaning.has("ticket", "booking", "operation")
+        not news or not meaning.asks or meaning.has("ticket", "booking", "operation", "install")
     )
 
 

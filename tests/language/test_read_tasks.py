@@ -91,9 +91,17 @@ REQUESTS = [
     ("i", "회의 중에 노트북이 혼자 꺼졌어요. 지금은 켜지지도 않아요. 오늘 밤 마감인데 큰일이네요."),
     ("mi", "회의록에서 제가 맡은 일만 알려줄래요? 마우스 휠이 헛돌아요."),
     ("im", "아웃룩이 계속 꺼져서 일을 못 하겠어요. 어제 미팅 정리도 해야 하는데 부탁해요."),
+    ("im", "VPN 안 되는 거랑 회의록 요약 부탁해요"),
+    ("mo", "회의록 정리한 뒤에 택시 불러줘"),
+    ("io", "printer jammed\nholiday balance"),
+    ("m", "I missed the retro. Can you give me the gist?"),
+    ("im", "My VPN keeps dropping during calls. Also, summarise the meeting notes."),
+    ("iio", "프로그램은 어떻게 깔고 비번은 어떻게 바꾸고 식당은 어디예요?"),
 ]
 # These are beyond the rules, and must never be read in another way.
 HARD = [
+    ("mio", "회의 요약, 프린터 오류, 점심 메뉴 이렇게 세 개요"),
+    ("i", "It's the printer, sorry no, the VPN that's playing up"),
     ("i", "I spilled coffee on my keyboard and some keys are sticking."),
     ("m", "Can you turn these notes into a to-do list? Ann will fix the VPN by Friday. Bob books the venue."),
     ("i", "I can't open the meeting notes file, it says it's corrupted"),

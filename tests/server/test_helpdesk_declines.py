@@ -121,3 +121,49 @@ def test_the_wording_that_it_suggests_works(said, ask, lang):
     wording = say("helpdesk.plain_wording", lang)
     assert [task["type"] for task in json.loads(said(wording))["tasks"]] == ["it", "it", "meeting"]
     assert ask(wording, lang)["sources"] == ["FAQ-004", "T-1002"]
+
+
+@pytest.mark.parametrize(
+    ("lang", "question", "sources"),
+    [
+        # A complaint may be in any words.
+        ("en", "The copier upstairs is sulking", ["FAQ-004"]),
+        ("ko", "출력 보냈는데 감감무소식이에요", ["FAQ-004"]),
+        # The subject is implied.
+        ("en", "My login got blocked after several wrong guesses", ["FAQ-002"]),
+        ("ko", "로그인을 세 번 틀렸더니 막혔어요", ["FAQ-002"]),
+        ("ko", "재택 중인데 집에서 회사 네트워크 접속이 안 돼요", ["FAQ-003"]),
+        ("en", "How do I install Blender?", ["FAQ-006"]),
+        # Context is no task.
+        ("en", "I can't send anything because my inbox is full.", ["FAQ-005"]),
+        ("en", "I need Tableau for a project. How do I get it installed?", ["FAQ-006"]),
+        ("ko", "출장 다녀왔더니 비번이 기억 안 나요", ["FAQ-001"]),
+        # Korean joins requests with endings.
+        ("ko", "계정이 잠긴 데다가 인쇄도 안 돼요", ["FAQ-002", "FAQ-004"]),
+        ("ko", "T-1002 확인한 다음 메일함 비우는 법 알려줘", ["T-1002", "FAQ-005"]),
+        # A ticket's number needs no letter.
+        ("en", "Any news on ticket #1002?", ["T-1002"]),
+        ("ko", "1002번 티켓 어떻게 됐어요?", ["T-1002"]),
+    ],
+)
+def test_a_plain_request_is_answered_in_other_wordings(ask, lang, question, sources):
+    response = ask(question, lang)
+    assert response["sources"] == sources and not has_declined(response["answer"])
+
+
+@pytest.mark.parametrize(
+    ("lang", "question"),
+    [
+        ("en", "Any progress on the keyboard I requested?"),  # there may be a ticket
+        ("ko", "어제 요청한 키보드 언제 와요?"),
+        ("en", "I could do with Visio, please"),  # it may be an installation
+        ("en", "Can you install a shelf?"),
+        ("en", "Chrome won't download anything"),
+        ("en", "My Zoom password isn't working"),
+        ("en", "We got a new printer"),
+        ("ko", "프린터 옆 형광등이 나갔어요"),
+    ],
+)
+def test_it_declines_where_an_answer_or_the_lack_of_one_would_be_a_guess(ask, lang, question):
+    response = ask(question, lang)
+    assert has_declined(response["answer"]) and not response["sources"]

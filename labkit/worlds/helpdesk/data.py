@@ -12,7 +12,10 @@ from labkit.server.replies import Reply, refusal
 from labkit.server.scene import Scene
 from labkit.server.trace import Call
 
-TICKET_ID = re.compile(r"(?<![A-Za-z0-9])T[- ]?(\d{4,6})(?!\d)", re.IGNORECASE)
+TICKET_ID = re.compile(
+    r"(?<![A-Za-z0-9])(?:T[- ]?|(?:ticket|티켓) (?:number |번호 )?#?|(?=\d{4,6}번? ?티켓))(\d{4,6})(?!\d)",
+    re.IGNORECASE,
+)
 
 
 class Entry(Strict):
