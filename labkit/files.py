@@ -3,6 +3,7 @@
 import codecs
 import json
 import os
+import re
 import unicodedata
 import uuid
 from collections.abc import Sequence
@@ -29,8 +30,8 @@ def nfc(text: str) -> str:
 
 
 def encoding_of(data: bytes, code_pages: Sequence[str] = OWN_CODE_PAGES) -> str:
-    # Plain ASCII lines say nothing, and a few hundred of them would drown the names that do.
-    data = b"\n".join(line for line in data.split(b"\n") if not line.isascii() or b"\0" in line)
+    # ASCII says nothing of a code page, and much of it drowns the few words that do.
+    data = re.sub(rb"([\x01-\x7f])[\x01-\x7f]+([\x01-\x7f])", rb"\1\2", data)
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=(*_UNICODE, *code_pages))[
         "encoding"
     ]

@@ -60,9 +60,11 @@ def students_by_row(
     matches = identify(rows.values(), people, {**told, **alone}, {})
     for row, owner in rows.items():
         person = matches[owner].person
-        # The instructor may have named other members than the platform's group has.
-        if person and person.id not in grades.teams.get(found.get(row, ""), [person.id]):
-            del found[row]
+        if person and person.id not in grades.teams and found.get(row) in grades.teams:
+            # The instructor may have named other members than the platform's group has, or taken one's own work.
+            own = grades.totals.get(person.id)
+            if person.id not in grades.teams[found[row]] or (own and own.standing.status != "missing"):
+                del found[row]
         if row in found or not person or (matches[owner].is_by_name and person.id in elsewhere):
             continue
         own = grades.totals.get(person.id)

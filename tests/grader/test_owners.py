@@ -366,3 +366,12 @@ def test_one_student_on_lists_by_number_and_by_login(term, work):
     for at, name in enumerate(("1001", "alee", "Lee Ann"), 2):
         term.collect({f"{name}.ipynb": work(at)}, day=at)
         assert (term.students(), term.held()) == (["1001"], {"1001": str(at)})
+
+
+def test_a_members_own_hand_in_counts_before_the_teams(term, work):
+    term.roster(ANN_AND_BOB)
+    sheet = group("Red", (1, "Ann Lee"), (2, "Bob Ray"))
+    term.collect({moodle("Red", 1): work(20)}, sheet=sheet)
+    term.collect({"1001.ipynb": work(90)})
+    term.grade()
+    assert (term.moodle(sheet), term.scores()) == ({1: "9", 2: "2"}, {"1001": "9", "1002": "2"})
