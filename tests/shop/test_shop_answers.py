@@ -23,6 +23,7 @@ ANSWERED = {
         ("What was my first order?", "MB-40112", "MB-41005"),
         ("I received the wrong size. What does an exchange cost?", "own expense", "£8"),
         ("Which orders can I still cancel?", "MB-40987", "MB-40964"),
+        ("Did the hoodie cancellation go through?", "is cancelled", "MB-41005"),
         ("Which orders haven't shipped?", "MB-40987", "MB-40964"),
         ("Is the hoodie in stock in grey L?", "sold out", "navy"),
     ],
@@ -50,6 +51,8 @@ DECLINED = {
         "When will the Aria kettle be back in stock?",
         "Where is my lamp? And do you ship to Ireland?",
         "How much is that?",
+        "How much is the mat? Sorry, the lamp.",
+        "Provided it's free, go ahead and cancel the tea.",
     ],
     "ko": [
         "무선 마우스 있어요?",

@@ -118,7 +118,8 @@ def _part(text: str, words: list[Word], start: int, end: int, before: list[Part]
     own = words[start + (words[start].concept == "and" and end - start > 1) : end]
     found = {word.concept for word in own}
     said = _JOINT.sub("", text[own[0].start : words[end].start if end < len(words) else None])
-    is_whole = bool(found & concepts("ASKING")) and not found <= concepts("GRAMMAR NAMED option")
+    asks_more = {"have", "product"} <= found or not found <= concepts("GRAMMAR NAMED option")
+    is_whole = bool(found & concepts("ASKING")) and asks_more
     for borrowed in _borrowings(found, [*words[:start], *words[end:]], before[-1] if before else None):
         whole = found | {word.concept for word in borrowed}
         if question := next((one for one in _questions() if one.fits(whole)), None):
@@ -161,11 +162,14 @@ def _is_a_list(part: Part) -> bool:
 
 
 def _is_plain(parts: list[Part], words: list[Word]) -> bool:
-    """Something is asked, and nothing is cancelled beside a condition, a second thought or a doubt."""
+    """Something is asked, nothing is taken back, and nothing is cancelled beside a condition or a doubt."""
     orders = [part for part in parts if part.question.act == "cancel"]
+    named = (word.start for word in words if word.concept in concepts("NAMED CANCELLING cancel_now"))
+    begun = min(named, default=MAX_LENGTH)
+    if any(word.concept == "rethink" and word.start > begun for word in words):
+        return False
     if not orders:
         return not all(part.question.is_aside for part in parts)
-    begun = min(word.start for word in words if word.concept in concepts("NAMED CANCELLING cancel_now"))
 
     def is_harmless(part: Part) -> bool:
         if part.question.act or "Cancelling an order" in part.question.rules:
@@ -176,7 +180,7 @@ def _is_plain(parts: list[Part], words: list[Word]) -> bool:
         return bool(only_tells or (part.is_whole and part.having("ask query which")))
 
     verb = min(part.having("CANCELLING cancel_now")[0].start for part in orders)
-    # Where each must have come, if it is only a manner of speaking: "Sorry, I like it, but please cancel".
-    latest = {"if": -1, "rethink": begun, "but": verb}
+    # Where each must have come, if it is only a manner of speaking: "I like it, but please cancel".
+    latest = {"if": -1, "but": verb}
     doubts = (word.start > latest[word.concept] for word in words if word.concept in latest)
     return not any(doubts) and all(map(is_harmless, parts))
