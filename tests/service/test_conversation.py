@@ -43,6 +43,9 @@ CONVERSATIONS = {
         (["How much is the lamp?", "cancel that"], "Which order", []),
         (["Where's my lamp?", "I need to cancel an order"], "Which order", []),
         (["Did you cancel my lamp order?"], "is paid", []),
+        (["Cancel MB-40987, I ordered MB-41005"], "A00001", ["MB-40987"]),
+        (["I'm done with the tea order"], DECLINED, []),
+        (["Forget the lamp, cancel it"], DECLINED, []),
         (["Cancel the lamp (MB-41005)"], "Which order", []),
         (["Where's my lamp?", "When will it arrive?"], "MB-40987", []),
     ],
@@ -102,6 +105,28 @@ ONLY_MENTIONS = {
         "I don't want to cancel the lamp any more",
         "I want to cancel the lamp, is there a fee?",
         '"Cancel the lamp"',
+        "My husband, cancel the lamp",
+        "My sister. Cancel the lamp",
+        "My husband said it's ugly so cancel the lamp",
+        "I got a text from my wife. Cancel the lamp.",
+        "Cancel the lamp. I changed my mind, I need it",
+        "Cancel the lamp, maybe, changed my mind",
+        "Cancel the lamp. Sorry, my mistake",
+        "Cancel the lamp. I take that back.",
+        "Cancel the lamp as long as it's free",
+        "Cancel the lamp as it ships",
+        "Cancel the lamp because it is late, unless it ships today",
+        "I can't live without the lamp so cancel it",
+        "I don't want the lamp cancelled",
+        "Does the lamp need cancelling",
+        "Can someone cancel my lamp order?",
+        "Don't send the lamp yet",
+        "I am not saying, cancel the lamp",
+        "In the event of a mistake, cancel the lamp",
+        "Should it turn out to be a mistake, cancel the lamp",
+        "Cancel the lamp because I moved - no wait keep it",
+        "Cancel the lamp as my last resort",
+        "Drop the lamp order at my office",
     ],
     "ko": [
         "무드등 취소했나요?",
@@ -118,6 +143,16 @@ ONLY_MENTIONS = {
         "내일 무드등 취소해 주세요",
         "이어폰 도착하고 무드등 취소해 주세요",
         "무드등 취소해야겠죠",
+        "남편, 무드등 취소해",
+        "상황 봐서 무드등 취소해 주세요",
+        "무드등이 좋아서 주문 취소할게요",
+        "무드등 취소해 주시면 안 돼요",
+        "무드등 취소해 주세요. 농담이었어요.",
+        "무드등 취소해 주세요. 근데 마음이 바뀌었어요",
+        "무드등 취소하고 환불받을 수 있나요?",
+        "무드등 취소는요",
+        "중복이면, 무드등 취소해 주세요",
+        "실수였을 때만, 무드등 취소해 주세요",
     ],
 }
 
@@ -135,6 +170,44 @@ def test_nothing_is_filed_unless_it_is_asked_for(answers, lang):
             for text in filter(None, (before, message)):
                 service.chat(names["lab"], f"{at} {before}", text)
             assert names["lab"].http.get("/api/actions").json() == [], (before, message)
+
+
+REQUESTS = {
+    "en": [
+        "Would you be so kind as to cancel my lamp?",
+        "Can I cancel my lamp order, please?",
+        "Cancel the lamp for me?",
+        "need the oak lamp cancelled",
+        "I want to back out of the lamp order",
+        "Please proceed with the cancellation of 40987",
+        "My order number is MB-40987. Please cancel it.",
+        "Please cancel my order. The order number is MB-40987.",
+        "Hi, this is Nora Ellis. Kindly cancel the lamp. Sorry for the inconvenience.",
+        "I ordered the lamp by mistake, sorry. Please cancel it.",
+        "The lamp won't fit on my shelf, so please cancel it.",
+        "Cancel the lamp because I've spent the money on tea bricks",
+        "I'm redecorating. Please cancel the lamp.",
+    ],
+    "ko": [
+        "무드등 취소해주세요ㅠㅠ",
+        "담당자님께, 무드등 구매 취소를 요청드립니다.",
+        "김하늘입니다. 무드등 취소 요망",
+        "무드등 주문 좀 빼주세요",
+        "무드등 주문했는데 취소하려고 연락드렸어요",
+        "무드등이 너무 비싸서 취소하고 싶어요",
+        "더 예쁜 걸 찾아서 무드등은 취소할래요",
+        "커피를 끊기로 했어요. 무드등 취소해 주세요.",
+        "무드등 취소해 주세요. 근데 텀블러는 얼마예요?",
+    ],
+}
+
+
+@pytest.mark.parametrize(("lang", "lamp"), [("en", "MB-40987"), ("ko", "HR20260720022")])
+def test_a_request_is_filed_whatever_its_manners_and_its_reason(answers, lang, lamp):
+    for message in REQUESTS[lang]:
+        lab = answers(lang)["lab"]
+        assert not has_declined(service.chat(lab, "s", message).answer), message
+        assert [action["order_id"] for action in lab.http.get("/api/actions").json()] == [lamp], message
 
 
 def test_a_turn_shows_text_as_text_and_a_refusal_as_one(answers):

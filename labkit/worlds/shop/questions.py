@@ -11,6 +11,7 @@ from labkit.editions import Lang
 from labkit.files import nfc
 from labkit.formats import Strict
 from labkit.language.text import fold
+from labkit.worlds.shop.reasons import with_reasons
 from labkit.worlds.shop.rows import sample
 from labkit.worlds.shop.store import Shop
 from labkit.worlds.shop.words import Word, table, words_in
@@ -25,6 +26,11 @@ _CUT = re.compile(
     r"(?<=[?!.,;\n])\s|\s(?=(?:and|also|plus|but|so(?!\sfar)|because|as|since|[-–—+&]|그리고)\s)|(?<=[고랑데요지까다서죠])(?<![재출]고)\s"
 )
 _JOINT = re.compile(r"^\W*(?:(?:and|also|plus|so|그리고)\b\W*)*|[,;\s]+$", re.IGNORECASE)
+
+_IMPERATIVE = re.compile(r"(?:^|[,.;:!]\s)cancel\s(?:the|my|it|that|order|mb)\b", re.IGNORECASE)
+# Beside an order to cancel: a sentence about the customer, and a reason that has a second clause.
+_TELLS = re.compile(r"\b(?:i|we|it)\b|[요다]\W*$", re.IGNORECASE)
+_GOES_ON = re.compile(r"[,.;!]\s(?!thank|cheers|please|sorry|감사|고[맙마]|죄송|부탁)\w", re.IGNORECASE)
 
 
 @cache
@@ -94,6 +100,14 @@ def parts_of(message: str, shop: Shop, lang: Lang) -> list[Part]:
     """The things that the message asks; none, unless they account for all of it."""
     text = re.sub(r"[^\S\n]+", " ", nfc(message)).strip()
     words = words_in(text, shop, lang) if len(text) <= MAX_LENGTH else []
+    if parts := _read(text, words):
+        return parts
+    # Why goods are sent back can change the rule. Why an order is cancelled cannot.
+    parts = _read(text, with_reasons(text, words))
+    return parts if any(part.question.act == "cancel" and part.having("NAMED") for part in parts) else []
+
+
+def _read(text: str, words: list[Word]) -> list[Part]:
     places = [match.end() for match in _CUT.finditer(fold(text))]
     cuts = [
         at
@@ -120,9 +134,12 @@ def _part(text: str, words: list[Word], start: int, end: int, before: list[Part]
     said = _JOINT.sub("", text[own[0].start : words[end].start if end < len(words) else None])
     asks_more = {"have", "product"} <= found or not found <= concepts("GRAMMAR NAMED option")
     is_whole = bool(found & concepts("ASKING")) and asks_more
+    has_verb = found & concepts("CANCELLING cancel_now")
     for borrowed in _borrowings(found, [*words[:start], *words[end:]], before[-1] if before else None):
         whole = found | {word.concept for word in borrowed}
-        if question := next((one for one in _questions() if one.fits(whole)), None):
+        question = next((one for one in _questions() if one.fits(whole)), None)
+        # An order to cancel needs its own verb, and an imperative is never a question about the rule.
+        if question and (has_verb if question.act == "cancel" else not _IMPERATIVE.search(said)):
             needed = (one.text for one in borrowed if question.tools or one.concept not in concepts("NAMED"))
             lead = " ".join(dict.fromkeys(needed))
             part = Part(
@@ -166,7 +183,12 @@ def _is_plain(parts: list[Part], words: list[Word]) -> bool:
     orders = [part for part in parts if part.question.act == "cancel"]
     named = (word.start for word in words if word.concept in concepts("NAMED CANCELLING cancel_now"))
     begun = min(named, default=MAX_LENGTH)
-    if any(word.concept == "rethink" and word.start > begun for word in words):
+    last_name = max((word.start for word in words if word.concept in concepts("NAMED option")), default=0)
+    verb = min((part.having("CANCELLING cancel_now")[0].start for part in orders), default=0)
+    # Only between the name and the verb is it no correction: "I bought the lamp, sorry, please cancel it".
+    if any(
+        one.concept == "rethink" and begun < one.start and not last_name < one.start < verb for one in words
+    ):
         return False
     if not orders:
         return not all(part.question.is_aside for part in parts)
@@ -175,12 +197,20 @@ def _is_plain(parts: list[Part], words: list[Word]) -> bool:
         if part.question.act or "Cancelling an order" in part.question.rules:
             return part in orders
         if part.question.is_aside:
-            return bool(part.having("reason")) or part.words[-1].end <= begun
-        only_tells = part.having("bought refund") and not part.having("PROGRESS")
-        return bool(only_tells or (part.is_whole and part.having("ask query which")))
+            if part.words[0].start < verb:
+                return bool(
+                    part.having("reason") or (part.words[-1].end <= begun and _TELLS.search(part.text))
+                )
+            return bool(part.having("reason")) and not (
+                part.having("want wish") or _GOES_ON.search(part.text)
+            )
+        # "My order is MB-40987. Please cancel it."
+        is_topic = part.words[-1].end <= verb and (orders[0].having("it") or not orders[0].having("order"))
+        tells = part.having("bought refund order id" if is_topic else "bought refund")
+        only_tells = tells and not part.having("PROGRESS")
+        return bool(only_tells or (part.is_whole and part.having("ask query which status")))
 
-    verb = min(part.having("CANCELLING cancel_now")[0].start for part in orders)
     # Where each must have come, if it is only a manner of speaking: "I like it, but please cancel".
-    latest = {"if": -1, "but": verb}
+    latest = {"if": -1, "doubt": -1, "but": verb}
     doubts = (word.start > latest[word.concept] for word in words if word.concept in latest)
     return not any(doubts) and all(map(is_harmless, parts))

@@ -10,12 +10,15 @@ from typing import Any
 
 from labkit.editions import Lang, say
 from labkit.language.text import fold
-from labkit.worlds.shop.rows import sample
+from labkit.worlds.shop.rows import DEFAULT_CUSTOMER, sample
 from labkit.worlds.shop.store import Shop
 
 _PARTICLES = "(?=(?:[은는이가을를도의만요에엔로랑]|에[서게]|한테|으로|부터|까지){0,2}\\b)"
 _ENDINGS = r"(?:(?<![a-z])|(?:(?<=[a-z]{3})(?:e?s|e?d|ing|ly))?(?:'(?:s|d|ll|ve|re|m)?)?(?![a-z0-9']))"
-_GAP = re.compile(r'[^\w?"£%&+]+|[ㅠㅜㅎㅋ]+')
+_GAP = re.compile(r'[^\w?"£%&+]+')
+_BLANK = re.compile("[\nㅠㅜㅎㅋ]")  # the Korean letters are tears and laughter
+
+Known = tuple[str, re.Pattern[str], frozenset[str]]  # a concept, its words, and their names in the data
 
 
 @dataclass(frozen=True)
@@ -40,10 +43,30 @@ def _pattern(entries: str) -> re.Pattern[str]:
     return re.compile(f"(?:{source}){_ENDINGS}")
 
 
-def _names(shop: Shop, lang: Lang) -> list[tuple[str, re.Pattern[str], frozenset[str]]]:
+@cache
+def _concepts() -> list[Known]:
+    pieces, concepts = table("lexicon")["pieces"], table("lexicon")["concepts"]
+    return [
+        (name, _pattern(re.sub("@([a-z]+)", lambda piece: pieces[piece[1]], entries)), frozenset())
+        for name, entries in concepts.items()
+    ]
+
+
+def _signature(shop: Shop) -> list[Known]:
+    """The customer's own name, with which a message may begin or end."""
+    names = fold((shop.customer(DEFAULT_CUSTOMER) or {}).get("name", "")).split()
+    entries = (
+        table("lexicon")["signature"].format("_".join(map(re.escape, one))) for one in (names, names[:1])
+    )
+    return [("polite", _pattern(" ".join(entries)), frozenset())] if names else []
+
+
+def _names(shop: Shop, lang: Lang) -> list[Known]:
     found: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
     for row in shop.rows("orders"):
         found["product", row["product"]].add(row["product"])
+        if number := re.search(r"\d{5,}$", row["id"]):
+            found["id", number[0]].add(row["id"])
     for row in shop.rows("products"):
         for word in (row["name"], *row["name"].split(), *row["keywords"].split()):
             found["product", word].add(row["name"])
@@ -65,13 +88,10 @@ def _names(shop: Shop, lang: Lang) -> list[tuple[str, re.Pattern[str], frozenset
 
 def words_in(text: str, shop: Shop, lang: Lang) -> list[Word]:
     """All of `text`. A word that is known nowhere has the concept `unmodelled`."""
-    known = _names(shop, lang)
-    known += [
-        (name, _pattern(entries), frozenset()) for name, entries in table("lexicon")["concepts"].items()
-    ]
+    known = [*_names(shop, lang), *_signature(shop), *_concepts()]
     known.append(("unmodelled", re.compile(r"[a-z0-9']+|."), frozenset()))
     words: list[Word] = []
-    folded, at = " ".join(fold(text).split("\n")), 0
+    folded, at = _BLANK.sub(" ", fold(text)), 0
     while at < len(text):
         if gap := _GAP.match(folded, at):
             at = gap.end()

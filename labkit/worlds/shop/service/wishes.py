@@ -27,7 +27,9 @@ def wishes_in(heard: Heard, scene: Scene, asked_which: bool) -> Reading | None:
     if not (len(parts) == 1 and parts[0].question.act == "cancel" and parts[0].having("NAMED")):
         parts = parts_of(heard.text, shop, lang)
     refers = [part.question.refers for part in parts if part.question.tools]
-    if not parts or (any(refers) and any(part.having("NAMED") for part in parts)):
+    if all(map(_only_mentions_an_order, parts)) or (
+        any(refers) and any(part.having("NAMED") for part in parts)
+    ):
         return None
     orders = [name for part in parts if part.question.act == "cancel" for name in _to_cancel(part, parts)]
     return Reading(
@@ -36,6 +38,12 @@ def wishes_in(heard: Heard, scene: Scene, asked_which: bool) -> Reading | None:
         cancel=(UNCLEAR if UNCLEAR in orders else ", ".join(orders)) if orders else None,
         progress=any(part.question.act == "progress" for part in parts),
     )
+
+
+def _only_mentions_an_order(part: Part) -> bool:
+    """Such as "I'm done with the tea order", which wants something, but not the record."""
+    is_look_up = part.question.tools == ("Get_orders",) and not (part.question.rules or part.question.act)
+    return is_look_up and bool(part.having("wish filler")) and not part.having("ASKING PROGRESS orders all")
 
 
 def _to_cancel(part: Part, parts: list[Part]) -> list[str]:
