@@ -1,6 +1,6 @@
 """Enter a roster in the gradebook, beside the students of earlier rosters and downloads."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from difflib import SequenceMatcher
@@ -49,7 +49,11 @@ def enter_roster(course: Course, gradebook: Any, roster: list[Person], where: st
     listed = People(roster)
     same = {person: _by_id(person, earlier, where) for person in roster}
     settled = {person.id for person in same.values() if person}
-    named = {person: _by_name(person, earlier, settled) for person in roster if not same[person]}
+    folders = defaultdict(list)  # those that have no name but their own, by the students whom it could mean
+    for folder in (one for one in earlier if not one.name):
+        for student in students_in(folder.id, listed):
+            folders[student].append(folder)
+    named = {one: _by_name(one, earlier, folders[one.id], settled) for one in roster if not same[one]}
     wanted = Counter(one.id for found in named.values() for one in found)
     for person, found in named.items():
         if len(found) == 1 == wanted[found[0].id]:
@@ -131,10 +135,8 @@ def _is_same(person: Person, known: Person) -> bool:
     )
 
 
-def _by_name(person: Person, earlier: People, settled: set[str]) -> list[Person]:
+def _by_name(person: Person, earlier: People, folders: list[Person], settled: set[str]) -> list[Person]:
     """Two students who each have an id from the school are two students, whatever their names."""
-    alone = People([person])
-    folders = [one for one in earlier if not one.name and students_in(one.id, alone)]
     return [
         one
         for one in dict.fromkeys([*earlier.by_name(person.name), *folders])
