@@ -4,6 +4,7 @@
 
 The class is the model answer, the same code with a prompt that says the opposite, and a blank notebook.
 The first command has too small a budget, so that the second must go on where it stopped.
+If an answer took too long, run this again on the same COURSE to fill in what is missing.
 """
 
 import os

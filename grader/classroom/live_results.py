@@ -30,6 +30,7 @@ class Choice(BaseModel):
 class Run(BaseModel):
     passed: bool
     problem: str = ""
+    is_attempted: bool = True
 
 
 class Runs(BaseModel):
@@ -90,6 +91,7 @@ class LiveResults:
                         passed=sum(run.passed for run in runs),
                         runs=len(runs),
                         problem=next((run.problem for run in runs if not run.passed), ""),
+                        is_attempted=all(run.is_attempted for run in runs),
                     )
                 )
         return LiveStanding(model=self.choice.model, repeat=repeat, max_score=self.points, cases=cases)

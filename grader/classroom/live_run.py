@@ -135,7 +135,11 @@ class LiveRun:
                         if suite.exercise in attempted:
                             requests.append(len(case.requests()))
                         else:
-                            runs[number] = Run(passed=False, problem=say("feedback.untouched", marks.lang))
+                            runs[number] = Run(
+                                passed=False,
+                                problem=say("feedback.untouched", marks.lang),
+                                is_attempted=False,
+                            )
             self._results.save(content, kept)
             if requests:
                 waiting[self._results.path(content)] = student, len(requests), sum(requests)

@@ -30,6 +30,7 @@ class LiveCase(BaseModel):
     passed: int
     runs: int
     problem: str = ""  # of its first run that failed
+    is_attempted: bool = True
 
 
 class LiveStanding(BaseModel):

@@ -15,7 +15,7 @@ class LiveSummary:
     done: int = 0
     pass_ratio: float = 0
     pass_k: float = 0
-    cases: tuple[LiveCase, ...] = ()  # each with everybody's runs, and its commonest problem
+    cases: tuple[LiveCase, ...] = ()  # each with the runs of all who attempted it, and its commonest problem
 
 
 def live_summary(rows: Iterable[Standing]) -> LiveSummary | None:
@@ -35,11 +35,13 @@ def live_summary(rows: Iterable[Standing]) -> LiveSummary | None:
 
 
 def _added(cases: tuple[LiveCase, ...]) -> LiveCase:
-    problems = Counter(case.problem for case in cases if case.problem)
+    # An untouched exercise fails every case, which says nothing of what is hard in it.
+    attempts = [case for case in cases if case.is_attempted]
+    problems = Counter(case.problem for case in attempts if case.problem)
     return LiveCase(
         exercise=cases[0].exercise,
         name=cases[0].name,
         passed=sum(case.passed for case in cases),
-        runs=sum(case.runs for case in cases),
+        runs=sum(case.runs for case in attempts),
         problem=next((problem for problem, _ in problems.most_common(1)), ""),
     )

@@ -116,6 +116,9 @@ def test_prompts_are_judged_and_shown_and_change_a_grade_only_with_points(course
     for page in ("feedback/good/lab01/lab01.html", "reports/lab01.html"):
         assert all(text in files.read_text(course.root / page) for text in ("tiny-1", "3/4 · 75%", "pass^2"))
 
+    report = files.read_text(course.root / "reports/lab01.html")
+    assert ("count = 0 (expected 1)" in report, "No answer of yours" in report) == (True, False)
+
     configure(course, 4)
     assert (command("grade", LAB)[0], len(provider.bodies)) == (0, 8)
     good = exported(course, command)["good"]
