@@ -176,7 +176,7 @@
 
 - name: long texts are cut
   exercise: split
-  replace: {'"text": task["text"]}': '"text": task["text"][:32]}'}
+  replace: {'"text": task["text"]}': '"text": task["text"][:16]}'}
   caught_by: The model decides where a task ends
   says: tasks.0.text
 

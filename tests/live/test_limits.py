@@ -61,7 +61,7 @@ def test_a_huge_prompt_is_refused_before_it_is_paid_for(go_live, provider, ask):
     ("model", "said"), [("tiny-1", "LABKIT_REQUEST_CALLS"), ("practice", "more than 60")]
 )
 def test_a_loop_in_a_cell_is_stopped_and_the_next_cell_runs(model, said, provider, new_session, monkeypatch):
-    shell = SimpleNamespace()
+    shell, cell = SimpleNamespace(), SimpleNamespace(cell_id="one", raw_cell="loop(ask)")
     shell.events = EventManager(shell, available_events)
     monkeypatch.setattr(sys.modules["IPython"], "get_ipython", lambda: shell)
     monkeypatch.setenv("LABKIT_REQUEST_CALLS", "3")
@@ -71,10 +71,10 @@ def test_a_loop_in_a_cell_is_stopped_and_the_next_cell_runs(model, said, provide
         def ask():
             return llm.chat.completions.create(model=model, messages=[{"role": "user", "content": "Hi"}])
 
-        shell.events.trigger("pre_run_cell", None)
+        shell.events.trigger("pre_run_cell", cell)
         with pytest.raises(openai.BadRequestError, match=said):
             loop(ask)
-        shell.events.trigger("pre_run_cell", None)
+        shell.events.trigger("pre_run_cell", cell)
         assert ask().choices
 
 

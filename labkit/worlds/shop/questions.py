@@ -99,7 +99,9 @@ class Part:
 def parts_of(message: str, shop: Shop, lang: Lang) -> list[Part]:
     """The things that the message asks; none, unless they account for all of it."""
     text = re.sub(r"[^\S\n]+", " ", nfc(message)).strip()
-    words = words_in(text, shop, lang) if len(text) <= MAX_LENGTH else []
+    if len(text) > MAX_LENGTH:
+        return []
+    words = words_in(text, shop, lang)
     if parts := _read(text, words):
         return parts
     # Why goods are sent back can change the rule. Why an order is cancelled cannot.
