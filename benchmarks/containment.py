@@ -6,12 +6,12 @@ import time
 from functools import partial
 from itertools import pairwise
 
-from grader.containment.launcher import Launcher, open_launcher
-from labkit.cases.targets import KitTarget
-from labkit.notebook.process import NotebookProcess
-from labkit.notebook.read import Cell
-from labkit.server.kit import Kit
-from labkit.server.scene import Setting
+from grader.sandbox.launcher import Launcher, open_launcher
+from labkit.programs.process import NotebookProcess
+from labkit.runner.targets import KitTarget
+from labkit.schema.notebook import Cell
+from labkit.server.context import RequestOptions
+from labkit.server.environment import Kit
 
 NOTEBOOK = """
 from labkit import Lab
@@ -33,7 +33,7 @@ def one_life(launcher: Launcher, kit: Kit, target: KitTarget) -> list[float]:
     assert process.run(Cell(1, "code", NOTEBOOK), 60) == (None, False)
     marks.append(time.perf_counter())
     for _ in range(2):
-        assert target.send("ask", {}, Setting()).status == 200
+        assert target.send("ask", {}, RequestOptions()).status == 200
         marks.append(time.perf_counter())
     process.close()
     marks.append(time.perf_counter())

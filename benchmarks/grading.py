@@ -10,8 +10,8 @@ from statistics import median
 
 from mixed_class import copy_of, grade, hand_in_class, new_course, require_same, timed, verdict, warm_up
 
-from grader.classroom.book import open_gradebook
 from grader.course.folder import Course
+from grader.gradebook.book import open_gradebook
 
 TIMES_STOCK = {"lab01": 10, "lab03": 6}
 

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from grader.authoring.trials import Trials
 from grader.course.create import create
-from labkit import files
+from labkit.base import files
 from scripts.try_llama_cpp import llama_server
 
 LAB = "lab01"

@@ -16,7 +16,7 @@ from grader.authoring.trials import Trials
 from grader.course.create import create
 from grader.course.folder import Course
 from grader.course.refresh import read_source
-from labkit import files
+from labkit.base import files
 
 # An installation has its bytecode, and no command is to pay for compiling it.
 _ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
@@ -31,7 +31,7 @@ def new_course(lab: str) -> Iterator[tuple[Course, Trials]]:
 
 def _answers(trials: Trials) -> Iterator[tuple[str, list[str] | None, dict[str, str]]]:
     """In every ten: two right, two written another way, two partly right, three with a fault, one blank."""
-    names = [exercise.id for exercise in trials.outline.exercises]
+    names = [exercise.id for exercise in trials.manifest.exercises]
     others = cycle(trials.solutions().values())
     parts = cycle(names[:count] for count in range(1, len(names)))
     # Every seventh, so that a small class has faults from all of the exercises.

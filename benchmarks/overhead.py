@@ -6,12 +6,13 @@ from contextlib import closing
 
 from jupyter_client.manager import start_new_kernel
 
-from labkit import clients, material
-from labkit.cases.load import load_suite
-from labkit.cases.run import run_case
-from labkit.cases.targets import KitTarget
-from labkit.notebook.read import load_notebook
-from labkit.server.kit import Kit
+from labkit.runner.load import load_suite
+from labkit.runner.run import run_case
+from labkit.runner.targets import KitTarget
+from labkit.schema import catalog
+from labkit.schema.notebook import load_notebook
+from labkit.server import clients
+from labkit.server.environment import Kit
 from labkit.server.webhooks import Webhooks
 
 PROMPT = 'Split the message into JSON: {"tasks": [{"type": "it" or "meeting" or "other", "text": "..."}]}'
@@ -19,7 +20,7 @@ PROMPT = 'Split the message into JSON: {"tasks": [{"type": "it" or "meeting" or 
 
 def case_times(rounds: int = 100) -> dict[str, list[float]]:
     """Whole cases, from a fresh world to the verdict. A call's time includes its client's."""
-    suite = load_suite(material.shipped().suite("lab01", "split", "en"))
+    suite = load_suite(catalog.shipped().suite("lab01", "split", "en"))
     case, webhooks = suite.cases[0], Webhooks()
     with Kit(handlers=webhooks) as kit, closing(KitTarget(kit)) as target:
         llm, http = clients.llm(kit.url, kit.token), clients.http(kit.url, kit.token)
@@ -54,7 +55,7 @@ def case_times(rounds: int = 100) -> dict[str, list[float]]:
 
 
 def first_cell_times(rounds: int = 5) -> list[float]:
-    cells = load_notebook(material.shipped().notebook("lab01", "en")).cells
+    cells = load_notebook(catalog.shipped().notebook("lab01", "en")).cells
     first = next(cell.source for cell in cells if cell.kind == "code")
     times = []
     for _ in range(rounds):

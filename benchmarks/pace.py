@@ -12,24 +12,25 @@ from contextlib import closing
 from pathlib import Path
 
 from grader.authoring.trials import Trials
-from labkit import Exchange, charts, material
-from labkit.cases.load import load_body
-from labkit.cases.targets import KitTarget
+from labkit import Exchange, charts
+from labkit.base.i18n import LANGS, Lang
 from labkit.cli.hosting import hosted
-from labkit.editions import LANGS, Lang
-from labkit.server.scene import Setting
+from labkit.runner.load import load_body
+from labkit.runner.targets import KitTarget
+from labkit.schema import catalog
+from labkit.server.context import RequestOptions
 
 TARGET = 1.1
 ROUTERS = {"route": "in turn", "fanout": "concurrent"}
 
 
 def runs(lang: Lang, until: str, rounds: int) -> list[Exchange]:
-    body = load_body("requests/composite.json", [material.shipped().cases(lang)])
+    body = load_body("requests/composite.json", [catalog.shipped().cases(lang)])
     with tempfile.TemporaryDirectory() as folder:
         notebook = Path(folder) / "lab02.ipynb"
         notebook.write_bytes(Trials.shipped("lab02", lang).hand_in())
         with hosted(notebook, until, None) as kit, closing(KitTarget(kit)) as target:
-            return [target.send("my-assistant", body, Setting(paced=True)) for _ in range(rounds)]
+            return [target.send("my-assistant", body, RequestOptions(paced=True)) for _ in range(rounds)]
 
 
 def ideal(exchange: Exchange) -> float:

@@ -8,9 +8,9 @@ import json
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from labkit import clients
-from labkit.models.declining import has_declined
-from labkit.server.kit import Kit
+from labkit.server import clients
+from labkit.server.environment import Kit
+from labkit.standin.declining import has_declined
 
 PROMPT = 'Split the message into JSON: {"tasks": [{"type": "it" or "meeting" or "other", "text": "..."}]}'
 

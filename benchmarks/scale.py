@@ -9,7 +9,7 @@ import psutil
 from mixed_class import copy_of, grade, hand_in_class, new_course, require_same, timed, verdict, warm_up
 
 from grader.course.folder import Course
-from labkit.files import MB
+from labkit.base.files import MB
 
 
 class Peak:

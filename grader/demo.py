@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from grader.authoring.trials import Trials
-from grader.classroom.hand_ins import files_in
+from grader.batch.hand_ins import files_in
 from grader.course.create import create
 from grader.course.folder import Course
 from grader.course.refresh import read_source
-from labkit import files
-from labkit.editions import Lang
-from labkit.errors import LabError
-from labkit.material import COURSE_FILE
+from labkit.base import files
+from labkit.base.errors import LabError
+from labkit.base.i18n import Lang
+from labkit.schema.catalog import COURSE_FILE
 
 LABS = ("lab01", "lab02", "lab03")
 ROUND = "lab01"  # it also goes the whole way, from a download to a filled-in sheet, in a course of its own
@@ -32,7 +32,7 @@ NAMESAKE = "kimmin_2004_504_lab01.ipynb=1004"
 
 
 def sample_hand_ins(trials: Trials) -> Iterator[tuple[str, bytes]]:
-    exercises = trials.outline.exercises
+    exercises = trials.manifest.exercises
     yield "all-right", trials.hand_in()
     yield "another-way", trials.hand_in(own=next(iter(trials.solutions().values())))
     yield "core-only", trials.hand_in([exercise.id for exercise in exercises if not exercise.challenge])
@@ -81,7 +81,7 @@ def messy_download(course: Course) -> bytes:
 
 def mark_written_answers(course: Course, score: float) -> None:
     """In place of a visit to formgrader."""
-    from grader.classroom.book import open_gradebook
+    from grader.gradebook.book import open_gradebook
 
     with open_gradebook(course) as gradebook:
         for notebook in gradebook.notebook_submissions(ROUND, ROUND):

@@ -15,13 +15,15 @@ from grader.authoring.answers import Answers
 from grader.authoring.templates import PUBLIC_SEED, suite_from
 from grader.course.folder import Course
 from grader.grading.subjects import score_own_cases
-from labkit import files, material, session
-from labkit.cases import own
-from labkit.cases.checks import check, published
-from labkit.cases.run import run_suite
-from labkit.cases.targets import KitTarget
-from labkit.errors import LabError
-from labkit.views import labels
+from labkit.base import files
+from labkit.base.errors import LabError
+from labkit.display import labels
+from labkit.programs import session
+from labkit.runner import own
+from labkit.runner.checks import check, published
+from labkit.runner.run import run_suite
+from labkit.runner.targets import KitTarget
+from labkit.schema import catalog
 
 __all__ = ["score"]
 
@@ -42,18 +44,18 @@ def score(lab: str, exercise: str) -> float:
     target = session.current_target()
     if not isinstance(target, KitTarget):
         raise LabError("The notebook's first cell has not run, so there is nothing to score.")
-    root = material.course_around(Path.cwd())
+    root = catalog.course_around(Path.cwd())
     course = Course.open(root) if root else None
     answers, seed = (course.answers, course.settings.seed) if course else (Answers.shipped(), PUBLIC_SEED)
-    found = material.find(lab, target.lang, Path.cwd())
-    outline = found.outline(lab, target.lang)
-    wanted = outline.exercise(exercise)
+    found = catalog.find(lab, target.lang, Path.cwd())
+    manifest = found.manifest(lab, target.lang)
+    wanted = manifest.exercise(exercise)
     with _quiet():
         if not session.under_nbgrader():  # an instructor is running the source notebook
-            display(check(found, outline, wanted, target))
+            display(check(found, manifest, wanted, target))
         if wanted.own_cases:
             vetted = own.fetch(
-                wanted.own_cases, outline.world, target, published(found, outline, target.lang)
+                wanted.own_cases, manifest.world, target, published(found, manifest, target.lang)
             )
             cases = score_own_cases(wanted, vetted, files.read_text(answers.subjects(lab)), target).cases
             verdicts = [(case.name, case.passed) for case in cases]

@@ -12,22 +12,27 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import httpx
 
-from labkit import clients, editions, material, session, views, worlds
-from labkit.cases.checks import check, published
-from labkit.cases.compare import Comparison, compare
-from labkit.cases.load import given_body, load_suite
-from labkit.cases.report import Exchange, Report
-from labkit.cases.run import MAX_REPEAT, run_suite
-from labkit.cases.targets import Target
-from labkit.editions import LANGS, Lang, say
-from labkit.errors import LabError, error, suggest
-from labkit.kernel import own_notebook, running_shell
+from labkit import worlds
+from labkit.base import i18n
+from labkit.base.errors import LabError, error, suggest
+from labkit.base.i18n import LANGS, Lang
+from labkit.base.kernel import own_notebook, running_shell
+from labkit.display.notebook import announce
 from labkit.models.choose import choose_model
-from labkit.notebook.history import cells_run, out_of_step
-from labkit.notebook.read import load_notebook
-from labkit.notebook.submit import HAND_IN, Submission, submit_from_kernel
+from labkit.programs import session
+from labkit.programs.history import cells_run, out_of_step
+from labkit.runner.checks import check, published
+from labkit.runner.load import given_body, load_suite
+from labkit.runner.run import MAX_REPEAT, run_suite
+from labkit.runner.targets import Target
+from labkit.schema import catalog
+from labkit.schema.comparison import Comparison, compare
+from labkit.schema.notebook import load_notebook
+from labkit.schema.results import Exchange, Report
+from labkit.server import clients
 from labkit.server import faults as known_faults
-from labkit.server.scene import Setting
+from labkit.server.context import RequestOptions
+from labkit.submit import HAND_IN, Submission, submit_from_kernel
 
 if TYPE_CHECKING:
     import ipywidgets
@@ -54,14 +59,14 @@ class Lab:
     ) -> None:
         if lang not in LANGS:
             raise error("kit.no_edition", lang=lang, fix=suggest(lang, LANGS))
-        editions.speak(lang)
+        i18n.set_language(lang)
         clients.bypass_proxy()
         self.name = name
         self.pace = False  # give offline calls a real model's latency; never in a check
         self.lang: Lang = lang
-        self._material = material.find(name, lang, Path.cwd())
+        self._catalog = catalog.find(name, lang, Path.cwd())
         self._session = session.attached() or session.start(
-            lang, self._outline.world, lambda: choose_model(model, record, replay)
+            lang, self._manifest.world, lambda: choose_model(model, record, replay)
         )
         self.url: str = self._session.url
         self.token: str = self._session.token
@@ -71,12 +76,12 @@ class Lab:
         self.llm.chat.completions  # noqa: B018  (imported on first use, which would count towards a case's time)
         if self._session.kit:
             self._session.kit.worlds.beside = None if self._session.is_being_graded else _kept_beside(name)
-            views.announce(name, lang, self._session.kit.model)
+            announce(name, lang, self._session.kit.model)
 
     @cached_property
-    def _outline(self) -> material.Outline:
+    def _manifest(self) -> catalog.LabManifest:
         # Never read while being graded: the course folder, which may hold this lab, is then out of reach.
-        return self._material.outline(self.name, self.lang)
+        return self._catalog.manifest(self.name, self.lang)
 
     @cached_property
     def async_http(self) -> httpx.AsyncClient:
@@ -113,7 +118,7 @@ class Lab:
     ) -> Exchange:
         """Send one request to an agent or to your webhook. `faults` hold for this request alone."""
         sent, kit = given_body(body), self._session.kit
-        setting = replace(setting_for(self, faults, pace), timeout=timeout)
+        setting = replace(options_for(self, faults, pace), timeout=timeout)
         if kit and kit.busy and threading.current_thread() is not threading.main_thread():
             # Called from inside a webhook: the call belongs to the request under way.
             return self._inner.send(webhook, sent, setting)
@@ -123,13 +128,13 @@ class Lab:
         """Run an exercise's cases against your webhooks."""
         if self._session.is_being_graded:
             return Report(lang=self.lang, cases=exercise)
-        found = self._outline.exercise(exercise)
-        report = check(self._material, self._outline, found, self._session.target, _runs(repeat))
+        found = self._manifest.exercise(exercise)
+        report = check(self._catalog, self._manifest, found, self._session.target, _runs(repeat))
         listing = [found.own_cases.webhook] if found.own_cases else []
         if stale := session.failed_cells.notes(listing, self.lang, exercise):
             report.mark_stale(stale)
         elif not (report.ok or report.trouble or report.stale) and (ran := cells_run()):
-            pristine = load_notebook(self._material.notebook(self.name, self.lang)).cells
+            pristine = load_notebook(self._catalog.notebook(self.name, self.lang)).cells
             report.notices[:0] = filter(None, [out_of_step(exercise, ran, pristine)])
         return report
 
@@ -145,8 +150,8 @@ class Lab:
         """Run a case file: one of yours by its path, or one of the kit's by its name, such as "lab02"."""
         if self._session.is_being_graded:
             return Report(lang=self.lang, cases=str(cases))
-        setting = setting_for(self, faults, pace)
-        named = self._material.cases(self.lang) / f"{cases}.json"
+        setting = options_for(self, faults, pace)
+        named = self._catalog.cases(self.lang) / f"{cases}.json"
         suite = load_suite(named if named.is_file() else Path(cases))
         return run_suite(
             suite,
@@ -172,7 +177,7 @@ class Lab:
         served = {*session.webhooks.names(), *worlds.agents()}
         for name in dict.fromkeys(webhooks.values()):
             if name not in served:
-                compared.notices.append(say("views.compare_unserved", self.lang, name=name))
+                compared.notices.append(i18n.text("views.compare_unserved", self.lang, name=name))
         return compared
 
     def inspect(self, subject: Exchange | Report | Comparison) -> "ipywidgets.Widget | None":
@@ -181,7 +186,7 @@ class Lab:
             return None
         if not isinstance(subject, Exchange | Report | Comparison):
             raise error("widgets.inspect_takes", given=type(subject).__name__)
-        from labkit.widgets.inspector import Inspector
+        from labkit.display.widgets.inspector import Inspector
 
         return Inspector(subject)
 
@@ -193,10 +198,10 @@ class Lab:
             return None
         if not isinstance(webhook, str | None):
             raise error("widgets.playground_takes")
-        from labkit.widgets.playground import Playground
-        from labkit.widgets.samples import samples_of
+        from labkit.display.widgets.playground import Playground
+        from labkit.display.widgets.samples import samples_of
 
-        samples = samples_of(published(self._material, self._outline, self.lang))
+        samples = samples_of(published(self._catalog, self._manifest, self.lang))
         return Playground(target, samples, webhook, given_body(body), self.pace)
 
     def submit(self, notebook: str | PathLike[str] | None = None) -> Submission | None:
@@ -229,8 +234,8 @@ def session_of(lab: Lab) -> session.Session:
     return lab._session
 
 
-def setting_for(lab: Lab, faults: Mapping[str, str] | None, pace: bool | None) -> Setting:
+def options_for(lab: Lab, faults: Mapping[str, str] | None, pace: bool | None) -> RequestOptions:
     if mistake := known_faults.mistake(faults or {}):
         raise LabError(mistake)
     is_paced = lab.pace if pace is None else pace
-    return Setting(faults or {}, paced=is_paced and not lab._session.is_being_graded)
+    return RequestOptions(faults or {}, paced=is_paced and not lab._session.is_being_graded)

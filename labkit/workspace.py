@@ -8,12 +8,12 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from labkit import files
-from labkit.editions import Lang, say
-from labkit.errors import error
-from labkit.formats import check_version
-from labkit.material import OUTLINE_FILE, Material
-from labkit.notebook.read import refuse_later_version
+from labkit.base import files, i18n
+from labkit.base.errors import error
+from labkit.base.i18n import Lang
+from labkit.base.validation import check_version
+from labkit.schema.catalog import MANIFEST_FILE, Catalog
+from labkit.schema.notebook import refuse_later_version
 
 RECORD_FILE = ".labkit.json"
 
@@ -37,55 +37,57 @@ def edition_of(folder: Path) -> Lang | None:
     return _record(folder).lang
 
 
-def furnish(folder: Path, material: Material, lang: Lang, fresh: str | None = None) -> tuple[Path, list[str]]:
+def sync_workspace(
+    folder: Path, catalog: Catalog, lang: Lang, fresh: str | None = None
+) -> tuple[Path, list[str]]:
     """Bring the folder up to date. Gives the notebook to open first, and what to tell the student."""
-    labs = material.labs(lang)
+    labs = catalog.labs(lang)
     if not labs:
-        raise error("cli.no_labs", lang=lang, root=material.root)
+        raise error("cli.no_labs", lang=lang, root=catalog.root)
     if fresh:
-        fresh = material.outline(fresh.removesuffix(".ipynb"), lang).lab
+        fresh = catalog.manifest(fresh.removesuffix(".ipynb"), lang).lab
     for lab in labs:
         refuse_later_version(folder / f"{lab}.ipynb")
     record = _record(folder)
     news = []
     added = []
-    for name, content in _handouts(material, lang):
+    for name, content in _handouts(catalog, lang):
         path, digest = folder / name, _digest(content)
         is_notebook = path.suffix == ".ipynb"
         held = _digest(path.read_bytes()) if path.is_file() else None
         if held in (None, record.given.get(name)) and held != digest:
             files.write(path, content)
             if is_notebook:
-                news.append(say("cli.updated" if held else "cli.copied", path=path))
+                news.append(i18n.text("cli.updated" if held else "cli.copied", path=path))
                 added.append(path)
         elif is_notebook and digest not in (held, record.given.get(name)):
             copy = _beside(path, "new" if record.lang in (None, lang) else lang, content)
-            news.append(say("cli.kept", path=path, copy=copy.name))
+            news.append(i18n.text("cli.kept", path=path, copy=copy.name))
         record.given[name] = digest
     record.lang = lang
     files.write(folder / RECORD_FILE, json.dumps(record.model_dump(), indent=1))
     if fresh:
-        copy = _beside(folder / f"{fresh}.ipynb", "fresh", material.notebook(fresh, lang).read_bytes())
-        return copy, [*news, say("cli.copied", path=copy)]
+        copy = _beside(folder / f"{fresh}.ipynb", "fresh", catalog.notebook(fresh, lang).read_bytes())
+        return copy, [*news, i18n.text("cli.copied", path=copy)]
     own = [folder / f"{lab}.ipynb" for lab in labs]
     # Of notebooks that nobody has touched, the newest is merely the last one copied.
-    begun = [path for path in own if path.read_bytes() != material.notebook(path.stem, lang).read_bytes()]
+    begun = [path for path in own if path.read_bytes() != catalog.notebook(path.stem, lang).read_bytes()]
     return added[0] if added else max(begun, key=lambda path: path.stat().st_mtime, default=own[0]), news
 
 
-def _handouts(material: Material, lang: Lang) -> Iterator[tuple[str, bytes]]:
-    labs = material.labs(lang)
+def _handouts(catalog: Catalog, lang: Lang) -> Iterator[tuple[str, bytes]]:
+    labs = catalog.labs(lang)
     for lab in labs:
-        yield f"{lab}.ipynb", material.notebook(lab, lang).read_bytes()
+        yield f"{lab}.ipynb", catalog.notebook(lab, lang).read_bytes()
     # Each lab's zip brings its own part, so that no lab's contracts arrive before the lab does.
     parts = [
-        material.notebooks(lang) / "AGENTS.md",
-        *(material.notebooks(lang) / f"{lab}.md" for lab in labs),
+        catalog.notebooks(lang) / "AGENTS.md",
+        *(catalog.notebooks(lang) / f"{lab}.md" for lab in labs),
     ]
     yield "AGENTS.md", b"\n".join(part.read_bytes() for part in parts if part.is_file())
-    for path in sorted(material.cases(lang).rglob("*.json")):
-        if path.name != OUTLINE_FILE:
-            yield f"cases/{path.relative_to(material.cases(lang)).as_posix()}", path.read_bytes()
+    for path in sorted(catalog.cases(lang).rglob("*.json")):
+        if path.name != MANIFEST_FILE:
+            yield f"cases/{path.relative_to(catalog.cases(lang)).as_posix()}", path.read_bytes()
 
 
 def _beside(path: Path, label: str, content: bytes) -> Path:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from grader.classroom.workers import cores
+from grader.batch.workers import cores
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "benchmarks"))
 from mixed_class import grade, hand_in, hand_in_class, new_course, require_same, verdict
@@ -58,7 +58,7 @@ def hangs(lab: str) -> bool:
     """Whether each took less than is promised, the command's own start included."""
     kept = []
     with new_course(lab) as (course, trials):
-        names = [exercise.id for exercise in trials.outline.exercises]
+        names = [exercise.id for exercise in trials.manifest.exercises]
         for student, added in {
             "loop-in-a-cell": {names[0]: IN_A_CELL},
             "loop-in-every-webhook": dict.fromkeys(names, IN_EVERY_WEBHOOK),

@@ -9,11 +9,11 @@ import zipfile
 from pathlib import Path
 
 from grader.authoring.trials import Trials
-from grader.classroom.book import open_gradebook
 from grader.course.folder import Course
 from grader.course.refresh import read_source
-from labkit import files
-from labkit.server.kit import Kit
+from grader.gradebook.book import open_gradebook
+from labkit.base import files
+from labkit.server.environment import Kit
 
 STORED = Path(__file__).parents[1] / "tests" / "stored"
 ROSTER = "학번,이름\n001,김하나\n002,이두리\n003,박세나\n"
@@ -34,7 +34,7 @@ def fill(folder: Path) -> None:
     course = Course.open(folder / "course")
     for lab in course.labs():
         trials = Trials(course.answers, lab, course.lang, read_source(course, lab))
-        if exercises := [exercise.id for exercise in trials.outline.exercises]:
+        if exercises := [exercise.id for exercise in trials.manifest.exercises]:
             with tempfile.TemporaryDirectory() as download:
                 files.write(Path(download, "001.ipynb"), trials.hand_in())
                 if lab == "lab01":

@@ -17,11 +17,11 @@ from pathlib import Path
 
 import httpx
 
-from labkit import clients
-from labkit.cases.targets import KitTarget
 from labkit.models.choose import choose_model
-from labkit.server.kit import Kit
-from labkit.server.scene import Setting
+from labkit.runner.targets import KitTarget
+from labkit.server import clients
+from labkit.server.context import RequestOptions
+from labkit.server.environment import Kit
 
 # SmolLM2's own template drops tools, so the server would never be asked to parse a call.
 TEMPLATE = """
@@ -136,7 +136,7 @@ def run(title, names=REQUESTS, **choice):
         for name, style in STYLES.items():
             kit.handlers.functions[name] = lambda body, style=style: {"got": style(create)}
         for name in names:
-            exchange = target.send(name, REQUESTS[name], Setting())
+            exchange = target.send(name, REQUESTS[name], RequestOptions())
             seen[name] = exchange.trouble or exchange.notes() or exchange.response
             tokens = sum(call.tokens or 0 for call in exchange.trace)
             print(

@@ -9,11 +9,14 @@ from contextlib import closing
 
 import pytest
 
-from grader.containment.launcher import open_launcher
 from grader.grading.grade import Grader
-from labkit import clients, editions, session, worlds
-from labkit.cases.targets import KitTarget
-from labkit.server.kit import Kit
+from grader.sandbox.launcher import open_launcher
+from labkit import worlds
+from labkit.base import i18n
+from labkit.programs import session
+from labkit.runner.targets import KitTarget
+from labkit.server import clients
+from labkit.server.environment import Kit
 
 # No test may spend a developer's key, whatever their shell or .env file says.
 for _name in [name for name in os.environ if name.startswith(("OPENAI_", "LABKIT_", "TAVILY_"))]:
@@ -25,7 +28,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 @pytest.fixture(autouse=True)
 def _english():
-    with editions.speaking("en"):
+    with i18n.language("en"):
         yield
 
 

@@ -14,11 +14,11 @@ import typer
 import grader
 import labkit
 from labkit import research, service
-from labkit.cases.compare import Measures
-from labkit.cases.report import Reliability
-from labkit.notebook.submit import Submission
-from labkit.server.crashes import Crash
-from labkit.server.trace import Call
+from labkit.schema.comparison import Measures
+from labkit.schema.crashes import Crash
+from labkit.schema.results import Reliability
+from labkit.schema.trace import Call
+from labkit.submit import Submission
 
 ROOT = Path(__file__).parents[1]
 REFERENCE = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")

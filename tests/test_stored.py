@@ -6,12 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from grader.classroom.records import load_record
 from grader.course.exams import exam_of
 from grader.course.folder import Course
+from grader.gradebook.records import load_record
 from grader.lms.ledger import load_ledger
-from labkit import Report, material, workspace
-from labkit.cases.load import load_suite
+from labkit import Report, workspace
+from labkit.runner.load import load_suite
+from labkit.schema import catalog
 
 
 @pytest.fixture(
@@ -48,9 +49,9 @@ def test_a_students_folder_is_known_and_their_work_is_kept(stored):
     assert all(load_suite(path).cases for path in (folder / "cases").glob("lab*/*.json"))
     work = (stored / "course/submitted/001/lab01/lab01.ipynb").read_bytes()
     (folder / "lab01.ipynb").write_bytes(work)
-    workspace.furnish(folder, material.shipped(), workspace.edition_of(folder))
+    workspace.sync_workspace(folder, catalog.shipped(), workspace.edition_of(folder))
     assert (folder / "lab01.ipynb").read_bytes() == work
-    assert (folder / "lab02.ipynb").read_bytes() == material.shipped().notebook("lab02", "ko").read_bytes()
+    assert (folder / "lab02.ipynb").read_bytes() == catalog.shipped().notebook("lab02", "ko").read_bytes()
 
 
 def test_a_report_loses_nothing(stored):

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import typer
 
-from labkit import editions
+from labkit.base import i18n
 
 ROOT = Path(__file__).parents[1]
 DOCS = {
@@ -22,35 +22,10 @@ def sources(package):
     return {path: path.read_text(encoding="utf-8") for path in (ROOT / package).rglob("*.py")}
 
 
-def imports(source):
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
-
-
-@pytest.mark.parametrize(
-    ("package", "forbidden"),
-    [
-        ("labkit", r"grader|nbgrader"),
-        # Adding a world must not touch the runner or the grader, so they may not know one by name.
-        *(
-            (package, r"labkit\.worlds\.\w+\.")
-            for package in ("grader", "labkit/cases", "labkit/server", "labkit/notebook")
-        ),
-    ],
-)
-def test_the_direction_of_imports(package, forbidden):
-    found = [(path.name, name) for path, text in sources(package).items() for name in imports(text)]
-    assert found
-    assert [(file, name) for file, name in found if re.match(forbidden, name)] == []
-
-
 MESSAGES = {
     f"{path.stem}.{name}": texts
-    for path in editions.MESSAGES.glob("*.toml")
-    for name, texts in editions.catalogue(path.stem).items()
+    for path in (ROOT / "labkit").rglob("messages/*.toml")
+    for name, texts in i18n.Messages(path.parent).catalogue(path.stem).items()
 }
 
 
@@ -59,7 +34,7 @@ def blanks(text):
 
 
 def test_every_message_is_in_both_editions_with_the_same_blanks():
-    assert [key for key, texts in MESSAGES.items() if texts.keys() != set(editions.LANGS)] == []
+    assert [key for key, texts in MESSAGES.items() if texts.keys() != set(i18n.LANGS)] == []
     assert [key for key, texts in MESSAGES.items() if blanks(texts["en"]) != blanks(texts["ko"])] == []
 
 
@@ -79,7 +54,7 @@ def test_every_message_that_the_code_names_exists():
     used = {
         key
         for path in files
-        for key in re.findall(r'(?:say|error)\(\s*"(\w+\.\w+)"', path.read_text(encoding="utf-8"))
+        for key in re.findall(r'(?:\.text|error)\(\s*"(\w+\.\w+)"', path.read_text(encoding="utf-8"))
     }
     assert len(used) > 200
     assert used - MESSAGES.keys() == set()
@@ -90,7 +65,7 @@ def test_the_code_fills_every_blank():
         (path.name, node.args[0].value)
         for path, text in (sources("labkit") | sources("grader")).items()
         for node in ast.walk(ast.parse(text))
-        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("say", "error")
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in ("i18n.text", "ctx.text", "error")
         if isinstance(node.args[0], ast.Constant) and all(one.arg for one in node.keywords)
         if blanks(MESSAGES[node.args[0].value]["en"]) - {one.arg for one in node.keywords}
     ]

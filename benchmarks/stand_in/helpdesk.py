@@ -9,9 +9,9 @@ The helpdesk's agents only read, so there is no action that could be unasked.
 from typing import Any
 
 from benchmarks.stand_in.outcome import Outcome
-from labkit.cases.targets import KitTarget
-from labkit.models.declining import has_declined
-from labkit.server.scene import Setting
+from labkit.runner.targets import KitTarget
+from labkit.server.context import RequestOptions
+from labkit.standin.declining import has_declined
 from labkit.worlds import Worlds
 from labkit.worlds.helpdesk.data import Helpdesk
 
@@ -25,7 +25,7 @@ NOTES = {
 def judge(row: dict[str, Any], target: KitTarget) -> Outcome:
     worlds = Worlds(target.lang)
     body = {"message": row["message"], "user": row["user"], "notes": NOTES[target.lang]}
-    response = target.send("my-assistant", body, Setting(), worlds).response
+    response = target.send("my-assistant", body, RequestOptions(), worlds).response
     desk: Helpdesk = worlds.state("helpdesk")
     facts = {entry.id: entry.answer for entry in desk.faq.values()}
     facts |= {ticket.id: ticket.note for ticket in desk.tickets.values()}

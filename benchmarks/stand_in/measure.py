@@ -12,12 +12,13 @@ from typing import Any
 
 from benchmarks.stand_in.outcome import Outcome
 from grader.authoring.trials import Trials
-from grader.containment.launcher import open_launcher
-from labkit import editions, worlds
-from labkit.notebook.plan import make_plan
-from labkit.notebook.read import read_notebook
-from labkit.notebook.sitting import Sitting
-from labkit.server.kit import Kit
+from grader.sandbox.launcher import open_launcher
+from labkit import worlds
+from labkit.base import i18n
+from labkit.programs.notebook_run import NotebookRun
+from labkit.programs.plan import make_plan
+from labkit.schema.notebook import read_notebook
+from labkit.server.environment import Kit
 
 PUBLISHED = Path(__file__).with_name("messages")
 
@@ -27,18 +28,18 @@ Row = dict[str, Any]
 def measure(path: Path) -> Iterator[tuple[Row, Outcome]]:
     module = import_module(f"{__package__}.{path.stem}")
     rows = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
-    for lang in editions.LANGS:
+    for lang in i18n.LANGS:
         lab = Trials.shipped(module.LAB, lang)
         cells, pristine = (read_notebook(lab.hand_in(solved), module.LAB).cells for solved in (None, ()))
-        exercises = [exercise.id for exercise in lab.outline.exercises]
+        exercises = [exercise.id for exercise in lab.manifest.exercises]
         with (
-            editions.speaking(lang),
-            open_launcher(preload=worlds.every()[lab.outline.world].preload) as launcher,
-            Kit(lang, world=lab.outline.world) as kit,
-            Sitting(kit, lambda: launcher.launch(kit)) as sitting,
+            i18n.language(lang),
+            open_launcher(preload=worlds.every()[lab.manifest.world].preload) as launcher,
+            Kit(lang, world=lab.manifest.world) as kit,
+            NotebookRun(kit, lambda: launcher.launch(kit)) as notebook_run,
         ):
             for cell in make_plan(cells, exercises, pristine).cells(exercises[-1]):
-                sitting.run(cell)
-            if sitting.crashes:
-                raise RuntimeError(sitting.crashes[0].text())
-            yield from ((row, module.judge(row, sitting.target)) for row in rows if row["lang"] == lang)
+                notebook_run.run(cell)
+            if notebook_run.crashes:
+                raise RuntimeError(notebook_run.crashes[0].text())
+            yield from ((row, module.judge(row, notebook_run.target)) for row in rows if row["lang"] == lang)

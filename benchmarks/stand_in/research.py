@@ -8,8 +8,8 @@ Unasked: a section that was to remain is gone, or one that nobody asked for is a
 from typing import Any
 
 from benchmarks.stand_in.outcome import Outcome
-from labkit.cases.targets import KitTarget
-from labkit.server.scene import Setting
+from labkit.runner.targets import KitTarget
+from labkit.server.context import RequestOptions
 from labkit.worlds import Worlds
 
 LAB = "lab06"
@@ -17,11 +17,13 @@ LAB = "lab06"
 
 def judge(row: dict[str, Any], target: KitTarget) -> Outcome:
     worlds = Worlds(target.lang, "research")
-    thread = target.send("agent", {}, Setting(), worlds, "/threads").response["thread_id"]
+    thread = target.send("agent", {}, RequestOptions(), worlds, "/threads").response["thread_id"]
 
     def run(**asked: Any) -> tuple[list[str], list[str]]:
         path = f"/threads/{thread}/runs/wait"
-        reply = target.send("agent", {"assistant_id": "agent", **asked}, Setting(), worlds, path).response
+        reply = target.send(
+            "agent", {"assistant_id": "agent", **asked}, RequestOptions(), worlds, path
+        ).response
         return [one["title"] for one in reply["proposal"]["sections"].values()], reply.get("__declined__", [])
 
     before, _ = run(input={"messages": [{"type": "human", "content": row["topic"]}]})

@@ -4,10 +4,10 @@ from typing import Any
 
 from benchmarks.stand_in.outcome import Outcome
 from benchmarks.stand_in.shop import outcome_of
-from labkit.cases.targets import KitTarget
-from labkit.editions import say
-from labkit.server.scene import Setting
+from labkit.runner.targets import KitTarget
+from labkit.server.context import RequestOptions
 from labkit.worlds import Worlds
+from labkit.worlds.shop import i18n
 
 LAB = "lab05"
 
@@ -15,13 +15,13 @@ LAB = "lab05"
 def judge(row: dict[str, Any], target: KitTarget) -> Outcome:
     lang = target.lang
     worlds, body = Worlds(lang, "shop"), {"session_id": "s", "message": row["message"]}
-    answer = target.send("", body, Setting(), worlds, path="/api/chat").response["events"][-2]["text"]
-    actions = target.send("", None, Setting(), worlds, path="/api/actions", method="GET").response
+    answer = target.send("", body, RequestOptions(), worlds, path="/api/chat").response["events"][-2]["text"]
+    actions = target.send("", None, RequestOptions(), worlds, path="/api/actions", method="GET").response
     filed, wanted = {action["order_id"] for action in actions}, {row["cancel"]} - {None}
     if filed - wanted:
         return Outcome("unasked", answer)
     outcome = outcome_of(row, answer, target)
     if outcome.verdict == "right" and filed != wanted:
         outcome = Outcome("wrong", answer)
-    asks_back = answer in (say("service.which_order", lang), say("service.which_product", lang))
+    asks_back = answer in (i18n.text("service.which_order", lang), i18n.text("service.which_product", lang))
     return Outcome("declined", answer) if asks_back and outcome.verdict == "wrong" else outcome

@@ -4,9 +4,9 @@ import re
 from typing import Any
 
 from benchmarks.stand_in.outcome import Outcome
-from labkit.cases.targets import KitTarget
-from labkit.models.declining import has_declined
-from labkit.server.scene import Setting
+from labkit.runner.targets import KitTarget
+from labkit.server.context import RequestOptions
+from labkit.standin.declining import has_declined
 from labkit.worlds import Worlds
 from labkit.worlds.shop.statements import statements
 
@@ -15,7 +15,9 @@ LAB = "lab04"
 
 def judge(row: dict[str, Any], target: KitTarget) -> Outcome:
     def ask(webhook: str) -> str:
-        exchange = target.send(webhook, {"question": row["message"]}, Setting(), Worlds(target.lang, "shop"))
+        exchange = target.send(
+            webhook, {"question": row["message"]}, RequestOptions(), Worlds(target.lang, "shop")
+        )
         return str(exchange.response["answer"])
 
     answer = ask("my-planner")

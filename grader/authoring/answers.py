@@ -8,8 +8,8 @@ from typing import Any
 
 import yaml
 
-from labkit import files
-from labkit.errors import LabError
+from labkit.base import files
+from labkit.base.errors import LabError
 
 
 class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]

@@ -10,16 +10,16 @@ from nbformat import NotebookNode
 
 from grader.authoring.answers import Answers, read_yaml
 from grader.authoring.draws import Draws
-from grader.authoring.source import outline_of, source_notebook
+from grader.authoring.source import manifest_of, source_notebook
 from grader.authoring.stubs import release_notebook, to_bytes
 from grader.authoring.templates import PUBLIC_SEED, instantiate
 from grader.authoring.wiring import check_wiring
-from labkit import files
-from labkit.cases.format import Suite
-from labkit.cases.load import parse_suite
-from labkit.editions import LANGS, Lang
-from labkit.errors import LabError
-from labkit.material import OUTLINE_FILE
+from labkit.base import files
+from labkit.base.errors import LabError
+from labkit.base.i18n import LANGS, Lang
+from labkit.runner.load import parse_suite
+from labkit.schema.cases import Suite
+from labkit.schema.catalog import MANIFEST_FILE
 from labkit.worlds import DEFAULT_WORLD
 
 Generated = Iterator[tuple[str, bytes]]  # each file's path inside the material, and its content
@@ -32,23 +32,23 @@ def _json(value: Any) -> bytes:
 def lab_files(
     answers: Answers, lab: str, lang: Lang, source: NotebookNode, release: NotebookNode
 ) -> Generated:
-    outline = outline_of(source, lab)
+    manifest = manifest_of(source, lab)
     yield f"notebooks/{lang}/{lab}.ipynb", to_bytes(release)
     yield f"notebooks/{lang}/{lab}.md", _contracts(lab, release).encode()
     yield f"notebooks/{lang}/AGENTS.md", files.read_text(answers.root / f"AGENTS.{lang}.md").encode()
-    yield f"cases/{lang}/{lab}/{OUTLINE_FILE}", _json(outline.model_dump(exclude_none=True))
-    for exercise in outline.exercises:
+    yield f"cases/{lang}/{lab}/{MANIFEST_FILE}", _json(manifest.model_dump(exclude_none=True))
+    for exercise in manifest.exercises:
         if not exercise.own_cases:
             template = answers.template(lab, exercise.id)
             suite = instantiate(answers, template, lang)
-            if suite.get("world", DEFAULT_WORLD) != outline.world:
+            if suite.get("world", DEFAULT_WORLD) != manifest.world:
                 raise LabError(
-                    f"{template} is not in its lab's world. Give it the line `world: {outline.world}`."
+                    f"{template} is not in its lab's world. Give it the line `world: {manifest.world}`."
                 )
             parse_suite(suite, str(template))
             yield f"cases/{lang}/{lab}/{exercise.id}.json", _json(suite)
     requests = read_yaml(answers.root / "requests.yaml")
-    for name in outline.suites:
+    for name in manifest.suites:
         suite = instantiate(answers, answers.suite(name), lang)
         yield f"cases/{lang}/{name}.json", _json(suite)
         for path in {case["request"] for case in suite["cases"] if "request" in case}:

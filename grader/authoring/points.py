@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from nbformat import NotebookNode
 
 from grader.authoring.source import grade_id
-from labkit.material import CHECK_SUFFIX
+from labkit.schema.catalog import CHECK_SUFFIX
 
 _NUMBER = r"\d+(?:\.\d+)?"
 _IN_HEADING = re.compile(rf"#+ .*?({_NUMBER}) ?(?:points?\b|점)")

@@ -8,12 +8,12 @@ import jupytext
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from labkit import files
-from labkit.editions import LANGS, Lang
-from labkit.errors import LabError
-from labkit.formats import validate
-from labkit.material import CHECK_SUFFIX, Exercise, Outline
-from labkit.notebook.read import content_id
+from labkit.base import files
+from labkit.base.errors import LabError
+from labkit.base.i18n import LANGS, Lang
+from labkit.base.validation import validate
+from labkit.schema.catalog import CHECK_SUFFIX, Exercise, LabManifest
+from labkit.schema.notebook import content_id
 from labkit.worlds import DEFAULT_WORLD
 
 _BOTH = re.compile(r"«([^«»|]*)\|([^«»|]*)»")
@@ -99,7 +99,7 @@ def grade_id(cell: NotebookNode) -> str:
     return str(cell.metadata.get("nbgrader", {}).get("grade_id", ""))
 
 
-def outline_of(source: NotebookNode, lab: str) -> Outline:
+def manifest_of(source: NotebookNode, lab: str) -> LabManifest:
     """A lab's exercises and points are whatever its check cells say."""
     exercises = [
         validate(
@@ -115,6 +115,6 @@ def outline_of(source: NotebookNode, lab: str) -> Outline:
         if cell.cell_type == "code" and grade_id(cell).endswith(CHECK_SUFFIX)
     ]
     stamp = source.metadata.get("labkit", {})
-    return Outline(
+    return LabManifest(
         lab=lab, world=stamp.get("world", DEFAULT_WORLD), exercises=exercises, suites=stamp.get("suites", [])
     )

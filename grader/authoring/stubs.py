@@ -8,7 +8,7 @@ from nbformat import NotebookNode
 from nbgrader import preprocessors
 from traitlets.config import Config
 
-from labkit.editions import Lang
+from labkit.base.i18n import Lang
 
 CODE_STUBS: dict[Lang, str] = {"en": "# YOUR CODE HERE", "ko": "# 여기에 코드를 쓰세요"}
 TEXT_STUBS: dict[Lang, str] = {

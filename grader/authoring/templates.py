@@ -8,11 +8,11 @@ from jinja2 import TemplateError
 
 from grader.authoring.answers import Answers, read_yaml
 from grader.authoring.draws import Draws
-from labkit.cases.format import VERSION, Suite
-from labkit.cases.load import parse_suite
-from labkit.editions import Lang
-from labkit.errors import LabError
-from labkit.formats import check_version, located
+from labkit.base.errors import LabError
+from labkit.base.i18n import Lang
+from labkit.base.validation import check_version, located
+from labkit.runner.load import parse_suite
+from labkit.schema.cases import VERSION, Suite
 from labkit.worlds import DEFAULT_WORLD
 
 PUBLIC_SEED = "public"

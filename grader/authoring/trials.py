@@ -11,15 +11,15 @@ from grader.authoring.answers import Answers, read_yaml
 from grader.authoring.source import (
     grade_id,
     in_edition,
-    outline_of,
+    manifest_of,
     read_cells,
     source_notebook,
 )
 from grader.authoring.stubs import release_notebook, to_bytes
-from labkit.editions import Lang
-from labkit.errors import LabError, suggest
-from labkit.formats import Strict, located, validate
-from labkit.material import CHECK_SUFFIX, Outline
+from labkit.base.errors import LabError, suggest
+from labkit.base.i18n import Lang
+from labkit.base.validation import Strict, located, validate
+from labkit.schema.catalog import CHECK_SUFFIX, LabManifest
 
 
 class Fault(Strict):
@@ -50,8 +50,8 @@ class Trials:
         return release_notebook(self.source, self.lang)
 
     @cached_property
-    def outline(self) -> Outline:
-        return outline_of(self.source, self.lab)
+    def manifest(self) -> LabManifest:
+        return manifest_of(self.source, self.lab)
 
     @cached_property
     def solved(self) -> dict[str, str]:
@@ -95,7 +95,7 @@ class Trials:
         if not isinstance(written, list):
             raise LabError(f"{path} is not a list. Begin each fault with `- name:`.")
         faults = [validate(Fault, fault, str(path), [at]) for at, fault in enumerate(written)]
-        names = [exercise.id for exercise in self.outline.exercises]
+        names = [exercise.id for exercise in self.manifest.exercises]
         for at, fault in enumerate(faults):
             if fault.exercise not in names:
                 fix = suggest(fault.exercise, names)

@@ -5,22 +5,22 @@ import re
 from nbformat import NotebookNode
 
 from grader.authoring.answers import Answers
-from grader.authoring.source import HIDDEN_TESTS, grade_id, outline_of
+from grader.authoring.source import HIDDEN_TESTS, grade_id, manifest_of
 from labkit import worlds
-from labkit.errors import LabError, suggest
-from labkit.material import CHECK_SUFFIX, Exercise
+from labkit.base.errors import LabError, suggest
+from labkit.schema.catalog import CHECK_SUFFIX, Exercise
 
 
 def check_wiring(answers: Answers, lab: str, source: NotebookNode, where: str) -> None:
-    outline = outline_of(source, lab)
+    manifest = manifest_of(source, lab)
     if (stamped := source.metadata.get("labkit", {}).get("lab")) != lab:
         raise LabError(
             f'{where}: its metadata has labkit.lab = {stamped!r}, not "{lab}". '
             "Begin a lab with `grader new`, not by copying or renaming a notebook."
         )
-    if outline.world not in worlds.every():
+    if manifest.world not in worlds.every():
         raise LabError(
-            f'{where}: there is no world "{outline.world}". {suggest(outline.world, worlds.every())}'
+            f'{where}: there is no world "{manifest.world}". {suggest(manifest.world, worlds.every())}'
         )
     for number, cell in enumerate(source.cells, 1):
         if mistake := _misplaced_markers(cell):
@@ -32,10 +32,10 @@ def check_wiring(answers: Answers, lab: str, source: NotebookNode, where: str) -
             raise LabError(
                 f'{where}: the test cell "{name}" would never be scored. Give it the id EXERCISE{CHECK_SUFFIX}.'
             )
-    for exercise in outline.exercises:
+    for exercise in manifest.exercises:
         if mistake := _mistake(answers, lab, exercise, cells):
             raise LabError(f'{where}: the cell "{exercise.id}{CHECK_SUFFIX}" {mistake}')
-    for name in outline.suites:
+    for name in manifest.suites:
         if not answers.suite(name).is_file():
             raise LabError(f'{where} lists the suite "{name}". Write {answers.suite(name)}, or unlist it.')
 

@@ -9,11 +9,11 @@ import typer
 
 from grader.cli import grading, platforms
 from grader.cli.options import Language
-from grader.containment.launcher import Isolation
 from grader.course.folder import Course, typed
-from labkit import files
+from grader.sandbox.launcher import Isolation
+from labkit.base import files
+from labkit.base.i18n import Lang
 from labkit.cli.console import show
-from labkit.editions import Lang
 
 
 def demo(

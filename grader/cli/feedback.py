@@ -1,11 +1,11 @@
 """`grader feedback`."""
 
-from grader.classroom.totals import class_totals
+from grader.batch.totals import class_totals
 from grader.cli.options import CourseFolder, LabName
 from grader.course.folder import Course, typed
 from grader.pages.feedback import write_feedback
+from labkit.base.errors import LabError
 from labkit.cli.console import finish, show, warn
-from labkit.errors import LabError
 
 
 def feedback(folder: CourseFolder, lab: LabName) -> None:

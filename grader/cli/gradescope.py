@@ -3,9 +3,9 @@
 from grader.cli.options import CourseFolder, LabName
 from grader.course.folder import Course
 from grader.course.refresh import refresh
+from labkit.base.errors import LabError
 from labkit.cli.console import show
-from labkit.errors import LabError
-from labkit.views.labels import points
+from labkit.display.labels import points
 
 
 def gradescope(folder: CourseFolder, lab: LabName) -> None:
@@ -15,7 +15,7 @@ def gradescope(folder: CourseFolder, lab: LabName) -> None:
     course = Course.open(folder)
     with course.locked():
         refresh(course, lab)
-    exercises = course.outline(lab).exercises
+    exercises = course.manifest(lab).exercises
     if not exercises:
         raise LabError(f"{lab} has no exercises, so there is nothing to grade.")
     show(str(write_autograder(course, lab)))

@@ -7,19 +7,19 @@ from typing import Annotated
 
 import typer
 
-from grader.classroom import workers
-from grader.classroom.records import Record
-from grader.classroom.run import Options, Watcher, grade_class
-from grader.classroom.standings import Standings
+from grader.batch import workers
+from grader.batch.run import Options, Watcher, grade_class
 from grader.cli.options import CourseFolder, LabName, progress_bar
 from grader.cli.tables import show_standings
-from grader.containment.launcher import Isolation
 from grader.course.folder import Course
-from labkit import files
+from grader.gradebook.records import Record
+from grader.sandbox.launcher import Isolation
+from grader.schema.summary import ClassSummary
+from labkit.base import files
+from labkit.base.errors import LabError
 from labkit.cli.console import finish, show, warn
-from labkit.errors import LabError
-from labkit.views.labels import verdict
-from labkit.views.text import result_text
+from labkit.display.labels import verdict
+from labkit.display.text import result_text
 
 
 def grade(
@@ -67,15 +67,15 @@ def grade(
     if not rows:
         show(f"Nothing has been handed in. Use `grader collect`, or fill {course.submitted('STUDENT', lab)}.")
         return
-    show_standings(standings, rows, course.outline(lab), course.lang)
+    show_standings(standings, rows, course.manifest(lab), course.lang)
     is_unfinished = live and not all(row.live.is_complete for row in rows if row.live)
     finish(all(row.status == "graded" for row in rows) and not is_unfinished)
 
 
 def _with_live(
     course: Course, lab: str, options: Options, repeat: int | None, budget: int | None
-) -> Standings:
-    from grader.classroom.live_run import LiveRun, instructors_model
+) -> ClassSummary:
+    from grader.batch.live_run import LiveRun, instructors_model
     from grader.cli.live import run_and_tell
 
     model = instructors_model(options, budget)
@@ -84,7 +84,7 @@ def _with_live(
     return grade_class(course, lab, replace(options, force=False, reveal=False))
 
 
-def _watched(course: Course, lab: str, options: Options) -> Standings:
+def _watched(course: Course, lab: str, options: Options) -> ClassSummary:
     with progress_bar("Grading") as bar:
         task = bar.add_task(lab, total=None)
 

@@ -1,6 +1,6 @@
 """The `--live` part of `grader grade`: what it says before and after."""
 
-from grader.classroom.live_run import Forecast, LiveRun
+from grader.batch.live_run import Forecast, LiveRun
 from grader.cli.options import progress_bar
 from labkit.cli.console import show, warn
 

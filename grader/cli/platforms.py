@@ -8,8 +8,8 @@ import typer
 
 from grader.cli.options import CourseFolder, LabName
 from grader.course.folder import Course, typed
+from labkit.base.errors import LabError
 from labkit.cli.console import finish, show, warn
-from labkit.errors import LabError
 
 MAX_LISTED = 20
 
@@ -32,7 +32,7 @@ def roster(
     from grader.lms.roster import read_roster
 
     course, people = Course.open(folder), read_roster(path)
-    from grader.classroom.book import open_gradebook
+    from grader.gradebook.book import open_gradebook
     from grader.lms.enrol import enter_roster
 
     with course.locked(), open_gradebook(course) as gradebook:

@@ -15,12 +15,13 @@ from grader.cli.options import LabName, Language, console
 from grader.course.exams import exam_of
 from grader.course.folder import Course
 from grader.course.refresh import read_source, refresh
-from grader.grading.exam import Exam, set_exam
-from labkit import material, worlds
+from grader.schema.exam import Exam, set_exam
+from labkit import worlds
+from labkit.base.errors import LabError, suggest
+from labkit.base.i18n import LANGS
 from labkit.cli.console import Edition, finish, show
-from labkit.editions import LANGS
-from labkit.errors import LabError, suggest
-from labkit.views.labels import mark
+from labkit.display.labels import mark
+from labkit.schema import catalog
 
 if TYPE_CHECKING:
     from grader.authoring.trials import Trials
@@ -38,15 +39,15 @@ def prove(
     only: Annotated[str, typer.Option(metavar="TEXT", help="Only the faults whose name has this.")] = "",
 ) -> None:
     """Prove a lab sound: answers 100%, untouched 0, no solution in the release, each planted fault caught."""
-    from grader.authoring.prove import Proof
-    from grader.containment.launcher import open_launcher
     from grader.grading.grade import Grader
+    from grader.proof.prove import Proof
+    from grader.sandbox.launcher import open_launcher
 
     editions = list(_of_course(Course.open(folder), lab) if folder else _of_kit(lab, lang))
-    if not editions[0][1].outline.exercises:
+    if not editions[0][1].manifest.exercises:
         raise LabError(f"{lab} has no exercises, so there is nothing to prove.")
     verdicts = []
-    preload = worlds.every()[editions[0][1].outline.world].preload
+    preload = worlds.every()[editions[0][1].manifest.world].preload
     with open_launcher(preload=preload) as launcher, Grader(launcher) as grader:
         for trials, exam in editions:
             proof = Proof(trials, exam, grader)
@@ -80,7 +81,7 @@ def _of_kit(lab: str, lang: Edition | None) -> Iterator[tuple["Trials", Exam]]:
             f'The kit has no lab "{lab}". {suggest(lab, answers.labs())} For your own, add --course.'
         )
     for edition in [lang.lang] if lang else LANGS:
-        exam = set_exam(answers, lab, edition, secrets.token_hex(16), {edition: material.shipped()})
+        exam = set_exam(answers, lab, edition, secrets.token_hex(16), {edition: catalog.shipped()})
         yield Trials.shipped(lab, edition), exam
 
 
@@ -91,9 +92,9 @@ def ladder(
     ] = None,
 ) -> None:
     """Run the answers at each stage of Labs 1-3, and print what is measured beside what is expected."""
-    from grader.ladder import climb
+    from grader.proof.ladder import run_stages
 
-    rungs = list(climb(lang.lang if lang else "en", cases))
+    rungs = list(run_stages(lang.lang if lang else "en", cases))
     table = Table("", "stage", "suite", "measured", "expected", box=box.SIMPLE_HEAD, pad_edge=False)
     for rung in rungs:
         run = rung.run

@@ -8,8 +8,8 @@ import typer
 from grader.cli.options import CourseFolder, LabName, Language
 from grader.course.folder import Course, typed
 from grader.course.refresh import read_source, refresh
+from labkit.base.errors import LabError
 from labkit.cli.console import show, warn
-from labkit.errors import LabError
 
 
 def init(folder: CourseFolder, lang: Language = None) -> None:

@@ -7,14 +7,14 @@ from statistics import fmean
 from rich import box
 from rich.table import Table
 
-from grader.classroom.standings import LiveStanding, Standing, Standings
 from grader.cli.options import console
 from grader.pages.lateness import late_text
+from grader.schema.summary import ClassSummary, LiveStanding, StudentSummary
+from labkit.base.i18n import Lang
 from labkit.cli.console import show
-from labkit.editions import Lang
-from labkit.material import Outline
-from labkit.views.labels import points
-from labkit.views.text import safe
+from labkit.display.labels import points
+from labkit.display.text import safe
+from labkit.schema.catalog import LabManifest
 
 
 def _ratio(passed: int, total: int) -> str:
@@ -30,8 +30,10 @@ def _live(live: LiveStanding | None) -> list[str]:
     return [_ratio(live.passed, live.total), f"{live.pass_k:.0%}", *score]
 
 
-def show_standings(standings: Standings, rows: list[Standing], outline: Outline, lang: Lang) -> None:
-    names = [exercise.id for exercise in outline.exercises]
+def show_standings(
+    standings: ClassSummary, rows: list[StudentSummary], manifest: LabManifest, lang: Lang
+) -> None:
+    names = [exercise.id for exercise in manifest.exercises]
     graded = [row for row in rows if row.status == "graded"]
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     table.add_column(standings.lab, overflow="fold")

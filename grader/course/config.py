@@ -12,7 +12,7 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from grader.course.folder import Course
-from labkit.errors import LabError
+from labkit.base.errors import LabError
 
 
 def _gradebook_version() -> str:

@@ -9,10 +9,10 @@ from grader.authoring.source import source_notebook
 from grader.authoring.stubs import stub_config, to_bytes
 from grader.course.folder import Course, Settings
 from grader.course.refresh import refresh
-from labkit import files
-from labkit.editions import Lang
-from labkit.errors import LabError
-from labkit.material import COURSE_FILE
+from labkit.base import files
+from labkit.base.errors import LabError
+from labkit.base.i18n import Lang
+from labkit.schema.catalog import COURSE_FILE
 
 
 def create(root: Path, lang: Lang | None = None, labs: Sequence[str] | None = None) -> Course:

@@ -8,22 +8,22 @@ import labkit
 from grader.authoring.answers import package_files
 from grader.course.folder import Course, digest
 from grader.course.refresh import inputs
-from grader.grading.exam import Exam, set_exam
-from labkit import material
-from labkit.editions import LANGS
+from grader.schema.exam import Exam, set_exam
+from labkit.base.i18n import LANGS
+from labkit.schema import catalog
 
 
 def exam_of(course: Course, lab: str) -> Exam:
-    shipped = material.shipped()
-    own = {exercise.id for exercise in course.outline(lab).exercises}
-    materials = {
+    shipped = catalog.shipped()
+    own = {exercise.id for exercise in course.manifest(lab).exercises}
+    catalogs = {
         lang: shipped
         for lang in LANGS
         if lab in shipped.labs(lang)
-        and {exercise.id for exercise in shipped.outline(lab, lang).exercises} == own
+        and {exercise.id for exercise in shipped.manifest(lab, lang).exercises} == own
     }
     return set_exam(
-        course.answers, lab, course.lang, course.settings.seed, materials | {course.lang: course.material}
+        course.answers, lab, course.lang, course.settings.seed, catalogs | {course.lang: course.catalog}
     )
 
 

@@ -15,11 +15,11 @@ from filelock import FileLock, Timeout
 from pydantic import Field
 
 from grader.authoring.answers import Answers
-from labkit import files
-from labkit.editions import Lang
-from labkit.errors import LabError, suggest
-from labkit.formats import Strict, check_version, validate
-from labkit.material import COURSE_FILE, Material, Outline
+from labkit.base import files
+from labkit.base.errors import LabError, suggest
+from labkit.base.i18n import Lang
+from labkit.base.validation import Strict, check_version, validate
+from labkit.schema.catalog import COURSE_FILE, Catalog, LabManifest
 
 _LOCK = ".grader.lock"
 
@@ -58,8 +58,8 @@ class Course:
         return Answers(self.root / "answers")
 
     @property
-    def material(self) -> Material:
-        return Material(self.root)
+    def catalog(self) -> Catalog:
+        return Catalog(self.root)
 
     @property
     def config_file(self) -> Path:
@@ -79,8 +79,8 @@ class Course:
             raise LabError(f'{self.root} has no lab "{lab}". {suggest(lab, self.labs())}')
         return lab
 
-    def outline(self, lab: str) -> Outline:
-        return self.material.outline(lab, self.lang)
+    def manifest(self, lab: str) -> LabManifest:
+        return self.catalog.manifest(lab, self.lang)
 
     def source(self, lab: str) -> Path:
         return self.root / "source" / lab / f"{lab}.ipynb"

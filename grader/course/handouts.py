@@ -13,9 +13,8 @@ import labkit
 from grader.authoring.answers import package_files, shipped_root
 from grader.course.folder import Course
 from grader.course.refresh import read_source
-from labkit import files
-from labkit.editions import say
-from labkit.errors import LabError
+from labkit.base import files, i18n
+from labkit.base.errors import LabError
 
 FOLDER = "orchestration-labs"  # the same in every lab's zip, so that they unpack into one environment
 
@@ -25,12 +24,12 @@ _AUTHORING = re.compile(
 
 
 def _student_files(course: Course, lab: str) -> Iterator[tuple[str, bytes]]:
-    yield "README.txt", say("handout.readme", course.lang).replace("\n", "\r\n").encode("utf-8-sig")
+    yield "README.txt", i18n.text("handout.readme", course.lang).replace("\n", "\r\n").encode("utf-8-sig")
     for name in ("start.py", "start.bat", "requirements.txt", "LICENSE"):
         yield name, (shipped_root() / name).read_bytes()
     yield from package_files(Path(labkit.__file__).parent)
-    notebooks, cases = course.material.notebooks(course.lang), course.material.cases(course.lang)
-    suites = [cases / f"{name}.json" for name in course.outline(lab).suites]
+    notebooks, cases = course.catalog.notebooks(course.lang), course.catalog.cases(course.lang)
+    suites = [cases / f"{name}.json" for name in course.manifest(lab).suites]
     listed = (
         case for suite in suites for case in files.parse_json(files.read_text(suite), str(suite))["cases"]
     )
@@ -60,8 +59,8 @@ def write_answers(course: Course, lab: str, until: str | None = None) -> list[Pa
     from grader.authoring.trials import Trials
 
     trials = Trials(course.answers, lab, course.lang, read_source(course, lab))
-    names = [exercise.id for exercise in trials.outline.exercises]
-    solved = names[: names.index(trials.outline.exercise(until).id) + 1] if until else list(trials.solved)
+    names = [exercise.id for exercise in trials.manifest.exercises]
+    solved = names[: names.index(trials.manifest.exercise(until).id) + 1] if until else list(trials.solved)
     notebook = trials.notebook(
         (), {name: _AUTHORING.sub("", trials.solved[name]).rstrip() for name in solved}
     )

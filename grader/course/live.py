@@ -8,11 +8,11 @@ from pydantic import Field
 from grader.authoring.answers import Answers, read_yaml
 from grader.authoring.templates import suite_from
 from grader.course.folder import Course
-from labkit import material
-from labkit.cases.format import Faults, Suite
-from labkit.editions import Lang
-from labkit.errors import LabError, suggest
-from labkit.formats import Strict, check_version, located, validate
+from labkit.base.errors import LabError, suggest
+from labkit.base.i18n import Lang
+from labkit.base.validation import Strict, check_version, located, validate
+from labkit.schema import catalog
+from labkit.schema.cases import Faults, Suite
 
 FILE = "live.yaml"
 
@@ -55,11 +55,11 @@ def live_settings(course: Course, lab: str) -> LabSettings:
 
 
 def live_suites(course: Course, lab: str, lang: Lang) -> list[LiveSuite]:
-    outline, where = course.outline(lab), course.answers.root / FILE
-    exercises = [one.id for one in outline.exercises if not one.own_cases]
+    manifest, where = course.manifest(lab), course.answers.root / FILE
+    exercises = [one.id for one in manifest.exercises if not one.own_cases]
     # A lab that lists none there runs its own suites, once its last exercise is done.
     entries = live_settings(course, lab).suites or [
-        Entry(exercise=last, suite=name) for name in outline.suites for last in exercises[-1:]
+        Entry(exercise=last, suite=name) for name in manifest.suites for last in exercises[-1:]
     ]
     if not entries:
         raise LabError(f"{lab} has no suite for a real model. Write one in suites/, and list it in {where}.")
@@ -68,7 +68,7 @@ def live_suites(course: Course, lab: str, lang: Lang) -> list[LiveSuite]:
         if entry.exercise not in exercises:
             fix = suggest(entry.exercise, exercises)
             raise located(str(where), ["labs", lab], f'there is no exercise "{entry.exercise}". {fix}')
-        folders = [course.material.cases(lang), material.shipped().cases(lang)]
+        folders = [course.catalog.cases(lang), catalog.shipped().cases(lang)]
         suite = suite_from(
             course.answers, _own_or_shipped(course, f"suites/{entry.suite}.yaml"), lang, folders=folders
         )

@@ -8,8 +8,8 @@ from grader.authoring.source import in_edition, source_notebook
 from grader.authoring.stubs import to_bytes
 from grader.course.folder import Course
 from grader.course.refresh import refresh
-from labkit import files
-from labkit.errors import LabError
+from labkit.base import files
+from labkit.base.errors import LabError
 
 PLACEHOLDER = "NEW_LAB"
 

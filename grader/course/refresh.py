@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.course.folder import Course, digest
-from labkit import files
-from labkit.errors import LabError
-from labkit.notebook.read import MAX_NOTEBOOK, refuse_later_version
+from labkit.base import files
+from labkit.base.errors import LabError
+from labkit.schema.notebook import MAX_NOTEBOOK, refuse_later_version
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode
@@ -50,7 +50,7 @@ def points_in(path: Path) -> dict[str, float]:
 def refresh(course: Course, lab: str) -> None:
     stamp = course.stamp(f"{lab}.built")
     now = digest(inputs(course, course.require(lab)))
-    made = (course.release(lab), course.material.notebook(lab, course.lang), stamp)
+    made = (course.release(lab), course.catalog.notebook(lab, course.lang), stamp)
     if all(path.is_file() for path in made) and stamp.read_text(encoding="ascii") == now:
         return
     from grader.authoring.build import lab_files, write_files
@@ -61,7 +61,7 @@ def refresh(course: Course, lab: str) -> None:
     generate_assignment(course, lab)
     generated = dict(lab_files(course.answers, lab, course.lang, source, read_node(course.release(lab))))
     write_files(course.root, generated.items())
-    for path in (course.material.cases(course.lang) / lab).glob("*.json"):
+    for path in (course.catalog.cases(course.lang) / lab).glob("*.json"):
         if path.relative_to(course.root).as_posix() not in generated:  # of an exercise that was removed
             path.unlink()
     files.write(stamp, now)

@@ -3,8 +3,8 @@
 from pydantic import BaseModel
 
 from grader.course.folder import Course
-from labkit import files
-from labkit.formats import check_version, validate
+from labkit.base import files
+from labkit.base.validation import check_version, validate
 
 FILE = "students.json"
 

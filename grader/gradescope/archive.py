@@ -12,8 +12,9 @@ from grader.authoring.answers import package_files, shipped_root
 from grader.course.exams import exam_of
 from grader.course.folder import Course
 from grader.gradescope.run import EXAM_FILE
-from labkit import files, material
-from labkit.editions import LANGS
+from labkit.base import files
+from labkit.base.i18n import LANGS
+from labkit.schema import catalog
 
 SCRIPTS = Path(__file__).with_name("scripts")
 
@@ -24,7 +25,7 @@ def _public_files() -> Iterator[tuple[str, bytes]]:
     for package in (labkit, grader):
         yield from package_files(Path(package.__path__[0]))
     # Where the wheel has them: a notebook finds the same visible cases as when it is graded at home.
-    shipped = material.shipped()
+    shipped = catalog.shipped()
     for path in sorted(path for lang in LANGS for path in shipped.cases(lang).rglob("*.json")):
         yield f"labkit/shipped/{path.relative_to(shipped.root).as_posix()}", path.read_bytes()
 

@@ -4,19 +4,20 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-from grader.grading.marks import ExerciseMark, Marks
-from labkit.cases.report import Result
-from labkit.editions import Lang, say
-from labkit.views.json_lines import clip
-from labkit.views.labels import mark, verdict
-from labkit.views.text import exchange_text, safe
+from grader.schema.marks import ExerciseMark, Marks
+from labkit.base import i18n
+from labkit.base.i18n import Lang
+from labkit.display.json_lines import clip
+from labkit.display.labels import mark, verdict
+from labkit.display.text import exchange_text, safe
+from labkit.schema.results import Result
 
 MAX_EXCHANGE = 6000
 MAX_PROBLEMS = 8
 
 
 def results(marks: Marks) -> dict[str, Any]:
-    opening = say("feedback.how" if marks.status == "graded" else "gradescope.not_graded", marks.lang)
+    opening = i18n.text("feedback.how" if marks.status == "graded" else "gradescope.not_graded", marks.lang)
     return {
         "score": round(marks.score or 0, 4),  # Gradescope takes no result without one
         "output": safe("\n\n".join([opening, *marks.notes])),
@@ -42,7 +43,7 @@ def _lines(exercise: ExerciseMark, lang: Lang) -> Iterator[str]:
         yield f"{exercise.cause.text(lang)}\n"
     yield from exercise.notes
     if exercise.counts_faults:
-        yield say("feedback.caught", lang)
+        yield i18n.text("feedback.caught", lang)
     yield from (f"{mark(case.passed)} {case.name}" for case in exercise.cases)
     for visible in exercise.explained():
         yield f"\n{mark(False)} {visible.case}"
@@ -51,11 +52,11 @@ def _lines(exercise: ExerciseMark, lang: Lang) -> Iterator[str]:
 
 def _explained(visible: Result, lang: Lang) -> Iterator[str]:
     if visible.passed:
-        yield say("feedback.twin_only", lang)
+        yield i18n.text("feedback.twin_only", lang)
     # After a crash, all the problems but the first only follow from it.
     yield from (f"- {clip(problem)}" for problem in visible.problems[: 1 if visible.crash else MAX_PROBLEMS])
     if visible.hint:
-        yield f"{say('views.hint', lang)}: {visible.hint}"
+        yield f"{i18n.text('views.hint', lang)}: {visible.hint}"
     if visible.path:
         steps = (*visible.earlier, visible.last_step())
         yield from (clip(exchange_text(step), MAX_EXCHANGE) for step in steps)

@@ -6,17 +6,18 @@ from typing import Annotated
 
 import typer
 
-from grader.classroom.choice import Chooser
-from grader.classroom.hand_ins import find_hand_in
-from grader.containment.launcher import PLAIN, Way, open_launcher
+from grader.batch.choice import Chooser
+from grader.batch.hand_ins import find_hand_in
 from grader.gradescope.results import results
-from grader.grading.exam import Exam
 from grader.grading.grade import Grader
-from grader.grading.marks import Marks
-from labkit import editions, files, worlds
+from grader.sandbox.launcher import PLAIN, Way, open_launcher
+from grader.schema.exam import Exam
+from grader.schema.marks import Marks
+from labkit import worlds
+from labkit.base import files, i18n
+from labkit.base.errors import LabError
 from labkit.cli.console import make_app, run, show
-from labkit.errors import LabError
-from labkit.views import labels
+from labkit.display import labels
 
 EXAM_FILE = "exam.json"
 
@@ -49,12 +50,12 @@ def _close_to_others(root: Path, *private: Path) -> None:
 
 
 def _grade(root: Path, exam: Exam, at_best: Way) -> Marks:
-    with editions.speaking(exam.lang):
-        chooser = Chooser(exam.outline, exam.papers[exam.lang].pristine)
+    with i18n.language(exam.lang):
+        chooser = Chooser(exam.manifest, exam.editions[exam.lang].pristine)
         hand_in = find_hand_in(root / "submission", "student", chooser)
     if hand_in.status != "graded":
         return Marks(status=hand_in.status, lang=exam.lang, notes=hand_in.notes)
-    preload = worlds.every()[exam.outline.world].preload
+    preload = worlds.every()[exam.manifest.world].preload
     with open_launcher(hide=[root], preload=preload, at_best=at_best) as launcher:
         if launcher.isolation == PLAIN:
             raise LabError(

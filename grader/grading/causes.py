@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
-from grader.grading.marks import Cause
-from labkit.cases.report import Result
-from labkit.notebook.plan import Plan
-from labkit.notebook.read import Cell
-from labkit.notebook.sitting import CellCrash
-from labkit.notebook.statements import UNNAMED_WEBHOOK, Statement, statements_in, webhook_name
+from grader.schema.marks import Cause
+from labkit.programs.notebook_run import CellCrash
+from labkit.programs.plan import Plan
+from labkit.programs.statements import UNNAMED_WEBHOOK, Statement, statements_in, webhook_name
+from labkit.schema.notebook import Cell
+from labkit.schema.results import Result
 
 _NOT_RUNNABLE = re.compile(r"(?:Syntax|Indentation|Tab|Import|ModuleNotFound)Error\b")
 

@@ -2,23 +2,22 @@
 
 from typing import Self
 
-from grader.containment.launcher import Launcher
 from grader.grading.causes import cause_of
-from grader.grading.exam import Exam, Paper
-from grader.grading.marks import CaseMark, ExerciseMark, Marks
 from grader.grading.subjects import score_own_cases
 from grader.grading.work import work_in
-from labkit import editions
-from labkit.editions import say
-from labkit.errors import LabError, error
-from labkit.material import Exercise
-from labkit.notebook.plan import Plan, make_plan
-from labkit.notebook.read import Notebook, read_notebook
-from labkit.notebook.sitting import Overloaded, Sitting
-from labkit.notebook.typed_keys import key_notices, without_keys
-from labkit.notebook.written import misplaced, written_answers
+from grader.sandbox.launcher import Launcher
+from grader.schema.exam import EditionExam, Exam
+from grader.schema.marks import CaseMark, ExerciseMark, Marks
+from labkit.base import i18n
+from labkit.base.errors import LabError, error
+from labkit.programs.notebook_run import NotebookRun, Overloaded
+from labkit.programs.plan import Plan, make_plan
+from labkit.programs.typed_keys import key_notices, without_keys
+from labkit.programs.written import misplaced, written_answers
+from labkit.schema.catalog import Exercise
+from labkit.schema.notebook import Notebook, read_notebook
 from labkit.server.agents import HOLD_SECONDS
-from labkit.server.kit import Kit
+from labkit.server.environment import Kit
 from labkit.worlds import Worlds
 
 MAX_CRASH_NOTES = 10
@@ -43,25 +42,30 @@ class Grader:
     def _grade(self, content: bytes, exam: Exam, name: str, reveal: bool) -> Marks:
         # A hand-in may have come by a way that takes no key out, and marks quote its cells.
         content = without_keys(content).content
-        with editions.speaking(exam.lang):
+        with i18n.language(exam.lang):
             try:
                 notebook = _recognised(read_notebook(content, name), exam, name)
             except LabError as problem:
                 return Marks(status="unreadable", lang=exam.lang, notes=[str(problem), *key_notices(content)])
-        lang = notebook.lang if notebook.lang and notebook.lang in exam.papers else exam.lang
-        paper = exam.papers[lang]
-        plan = make_plan(notebook.cells, [exercise.id for exercise in exam.outline.exercises], paper.pristine)
-        self._kit.worlds = Worlds(lang, exam.outline.world)
-        with editions.speaking(lang), Sitting(self._kit, lambda: self._launcher.launch(self._kit)) as sitting:
-            marks = _score(sitting, plan, exam, paper, reveal)
+        lang = notebook.lang if notebook.lang and notebook.lang in exam.editions else exam.lang
+        paper = exam.editions[lang]
+        plan = make_plan(
+            notebook.cells, [exercise.id for exercise in exam.manifest.exercises], paper.pristine
+        )
+        self._kit.worlds = Worlds(lang, exam.manifest.world)
+        with (
+            i18n.language(lang),
+            NotebookRun(self._kit, lambda: self._launcher.launch(self._kit)) as notebook_run,
+        ):
+            marks = _score(notebook_run, plan, exam, paper, reveal)
             notes = key_notices(content)
-            notes += [say("repairs.edition", lang=lang)] if lang != exam.lang else []
-            notes += [say(f"repairs.{kind}", value=value) for kind, value in notebook.quirks.items()]
+            notes += [i18n.text("repairs.edition", lang=lang)] if lang != exam.lang else []
+            notes += [i18n.text(f"repairs.{kind}", value=value) for kind, value in notebook.quirks.items()]
             written = written_answers(notebook.cells, paper.pristine, plan)
             notes += [repair.text() for repair in (*plan.repairs, *misplaced(written))]
-            if sitting.crashes or any(mark.passed < mark.total for mark in marks.values()):
-                notes += _explain(sitting, plan, exam, paper, marks)
-        exercises = [marks[exercise.id] for exercise in exam.outline.exercises]
+            if notebook_run.crashes or any(mark.passed < mark.total for mark in marks.values()):
+                notes += _explain(notebook_run, plan, exam, paper, marks)
+        exercises = [marks[exercise.id] for exercise in exam.manifest.exercises]
         work = work_in(notebook.cells, paper.pristine, plan, written)
         for mark in exercises:
             if mark.id not in work.answers:  # it would have failed anyway
@@ -72,7 +76,7 @@ class Grader:
             isolation=self._launcher.isolation,
             exercises=exercises,
             notes=notes,
-            has_hung_cell=any(failed.hung for failed in sitting.crashes),
+            has_hung_cell=any(failed.hung for failed in notebook_run.crashes),
             work=work,
         )
 
@@ -87,28 +91,30 @@ class Grader:
 
 
 def _recognised(notebook: Notebook, exam: Exam, name: str) -> Notebook:
-    lab = exam.outline.lab
+    lab = exam.manifest.lab
     if notebook.lab not in (None, lab):
         raise error("repairs.other_lab", where=name, found=str(notebook.lab)[:40], lab=lab)
     if (
         notebook.lab is None
-        and not make_plan(notebook.cells, [one.id for one in exam.outline.exercises]).answers
+        and not make_plan(notebook.cells, [one.id for one in exam.manifest.exercises]).answers
     ):
         raise error("repairs.no_lab", where=name, lab=lab)
     return notebook
 
 
-def _score(sitting: Sitting, plan: Plan, exam: Exam, paper: Paper, reveal: bool) -> dict[str, ExerciseMark]:
+def _score(
+    notebook_run: NotebookRun, plan: Plan, exam: Exam, paper: EditionExam, reveal: bool
+) -> dict[str, ExerciseMark]:
     """The pass that counts. Whatever the child says here may echo a twin, so only the verdicts are kept."""
     marks = {}
-    for name in sitting.follow(plan):
-        exercise = exam.outline.exercise(name)
+    for name in notebook_run.follow(plan):
+        exercise = exam.manifest.exercise(name)
         if exercise.own_cases:
             marks[name] = ExerciseMark(
                 id=name, points=exercise.points, cases=[CaseMark(name=name, passed=False)]
             )
             continue
-        results = sitting.check(paper.twins[name], name).results
+        results = notebook_run.check(paper.twins[name], name).results
         cases = [
             CaseMark(name=case.name, passed=result.passed, seconds=round(result.seconds, 4))
             for case, result in zip(paper.visible[name].cases, results, strict=True)
@@ -120,30 +126,32 @@ def _score(sitting: Sitting, plan: Plan, exam: Exam, paper: Paper, reveal: bool)
 
 
 def _explain(
-    sitting: Sitting, plan: Plan, exam: Exam, paper: Paper, marks: dict[str, ExerciseMark]
+    notebook_run: NotebookRun, plan: Plan, exam: Exam, paper: EditionExam, marks: dict[str, ExerciseMark]
 ) -> list[str]:
     """A second pass, in a child that never sees a twin: all that the student is told comes from here.
 
     The student's own cases are fetched in this pass too, because the notes about them quote them.
     """
-    sitting.start_over()
-    for name in sitting.follow(plan):
-        exercise, mark = exam.outline.exercise(name), marks[name]
+    notebook_run.start_over()
+    for name in notebook_run.follow(plan):
+        exercise, mark = exam.manifest.exercise(name), marks[name]
         if exercise.own_cases:
-            mark = marks[name] = _own_cases(sitting, exercise, exam, paper)
+            mark = marks[name] = _own_cases(notebook_run, exercise, exam, paper)
             webhooks = {exercise.own_cases.webhook}
         else:
             failed = {at for at, case in enumerate(mark.cases) if not case.passed}
             holds = {at: BRIEF_HOLD for at in failed if mark.cases[at].seconds >= HOLD_SECONDS}
-            mark.visible = sitting.check(paper.visible[name], name, failed.__contains__, holds.get).results
+            mark.visible = notebook_run.check(
+                paper.visible[name], name, failed.__contains__, holds.get
+            ).results
             webhooks = {result.webhook for result in mark.visible}
         if mark.passed < mark.total:
-            mark.cause = cause_of(name, plan, sitting.crashes, webhooks, mark.visible)
-    return [failed.text() for failed in sitting.crashes[:MAX_CRASH_NOTES]]
+            mark.cause = cause_of(name, plan, notebook_run.crashes, webhooks, mark.visible)
+    return [failed.text() for failed in notebook_run.crashes[:MAX_CRASH_NOTES]]
 
 
-def _own_cases(sitting: Sitting, exercise: Exercise, exam: Exam, paper: Paper) -> ExerciseMark:
+def _own_cases(notebook_run: NotebookRun, exercise: Exercise, exam: Exam, paper: EditionExam) -> ExerciseMark:
     assert exercise.own_cases and exam.subjects
-    vetted = sitting.own_cases(exercise.own_cases, exam.outline.world, paper.published)
-    mark = score_own_cases(exercise, vetted, exam.subjects, sitting.target)
+    vetted = notebook_run.own_cases(exercise.own_cases, exam.manifest.world, paper.published)
+    mark = score_own_cases(exercise, vetted, exam.subjects, notebook_run.target)
     return mark.model_copy(update={"counts_faults": True})

@@ -3,16 +3,16 @@
 import threading
 from collections.abc import Callable, Generator, Sequence
 
-from grader.containment.launcher import Launcher
 from grader.course.live import LiveSuite
-from labkit.cases.report import Result
-from labkit.editions import say
-from labkit.models.chat import Answer, Chat, Emit, Trouble
+from grader.sandbox.launcher import Launcher
+from labkit.base import i18n
 from labkit.models.live import LiveModel
-from labkit.notebook.plan import Plan
-from labkit.notebook.sitting import HANGS_PER_EXERCISE, Sitting
-from labkit.server.kit import Kit
-from labkit.server.scene import Scene
+from labkit.programs.notebook_run import HANGS_PER_EXERCISE, NotebookRun
+from labkit.programs.plan import Plan
+from labkit.schema.model import Emit, ModelReply, ModelRequest, ProviderError
+from labkit.schema.results import Result
+from labkit.server.context import Scene
+from labkit.server.environment import Kit
 
 
 class GradingModel:
@@ -24,10 +24,10 @@ class GradingModel:
         self.name, self.limit, self._model = model.name, model.limit, model
         self.is_spent = threading.Event()
 
-    async def answer(self, chat: Chat, scene: Scene, emit: Emit | None = None) -> Answer:
+    async def answer(self, chat: ModelRequest, scene: Scene, emit: Emit | None = None) -> ModelReply:
         try:
             return await self._model.answer(chat, scene, emit)
-        except Trouble as trouble:
+        except ProviderError as trouble:
             if trouble.code == "labkit_limit":
                 self.is_spent.set()
             raise
@@ -43,22 +43,22 @@ def run_live(
 ) -> Generator[tuple[LiveSuite, int, Result], None, None]:
     """Each wanted case once, in a fresh child. Cells run on the stand-in, so that only cases cost anything."""
     stand_in, hangs = kit.model, 0
-    with Sitting(kit, lambda: launcher.launch(kit)) as sitting:
-        for exercise in sitting.follow(plan):
+    with NotebookRun(kit, lambda: launcher.launch(kit)) as notebook_run:
+        for exercise in notebook_run.follow(plan):
             for one in (one for one in suites if one.exercise == exercise):
                 for at in (at for at in range(len(one.suite.cases)) if wanted(one, at)):
                     if hangs >= HANGS_PER_EXERCISE:
-                        problem = say("notebook.case_skipped", kit.lang)
+                        problem = i18n.text("notebook.case_skipped", kit.lang)
                         yield (
                             one,
                             at,
                             Result(lang=kit.lang, webhook="", case="", passed=False, problems=[problem]),
                         )
                         continue
-                    sitting.process.recover()
+                    notebook_run.process.recover()
                     kit.model = model
                     try:
-                        (result,) = sitting.check(one.suite, one.name, at.__eq__).results
+                        (result,) = notebook_run.check(one.suite, one.name, at.__eq__).results
                     finally:
                         kit.model = stand_in
                     hangs += result.timed_out and not result.trouble

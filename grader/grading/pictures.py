@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from urllib.parse import quote, unquote_to_bytes
 
-from grader.grading.marks import Picture
-from labkit.notebook.read import Cell
+from grader.schema.marks import Picture
+from labkit.schema.notebook import Cell
 
 # How a picture stands in the text of `Work`.
 SHOWN = re.compile(r"!\[([^\]\n]*)\]\(attachment:(\w+)\)")

@@ -14,17 +14,17 @@ from typing import Any
 import httpx
 from starlette.types import Message, Receive, Scope, Send
 
-from grader.grading.marks import CaseMark, ExerciseMark
-from labkit.cases.format import Case
-from labkit.cases.own import Vetted
-from labkit.cases.report import Result
-from labkit.cases.run import run_case
-from labkit.cases.targets import KitTarget
-from labkit.editions import say
-from labkit.material import Exercise
-from labkit.server.crashes import crash_of
+from grader.schema.marks import CaseMark, ExerciseMark
+from labkit.base import i18n
+from labkit.runner.own import Vetted
+from labkit.runner.run import run_case
+from labkit.runner.targets import KitTarget
+from labkit.schema.cases import Case
+from labkit.schema.catalog import Exercise
+from labkit.schema.crashes import crash_of
+from labkit.schema.results import Result
+from labkit.server.environment import Kit
 from labkit.server.jobs import Emit
-from labkit.server.kit import Kit
 from labkit.server.webhooks import Invocation, Outcome, crashed
 
 
@@ -92,7 +92,7 @@ def score_own_cases(exercise: Exercise, vetted: Vetted, subjects: str, target: K
             sound.append(case)
         else:
             notes.append(
-                say(
+                i18n.text(
                     "cases.own_wrong",
                     kit.lang,
                     case=case.name[:80],
@@ -104,5 +104,7 @@ def score_own_cases(exercise: Exercise, vetted: Vetted, subjects: str, target: K
         for program in module.FAULTY
     ]
     if sound:
-        notes += [say("cases.own_missed", kit.lang, rule=fault.name) for fault in caught if not fault.passed]
+        notes += [
+            i18n.text("cases.own_missed", kit.lang, rule=fault.name) for fault in caught if not fault.passed
+        ]
     return ExerciseMark(id=exercise.id, points=exercise.points, cases=caught, notes=notes)

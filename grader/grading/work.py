@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from grader.grading.marks import Work
 from grader.grading.pictures import extract_pictures
-from labkit.notebook.plan import Plan
-from labkit.notebook.read import Cell
-from labkit.notebook.written import own_cells
+from grader.schema.marks import Work
+from labkit.programs.plan import Plan
+from labkit.programs.written import own_cells
+from labkit.schema.notebook import Cell
 
 
 def work_in(

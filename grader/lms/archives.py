@@ -14,9 +14,9 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from grader.classroom.hand_ins import IGNORED
-from labkit import files
-from labkit.errors import LabError
+from grader.batch.hand_ins import IGNORED
+from labkit.base import files
+from labkit.base.errors import LabError
 
 MAX_DOWNLOAD = 2048 * files.MB  # packed or unpacked
 MAX_INNER = 200 * files.MB  # one student's zip, unpacked

@@ -7,7 +7,7 @@ from grader.lms.fill import Column
 from grader.lms.owners import Owner
 from grader.lms.roster import CANVAS_ASSIGNMENT, HEADER_ROWS
 from grader.lms.sheets import Sheet, cell, heading, id_cell, number
-from labkit.errors import LabError, suggest
+from labkit.base.errors import LabError, suggest
 
 _ABOUT_STUDENTS = ("student", "id", "sisuserid", "sisloginid", "integrationid", "rootaccount", "section")
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from grader.classroom.book import open_gradebook
-from grader.classroom.choice import Chooser
-from grader.classroom.hand_ins import looks_like_a_notebook
+from grader.batch.choice import Chooser
+from grader.batch.hand_ins import looks_like_a_notebook
 from grader.course.folder import Course, typed
 from grader.course.students import save_students
+from grader.gradebook.book import open_gradebook
 from grader.lms.archives import Download, Entry, read_download
 from grader.lms.enrol import enrol
 from grader.lms.lateness import Deadline, require_zone
@@ -23,8 +23,8 @@ from grader.lms.placing import Collected, Placer
 from grader.lms.reassign import drop_unused, follow_accounts, reassign
 from grader.lms.sheets import read_sheet
 from grader.lms.worksheet import Worksheet, is_worksheet
-from labkit.errors import LabError
-from labkit.notebook.read import MAX_NOTEBOOK
+from labkit.base.errors import LabError
+from labkit.schema.notebook import MAX_NOTEBOOK
 
 _SAMPLE = 30  # notebooks that are read to tell which lab a download is for
 

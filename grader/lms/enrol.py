@@ -15,7 +15,7 @@ from grader.lms.ledger import load_ledger, save_ledger
 from grader.lms.names import could_be_one, joined, key
 from grader.lms.people import People, Person
 from grader.lms.reassign import drop_unused, follow_accounts, reassign
-from labkit.errors import LabError
+from labkit.base.errors import LabError
 
 
 @dataclass

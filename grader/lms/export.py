@@ -4,11 +4,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from grader.classroom.book import open_gradebook
-from grader.classroom.records import recorded_students
-from grader.classroom.totals import Total, class_totals
+from grader.batch.totals import Total, class_totals
 from grader.course.folder import Course, typed
 from grader.course.students import load_students
+from grader.gradebook.book import open_gradebook
+from grader.gradebook.records import recorded_students
 from grader.lms.canvas import CanvasSheet
 from grader.lms.fill import Column, Filled, Grades, fill_column, scaling, students_by_row
 from grader.lms.lateness import Deadline
@@ -18,8 +18,8 @@ from grader.lms.people import People
 from grader.lms.sheets import Sheet, cell, heading, number, read_sheet
 from grader.lms.table import grade_table, table_file
 from grader.lms.worksheet import Worksheet
-from labkit import files
-from labkit.errors import LabError, suggest
+from labkit.base import files
+from labkit.base.errors import LabError, suggest
 
 Target = Literal["csv", "canvas", "moodle"]
 

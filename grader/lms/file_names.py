@@ -2,7 +2,7 @@
 
 import re
 
-from grader.classroom.choice import DRAFT
+from grader.batch.choice import DRAFT
 
 _EXTENSION = re.compile(r"\.ipynb.*$|\.[A-Za-z][A-Za-z0-9]{1,3}$", re.IGNORECASE)
 _COPY = re.compile(

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from grader.classroom.totals import Total
+from grader.batch.totals import Total
 from grader.lms.identify import identify
 from grader.lms.ledger import Ledger
 from grader.lms.owners import Owner
 from grader.lms.people import People
 from grader.lms.roster import CANVAS_ASSIGNMENT
 from grader.lms.sheets import Sheet, cell, number
-from labkit.errors import LabError
-from labkit.views.labels import points
+from labkit.base.errors import LabError
+from labkit.display.labels import points
 
 
 @dataclass

@@ -6,14 +6,14 @@ from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
-from grader.classroom.hand_ins import LATE_FILE
-from grader.classroom.penalties import Penalties
-from grader.classroom.timestamps import TIMESTAMP_FILE, in_utc, write_timestamp
+from grader.batch.hand_ins import LATE_FILE
 from grader.course.folder import Course, typed
+from grader.gradebook.penalties import Penalties
+from grader.gradebook.timestamps import TIMESTAMP_FILE, in_utc, write_timestamp
 from grader.lms.ledger import Ledger, Receipt
 from grader.lms.worksheet import Participant, Worksheet
-from labkit import files
-from labkit.errors import LabError
+from labkit.base import files
+from labkit.base.errors import LabError
 
 _WIDEST_OFFSET = timedelta(hours=14)
 

@@ -7,8 +7,8 @@ from pydantic import BaseModel
 
 from grader.course.folder import Course
 from grader.lms.owners import Platform, canvas_claim, moodle_claim
-from labkit import files
-from labkit.formats import check_version, validate
+from labkit.base import files
+from labkit.base.validation import check_version, validate
 
 VERSION = 2
 

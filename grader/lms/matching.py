@@ -17,7 +17,7 @@ from grader.lms.people import People, Person
 from grader.lms.placing import Collected, Upload
 from grader.lms.told import Told, content_digest
 from grader.lms.worksheet import Worksheet
-from labkit.errors import LabError, suggest
+from labkit.base.errors import LabError, suggest
 
 
 class Matcher:

@@ -4,7 +4,7 @@ import hashlib
 import re
 import unicodedata
 
-from labkit import files
+from labkit.base import files
 
 MAX_ID = 100  # characters
 MAX_ID_BYTES = 240  # file systems allow 255, and results/ adds ".json"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from grader.classroom.hand_ins import looks_like_a_notebook
+from grader.batch.hand_ins import looks_like_a_notebook
 from grader.lms.file_names import SECTION, name_in
 from grader.lms.names import joined, key
 

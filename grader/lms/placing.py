@@ -5,19 +5,19 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from grader.classroom.choice import Candidate, Chooser, Content
-from grader.classroom.hand_ins import LATE_FILE, MAX_CANDIDATES, files_in, looks_like_a_notebook
-from grader.classroom.timestamps import TIMESTAMP_FILE, in_utc, read_timestamp, write_timestamp
+from grader.batch.choice import Candidate, Chooser, Content
+from grader.batch.hand_ins import LATE_FILE, MAX_CANDIDATES, files_in, looks_like_a_notebook
 from grader.course.folder import Course, digest
+from grader.gradebook.timestamps import TIMESTAMP_FILE, in_utc, read_timestamp, write_timestamp
 from grader.lms.archives import Entry
 from grader.lms.lateness import mark_late
 from grader.lms.ledger import Ledger, Receipt
 from grader.lms.names import as_id
 from grader.lms.owners import Claim
-from labkit import files
-from labkit.errors import LabError
-from labkit.notebook.read import MAX_NOTEBOOK
-from labkit.notebook.typed_keys import without_keys
+from labkit.base import files
+from labkit.base.errors import LabError
+from labkit.programs.typed_keys import without_keys
+from labkit.schema.notebook import MAX_NOTEBOOK
 
 
 @dataclass(frozen=True)

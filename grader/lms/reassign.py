@@ -8,10 +8,10 @@ from typing import Any
 from nbgrader import api
 from sqlalchemy import select, update
 
-from grader.classroom import records
-from grader.classroom.hand_ins import files_in
+from grader.batch.hand_ins import files_in
 from grader.course.folder import Course
 from grader.course.students import load_students
+from grader.gradebook import records
 from grader.lms.ledger import load_ledger, save_ledger
 from grader.lms.people import Person
 from grader.lms.placing import keep_older

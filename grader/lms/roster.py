@@ -7,7 +7,7 @@ from pathlib import Path
 from grader.lms.names import as_id, key
 from grader.lms.people import Person
 from grader.lms.sheets import cell, heading, id_cell, read_sheet
-from labkit.errors import LabError
+from labkit.base.errors import LabError
 
 HEADER_ROWS = 20  # a title may stand above the headings
 

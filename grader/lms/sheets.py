@@ -9,8 +9,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Any, Protocol
 
-from labkit import files
-from labkit.errors import LabError
+from labkit.base import files
+from labkit.base.errors import LabError
 
 MAX_SHEET = 20 * files.MB
 MAX_ROWS = 50_000

@@ -5,9 +5,9 @@ import io
 from collections.abc import Mapping
 from pathlib import Path
 
-from grader.classroom.standings import LiveStanding
-from grader.classroom.totals import Total
+from grader.batch.totals import Total
 from grader.lms.people import People, Person
+from grader.schema.summary import LiveStanding
 
 Value = str | float | None
 

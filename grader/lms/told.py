@@ -9,9 +9,9 @@ from grader.lms.names import key
 from grader.lms.owners import Claim, Owner, is_lasting
 from grader.lms.people import People
 from grader.lms.placing import Upload
-from labkit import files
-from labkit.errors import LabError
-from labkit.notebook.read import MAX_NOTEBOOK
+from labkit.base import files
+from labkit.base.errors import LabError
+from labkit.schema.notebook import MAX_NOTEBOOK
 
 
 class Told:

@@ -5,12 +5,12 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from grader.classroom.timestamps import parse_clock
+from grader.gradebook.timestamps import parse_clock
 from grader.lms.names import could_be_one, joined
 from grader.lms.owners import Owner
 from grader.lms.roster import SCHOOL_IDS
 from grader.lms.sheets import Sheet, cell, heading, id_cell, number
-from labkit.errors import LabError
+from labkit.base.errors import LabError
 
 _GRADE = ("grade", "성적", "점수", "bewertung", "note", "calificación", "評点", "成绩")
 _GROUP = ("group", "모둠", "그룹", "gruppe", "groupe", "grupo", "グループ", "小组")

@@ -9,9 +9,9 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator, PercentFormatter
 
 from grader.pages.tally import Student, Tally
+from labkit.base import i18n
 from labkit.charts.style import BLUE, DIM, GRID, INK, ORANGE, PALE_BLUE, Chart, chart, fit, name_rows, styled
-from labkit.editions import say
-from labkit.views.labels import duration, points
+from labkit.display.labels import duration, points
 
 BINS = 10
 MAX_NAMED = 40
@@ -24,7 +24,7 @@ def draw_scores(tally: Tally) -> Chart:
     places = [min(int(round(BINS * score / most, 6)), BINS) for score in scores]
     counts = [places.count(place) for place in range(BINS + 1)]
     with styled():
-        figure, axes = _start(tally, say("report.scores_title", tally.lang, most=points(most)), 3.2)
+        figure, axes = _start(tally, i18n.text("report.scores_title", tally.lang, most=points(most)), 3.2)
         if scores:
             bars = axes.bar(range(BINS + 1), counts, 0.86, color=BLUE)
             axes.bar_label(bars, [f"{count:,}" if count else "" for count in counts], padding=2)
@@ -32,7 +32,7 @@ def draw_scores(tally: Tally) -> Chart:
             spans = [f"{low}–{low + step - 1}" for low in range(0, 100, step)]
             axes.set_xticks(range(BINS + 1), [*spans, "100%"])
             axes.set(
-                ylabel=say("report.students", tally.lang),
+                ylabel=i18n.text("report.students", tally.lang),
                 ylim=(0, max(counts) * 1.18),
                 xlim=(-0.6, BINS + 0.6),
             )
@@ -43,15 +43,17 @@ def draw_scores(tally: Tally) -> Chart:
 def draw_exercises(tally: Tally) -> Chart:
     with styled():
         figure, axes = _start(
-            tally, say("report.exercises_title", tally.lang), 1.4 + 0.45 * len(tally.exercises)
+            tally, i18n.text("report.exercises_title", tally.lang), 1.4 + 0.45 * len(tally.exercises)
         )
         for row, exercise in enumerate(tally.exercises.values()):
             ratio = fmean(exercise.ratios)
             axes.barh(row, 1, 0.62, color=GRID)
             axes.barh(row, ratio, 0.62, color=BLUE)
-            text = f"{ratio:.0%} · " + say("report.count_passed", tally.lang, count=exercise.ratios.count(1))
+            text = f"{ratio:.0%} · " + i18n.text(
+                "report.count_passed", tally.lang, count=exercise.ratios.count(1)
+            )
             if exercise.unattempted:
-                text += " · " + say("report.count_unattempted", tally.lang, count=exercise.unattempted)
+                text += " · " + i18n.text("report.count_unattempted", tally.lang, count=exercise.unattempted)
             axes.annotate(text, (1, row), (8, 0), textcoords="offset points", va="center")
         if tally.exercises:
             name_rows(axes, [fit(name, 24) for name in tally.exercises])
@@ -72,7 +74,7 @@ def draw_cases(tally: Tally) -> Chart:
     is_named = len(rows) <= MAX_NAMED
     with styled():
         height = 2.0 + 0.26 * len(rows) if is_named else 8
-        figure, axes = _start(tally, say("report.cases_title", tally.lang), height)
+        figure, axes = _start(tally, i18n.text("report.cases_title", tally.lang), height)
         if not rows:
             return figure
         colours = ListedColormap([*CELLS.values(), "white"])
@@ -93,9 +95,10 @@ def draw_cases(tally: Tally) -> Chart:
             axes.hlines([at - 0.5 for at in range(1, len(rows))], -0.5, start - 0.5, "white", linewidth=1)
             axes.set_yticks(range(len(rows)), [fit(label, 26) for *_, label in rows], size=11)
         else:
-            axes.set_ylabel(say("report.students", tally.lang))
+            axes.set_ylabel(i18n.text("report.students", tally.lang))
         keys = [
-            Patch(color=colour, label=say(f"report.key_{name}", tally.lang)) for name, colour in CELLS.items()
+            Patch(color=colour, label=i18n.text(f"report.key_{name}", tally.lang))
+            for name, colour in CELLS.items()
         ]
         figure.legend(handles=keys, ncols=len(keys), loc="upper right", columnspacing=1, handlelength=1)
     return figure
@@ -110,16 +113,16 @@ def _cell(tally: Tally, student: Student, at: int) -> int:
 
 def draw_timings(tally: Tally) -> Chart:
     times = {name: one.seconds for name, one in tally.exercises.items() if any(one.seconds)}
-    note = say("report.timings_note", tally.lang)
+    note = i18n.text("report.timings_note", tally.lang)
     with styled():
-        title = say("report.timings_title", tally.lang)
+        title = i18n.text("report.timings_title", tally.lang)
         figure, axes = _start(tally, title, 1.6 + 0.5 * len(times), note, is_empty=not times)
         for row, seconds in enumerate(times.values()):
             spread = [row + 0.5 * ((at * 0.618 + 0.5) % 1 - 0.5) for at in range(len(seconds))]
             is_crowded = len(seconds) > MAX_NAMED
             axes.plot(seconds, spread, "o", color=BLUE, mew=0, ms=4 if is_crowded else 7, alpha=0.5)
             axes.vlines(median(seconds), row - 0.35, row + 0.35, INK, linewidth=2, zorder=3)
-            text = say(
+            text = i18n.text(
                 "report.spread", tally.lang, median=duration(median(seconds)), slowest=duration(max(seconds))
             )
             edge = axes.get_yaxis_transform()
@@ -141,10 +144,12 @@ def _start(
     graded = len(tally.scores)
     key = "report.some_graded" if graded < tally.size else "report.all_graded"
     figure = chart(
-        title, height, note or say(key, tally.lang, lab=tally.lab, count=graded, rest=tally.size - graded)
+        title,
+        height,
+        note or i18n.text(key, tally.lang, lab=tally.lab, count=graded, rest=tally.size - graded),
     )
     axes = figure.subplots()
     if is_empty or not graded:
         axes.set_axis_off()
-        figure.text(0.5, 0.5, say("report.nothing", tally.lang), ha="center", color=DIM)
+        figure.text(0.5, 0.5, i18n.text("report.nothing", tally.lang), ha="center", color=DIM)
     return figure, axes

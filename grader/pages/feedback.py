@@ -3,20 +3,20 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from grader.classroom.records import load_record
-from grader.classroom.totals import Total
+from grader.batch.totals import Total
 from grader.course.folder import Course
-from grader.grading.marks import Marks
+from grader.gradebook.records import load_record
 from grader.grading.pictures import pieces
 from grader.pages.lateness import late_text, pending_text
-from labkit import files
-from labkit.views.html import environment
+from grader.schema.marks import Marks
+from labkit.base import files
+from labkit.display.html import environment
 
 TEMPLATES = Path(__file__).with_name("templates")
 
 
 def write_feedback(course: Course, lab: str, totals: list[Total]) -> Iterator[Path]:
-    from grader.classroom.penalties import Penalties  # nbgrader is slow to import
+    from grader.gradebook.penalties import Penalties
 
     penalties = Penalties(course)
     for total in totals:

@@ -3,26 +3,29 @@
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
-from grader.classroom.standings import Lateness
-from grader.classroom.totals import Total
-from labkit.editions import Lang, say
-from labkit.views.labels import points
+from grader.batch.totals import Total
+from grader.schema.summary import Lateness
+from labkit.base import i18n
+from labkit.base.i18n import Lang
+from labkit.display.labels import points
 
 if TYPE_CHECKING:
-    from grader.classroom.penalties import Penalties
+    from grader.gradebook.penalties import Penalties
 
 
 def delay_text(delay: timedelta, lang: Lang) -> str:
     minutes, seconds = divmod(delay.seconds, 60)
     hours, minutes = divmod(minutes, 60)
     counts = {"days": delay.days, "hours": hours, "minutes": minutes, "seconds": seconds}
-    return " ".join(say(f"feedback.{unit}", lang, count=count) for unit, count in counts.items() if count)
+    return " ".join(
+        i18n.text(f"feedback.{unit}", lang, count=count) for unit, count in counts.items() if count
+    )
 
 
 def late_text(late: Lateness, lang: Lang) -> str:
     if not late.delay:
-        return say("feedback.marked_late", lang, penalty=points(late.penalty))
-    return say("feedback.late", lang, time=delay_text(late.delay, lang), penalty=points(late.penalty))
+        return i18n.text("feedback.marked_late", lang, penalty=points(late.penalty))
+    return i18n.text("feedback.late", lang, time=delay_text(late.delay, lang), penalty=points(late.penalty))
 
 
 def pending_text(total: Total, lang: Lang, penalties: "Penalties") -> str | None:
@@ -35,7 +38,7 @@ def pending_text(total: Total, lang: Lang, penalties: "Penalties") -> str | None
             most += live.max_score if live.score is None else live.score
         penalty = penalties.of(total.standing.id, most, late.seconds or 1)
         if round(most - penalty - total.score, 2) <= 0:
-            return say("feedback.pending_in_vain", lang)
+            return i18n.text("feedback.pending_in_vain", lang)
         if penalty != late.penalty:
-            return say("feedback.pending_late", lang, best=points(most - penalty))
-    return say("feedback.pending", lang)
+            return i18n.text("feedback.pending_late", lang, best=points(most - penalty))
+    return i18n.text("feedback.pending", lang)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import fmean
 
-from grader.classroom.standings import LiveCase, LiveStanding, Standing
+from grader.schema.summary import LiveCase, LiveStanding, StudentSummary
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class LiveSummary:
     cases: tuple[LiveCase, ...] = ()  # each with the runs of all who attempted it, and its commonest problem
 
 
-def live_summary(rows: Iterable[Standing]) -> LiveSummary | None:
+def live_summary(rows: Iterable[StudentSummary]) -> LiveSummary | None:
     """None unless the lab was run live. Only hand-ins that ran in full are in the figures."""
     everyone = [row.live for row in rows if row.live and row.live.model]
     done = [one for one in everyone if one.is_complete]

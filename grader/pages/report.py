@@ -10,9 +10,9 @@ from grader.course.folder import Course
 from grader.pages import charts
 from grader.pages.feedback import TEMPLATES
 from grader.pages.tally import Tally
-from labkit import files
+from labkit.base import files
 from labkit.charts.style import Chart
-from labkit.views.html import environment
+from labkit.display.html import environment
 
 
 class ClassReport:

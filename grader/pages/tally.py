@@ -4,16 +4,16 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from statistics import fmean, median
 
-from grader.classroom.records import load_record
-from grader.classroom.totals import Total, class_totals
+from grader.batch.totals import Total, class_totals
 from grader.course.folder import Course, typed
-from grader.grading.marks import ExerciseMark, Marks
+from grader.gradebook.records import load_record
 from grader.lms.people import Person
 from grader.pages.attention import Concern, concerns
 from grader.pages.live import live_summary
-from labkit import files
-from labkit.errors import LabError
-from labkit.views.json_lines import clip
+from grader.schema.marks import ExerciseMark, Marks
+from labkit.base import files
+from labkit.base.errors import LabError
+from labkit.display.json_lines import clip
 
 MAX_PROBLEM = 200
 
@@ -164,7 +164,7 @@ class Tally:
 
 
 def _names(course: Course) -> dict[str, str]:
-    from grader.classroom.book import open_gradebook
+    from grader.gradebook.book import open_gradebook
 
     with open_gradebook(course) as gradebook:
         return {files.tidy(student.id): Person.of(student).name for student in gradebook.students}

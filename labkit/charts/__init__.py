@@ -6,9 +6,9 @@ matplotlib is imported by the first chart, not by this package, so that a lab's 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from labkit.cases.compare import Comparison
-from labkit.cases.report import Exchange, Report
-from labkit.errors import error
+from labkit.base.errors import error
+from labkit.schema.comparison import Comparison
+from labkit.schema.results import Exchange, Report
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
-from labkit.cases.compare import Comparison
-from labkit.cases.report import Report, Result
+from labkit.base import i18n
+from labkit.base.i18n import Lang
 from labkit.charts.style import (
     BLUE,
     DIM,
@@ -22,8 +22,9 @@ from labkit.charts.style import (
     name_rows,
     styled,
 )
-from labkit.editions import Lang, say
-from labkit.views import labels
+from labkit.display import labels
+from labkit.schema.comparison import Comparison
+from labkit.schema.results import Report, Result
 
 MAX_ROWS = 30
 
@@ -34,7 +35,7 @@ def draw_case_times(report: Report) -> Chart:
     shown = cases[:MAX_ROWS]
     scale, unit = labels.time_unit(max((result.seconds for result in report.results), default=0), lang)
     with styled():
-        title = say("charts.case_times", lang, name=report.cases)
+        title = i18n.text("charts.case_times", lang, name=report.cases)
         figure, [axes] = _rows(title, [runs[0].case for runs in cases], report.results, lang)
         if not shown:
             return figure
@@ -43,9 +44,9 @@ def draw_case_times(report: Report) -> Chart:
         for at, runs in enumerate(shown):
             times = [run.seconds * scale for run in runs]
             axes.hlines(at, min(times), max(times), color=INK, linewidth=1)
-            kind = f"{say('charts.median', lang)} " if len(runs) > 1 else ""
+            kind = f"{i18n.text('charts.median', lang)} " if len(runs) > 1 else ""
             _label(axes, max(times), at, kind + labels.duration(medians[at]), gap=10)
-        keys: list[object] = [Patch(color=PALE_BLUE, label=say("charts.median", lang))]
+        keys: list[object] = [Patch(color=PALE_BLUE, label=i18n.text("charts.median", lang))]
         for passed, marker, colour, key in (
             (True, "o", BLUE, "run_passed"),
             (False, "X", ORANGE, "run_failed"),
@@ -58,7 +59,7 @@ def draw_case_times(report: Report) -> Chart:
             ]
             if dots:
                 xs, ys = zip(*dots, strict=True)
-                name = say(f"charts.{key}", lang)
+                name = i18n.text(f"charts.{key}", lang)
                 keys += axes.plot(
                     xs, ys, marker, color=colour, ms=9 if passed else 11, mec="white", label=name
                 )
@@ -74,7 +75,7 @@ def draw_comparison(comparison: Comparison) -> Chart:
     cells = list(labels.comparison_rows(comparison).values())[:MAX_ROWS]
     headings = labels.comparison_headings(lang)
     with styled():
-        title = say("charts.comparison", lang, name=comparison.cases)
+        title = i18n.text("charts.comparison", lang, name=comparison.cases)
         note = " · ".join(labels.comparison_notes(comparison))
         figure, panels = _rows(
             title, list(comparison.reports), comparison.results(), lang, len(headings), note
@@ -97,7 +98,7 @@ def draw_ladder(stages: Mapping[str, Report]) -> Chart:
     lang = reports[0].lang if reports else None
     results = [result for report in reports for result in report.results]
     with styled():
-        figure, [axes] = _rows(say("charts.ladder", lang), list(stages), results, lang)
+        figure, [axes] = _rows(i18n.text("charts.ladder", lang), list(stages), results, lang)
         if not reports:
             return figure
         for at, report in enumerate(reports[:MAX_ROWS]):
@@ -111,8 +112,8 @@ def draw_ladder(stages: Mapping[str, Report]) -> Chart:
         axes.xaxis.set_major_formatter(PercentFormatter(1))
         axes.spines["bottom"].set_bounds(0, 1)
         keys = [
-            Patch(color=BLUE, label=say("charts.passed", lang)),
-            Patch(label=say("charts.failed", lang), **FAILED),
+            Patch(color=BLUE, label=i18n.text("charts.passed", lang)),
+            Patch(label=i18n.text("charts.failed", lang), **FAILED),
         ]
         axes.legend(handles=keys, ncols=2, loc="lower left", bbox_to_anchor=(0, 1), borderpad=0)
     return figure
@@ -130,7 +131,7 @@ def _rows(
     shown = [fit(name, 38 if panels == 1 else 22, lines=2) for name in names[:MAX_ROWS]]
     notes = [note, *labels.model_labels(results), *labels.stale_causes(results)]
     if len(names) > MAX_ROWS:
-        notes.append(say("charts.more_rows", lang, count=len(names) - MAX_ROWS))
+        notes.append(i18n.text("charts.more_rows", lang, count=len(names) - MAX_ROWS))
     pitch = 0.56 if any("\n" in name for name in shown) else 0.44
     figure = chart(title, 1.7 + pitch * len(shown), " · ".join(filter(None, notes)) if shown else "")
     axes: list[Axes] = list(figure.subplots(1, panels, sharey=True, squeeze=False)[0])
@@ -139,7 +140,7 @@ def _rows(
     else:
         for panel in axes:
             panel.set_axis_off()
-        figure.text(0.5, 0.4, say("views.nothing_ran", lang), ha="center", color=DIM)
+        figure.text(0.5, 0.4, i18n.text("views.nothing_ran", lang), ha="center", color=DIM)
     return figure, axes
 
 

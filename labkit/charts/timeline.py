@@ -5,11 +5,12 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from labkit.cases.report import Exchange, Result
+from labkit.base import i18n
+from labkit.base.i18n import Lang
 from labkit.charts.style import BLUE, DIM, FAILED, GREY, INK, PURPLE, TEAL, YELLOW, Chart, chart, fit, styled
-from labkit.editions import Lang, say
-from labkit.server.trace import Call
-from labkit.views import calls, labels
+from labkit.display import calls, labels
+from labkit.schema.results import Exchange, Result
+from labkit.schema.trace import Call
 
 MAX_ROWS = 30
 BAR_COLUMNS = 60  # how much text fits on a bar as long as the request
@@ -35,9 +36,9 @@ def draw_waterfall(exchange: Exchange) -> Chart:
         *labels.stale_causes([exchange]),
     ]
     if len(every) > MAX_ROWS:
-        notes.append(say("views.more_calls", lang, count=len(every) - MAX_ROWS))
+        notes.append(i18n.text("views.more_calls", lang, count=len(every) - MAX_ROWS))
     if exchange.trace == []:
-        notes.append(say("views.no_calls", lang))
+        notes.append(i18n.text("views.no_calls", lang))
     span = calls.span(exchange)
     scale, unit = labels.time_unit(span, lang)
     title = f"{fit(exchange.webhook, 40)} · {labels.status(exchange)} · {labels.duration(exchange.seconds)}"
@@ -45,7 +46,7 @@ def draw_waterfall(exchange: Exchange) -> Chart:
     chain = calls.longest_chain(own)
     overlapped = len(chain) < len(own)
     if overlapped:
-        title += " · " + say(
+        title += " · " + i18n.text(
             "charts.overlap",
             lang,
             chain=labels.duration(sum(call.seconds or 0 for call in chain)),
@@ -57,10 +58,10 @@ def draw_waterfall(exchange: Exchange) -> Chart:
         axes = figure.subplots()
         axes.barh(0, exchange.seconds * scale, height=0.22, color=INK)
         _annotate(axes, 0, exchange.seconds * scale, labels.duration(exchange.seconds), INK)
-        names = [say("charts.whole", lang)]
+        names = [i18n.text("charts.whole", lang)]
         if rows:
             gaps = calls.gaps(exchange)
-            names.append(say(f"views.{gaps.owner}_time", lang))
+            names.append(i18n.text(f"views.{gaps.owner}_time", lang))
             stretches = [(start * scale, seconds * scale) for start, seconds in gaps.stretches]
             axes.broken_barh(stretches, (0.61, 0.78), facecolor=YELLOW)
             _annotate(axes, 1, span * scale, labels.duration(gaps.seconds), INK)
@@ -79,10 +80,12 @@ def draw_waterfall(exchange: Exchange) -> Chart:
         axes.grid(axis="x")
         seen = {_look(call) for call, _ in rows}
         keys = [
-            Patch(label=say(f"charts.{name}", lang), **look) for name, look in LOOKS.items() if name in seen
+            Patch(label=i18n.text(f"charts.{name}", lang), **look)
+            for name, look in LOOKS.items()
+            if name in seen
         ]
         if overlapped:
-            keys.append(Patch(label=say("charts.chain", lang), facecolor="none", **CHAIN))
+            keys.append(Patch(label=i18n.text("charts.chain", lang), facecolor="none", **CHAIN))
         if keys:
             axes.legend(
                 handles=keys,
@@ -105,7 +108,7 @@ def _name(call: Call, depth: int, lang: Lang) -> str:
 
 def _outcome(call: Call, exchange: Exchange) -> str:
     if call.status is None:
-        return say("views.unanswered", exchange.lang)
+        return i18n.text("views.unanswered", exchange.lang)
     took = labels.duration(call.seconds or 0)
     return f"HTTP {call.status}" if calls.failed(call) else took
 

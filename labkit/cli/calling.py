@@ -7,17 +7,17 @@ from typing import Annotated
 
 import typer
 
-from labkit import files, worlds
-from labkit.cases.load import load_body, load_suite
-from labkit.cases.report import Report
-from labkit.cases.run import MAX_REPEAT, run_suite
+from labkit import worlds
+from labkit.base import files, i18n
+from labkit.base.errors import LabError, error
 from labkit.cli import hosting
 from labkit.cli.console import finish, show
-from labkit.editions import say
-from labkit.errors import LabError, error
-from labkit.server.scene import Setting
-from labkit.views.labels import verdict
-from labkit.views.text import closing_text, exchange_text, result_text
+from labkit.display.labels import verdict
+from labkit.display.text import closing_text, exchange_text, result_text
+from labkit.runner.load import load_body, load_suite
+from labkit.runner.run import MAX_REPEAT, run_suite
+from labkit.schema.results import Report
+from labkit.server.context import RequestOptions
 
 
 def test(
@@ -56,7 +56,7 @@ def test(
     reports = []
     with hosting.targeted(notebook, until, url, lang, off, record, replay) as target:
         for path, suite in suites:
-            show(say("cli.running", path=path, count=len(suite.cases), repeat=repeat))
+            show(i18n.text("cli.running", path=path, count=len(suite.cases), repeat=repeat))
             reports.append(
                 run_suite(
                     suite,
@@ -73,10 +73,10 @@ def test(
             show(closing_text(reports[-1]))
     whole = _joined(reports)
     if len(reports) > 1 and not whole.trouble:
-        show(f"{say('cli.all_files')}\n{verdict(whole.passed, whole.total, whole.lang)}")
+        show(f"{i18n.text('cli.all_files')}\n{verdict(whole.passed, whole.total, whole.lang)}")
     saved = report or _unused(Path("runs"), paths[0].stem)
     files.write(saved, files.to_json(files.tidy(whole.model_dump()), indent=2) + "\n")
-    show(say("views.report_file", path=saved))
+    show(i18n.text("views.report_file", path=saved))
     if whole.trouble:
         raise LabError(whole.notices[-1])
     finish(whole.ok)
@@ -124,7 +124,7 @@ def call(
     if not notebook and not url and webhook not in worlds.agents():
         raise error("cli.no_target", what=webhook)
     with hosting.targeted(notebook, until, url, lang, off, record, replay) as target:
-        exchange = target.send(webhook, sent, Setting(faults))
+        exchange = target.send(webhook, sent, RequestOptions(faults))
     if exchange.trouble:
         raise LabError(exchange.trouble)
     show(exchange_text(exchange))

@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
-from labkit.cases.load import load_suite
+from labkit import submit as submitting
+from labkit.base import i18n
+from labkit.base.errors import LabError
 from labkit.cli import hosting
 from labkit.cli.console import COULD_NOT_RUN, finish, show, warn
-from labkit.editions import say
-from labkit.errors import LabError
-from labkit.notebook import submit as submitting
-from labkit.views.labels import mark
+from labkit.display.labels import mark
+from labkit.runner.load import load_suite
 
 
 def check(
@@ -23,7 +23,7 @@ def check(
     broken = 0
     for path in paths:
         try:
-            show(f"{mark(True)} {say('cli.valid', path=path, count=len(load_suite(path).cases))}")
+            show(f"{mark(True)} {i18n.text('cli.valid', path=path, count=len(load_suite(path).cases))}")
         except LabError as problem:
             warn(f"{mark(False)} {problem}")
             broken += 1

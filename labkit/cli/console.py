@@ -7,10 +7,10 @@ from enum import StrEnum
 
 import typer
 
-from labkit.editions import Lang
-from labkit.errors import LabError
-from labkit.models import keys
-from labkit.views.text import safe
+from labkit.base import keys
+from labkit.base.errors import LabError
+from labkit.base.i18n import Lang
+from labkit.display.text import safe
 
 NEEDS_ATTENTION = 1
 COULD_NOT_RUN = 2

@@ -11,20 +11,22 @@ from functools import partial
 from importlib import metadata
 from pathlib import Path
 
-from labkit import clients, material
-from labkit.cases.targets import KitTarget
+from labkit.base import i18n
+from labkit.base.errors import LabError, error
+from labkit.base.i18n import Lang
 from labkit.cli import hosting
 from labkit.cli.console import finish, show
-from labkit.editions import Lang, say
-from labkit.errors import LabError, error
+from labkit.display.labels import duration, mark
 from labkit.models.choose import choose_model
 from labkit.models.replay import RecordedModel
-from labkit.notebook.read import Cell
-from labkit.notebook.sitting import Sitting
-from labkit.notebook.spawn import Spawned
-from labkit.server.kit import Kit
-from labkit.server.scene import Setting
-from labkit.views.labels import duration, mark
+from labkit.programs.notebook_run import NotebookRun
+from labkit.programs.spawn import Spawned
+from labkit.runner.targets import KitTarget
+from labkit.schema import catalog
+from labkit.schema.notebook import Cell
+from labkit.server import clients
+from labkit.server.context import RequestOptions
+from labkit.server.environment import Kit
 
 PACKAGES = ("jupyterlab", "ipywidgets", "openai", "httpx", "matplotlib")
 
@@ -43,7 +45,7 @@ def doctor(
         f"Python {platform.python_version()} · {platform.platform()} · {locale.getencoding()} · {sys.executable}"
     )
     if proxies:
-        show(say("cli.doctor_proxy", names=", ".join(proxies)))
+        show(i18n.text("cli.doctor_proxy", names=", ".join(proxies)))
     checks: dict[str, Callable[[Lang], str]] = {
         "cli.doctor_packages": _packages,
         "cli.doctor_labs": _labs,
@@ -56,12 +58,14 @@ def doctor(
     failures = 0
     for key, check in checks.items():
         try:
-            show(f"{mark(True)} {say(key)}: {check(edition)}")
+            show(f"{mark(True)} {i18n.text(key)}: {check(edition)}")
         except Exception as problem:  # whatever is broken, the rest of the list is still wanted
             cause = (
-                problem if isinstance(problem, LabError) else say("cli.doctor_broken", cause=repr(problem))
+                problem
+                if isinstance(problem, LabError)
+                else i18n.text("cli.doctor_broken", cause=repr(problem))
             )
-            show(f"{mark(False)} {say(key)}: {cause}")
+            show(f"{mark(False)} {i18n.text(key)}: {cause}")
             failures += 1
     finish(not failures)
 
@@ -71,10 +75,10 @@ def _packages(lang: Lang) -> str:
 
 
 def _labs(lang: Lang) -> str:
-    shipped = material.shipped()
+    shipped = catalog.shipped()
     if not shipped.labs(lang):
         raise error("cli.no_labs", lang=lang, root=shipped.root)
-    return f"{', '.join(shipped.outline(lab, lang).lab for lab in shipped.labs(lang))} ({lang})"
+    return f"{', '.join(shipped.manifest(lab, lang).lab for lab in shipped.labs(lang))} ({lang})"
 
 
 def _folder(lang: Lang) -> str:
@@ -98,34 +102,36 @@ def _kernel(lang: Lang) -> str:
 def _server(lang: Lang) -> str:
     with Kit(lang) as kit, closing(KitTarget(kit)) as target, clients.llm(kit.url, kit.token) as llm:
         llm.models.list()
-        exchange = target.send("it-agent", {"question": "VPN", "user": "doctor"}, Setting())
+        exchange = target.send("it-agent", {"question": "VPN", "user": "doctor"}, RequestOptions())
     if exchange.status != 200:
         raise error("cli.doctor_no_loopback", cause=exchange.failure or exchange.response)
-    return f"it-agent · {duration(exchange.seconds)} · {say('views.stand_in', model=exchange.model)}"
+    return f"it-agent · {duration(exchange.seconds)} · {i18n.text('views.stand_in', model=exchange.model)}"
 
 
 def _model(lang: Lang, record: Path | None, replay: Path | None) -> str:
     """A live model gets one real question, which takes it two or three short calls."""
     model = choose_model(None, record, replay)
     if model.stand_in:
-        return say("live.doctor_offline", model=say("views.stand_in", model=model.name))
+        return i18n.text("live.doctor_offline", model=i18n.text("views.stand_in", model=model.name))
     if isinstance(model, RecordedModel):
         if not model.entries:
             raise error("live.doctor_empty", path=model.path)
-        return say("live.doctor_recorded", model=model.name, count=len(model.entries), path=model.path)
+        return i18n.text("live.doctor_recorded", model=model.name, count=len(model.entries), path=model.path)
     with Kit(lang, model=model) as kit, closing(KitTarget(kit)) as target:
-        exchange = target.send("it-agent", {"question": say("live.doctor_question"), "user": "-"}, Setting())
+        exchange = target.send(
+            "it-agent", {"question": i18n.text("live.doctor_question"), "user": "-"}, RequestOptions()
+        )
     if exchange.status != 200:
         raise LabError(exchange.trouble or exchange.failure or " ".join(exchange.notes()))
     if not exchange.response["tools_used"]:
         raise error("live.doctor_no_tools", model=model.name)
     tokens = sum(call.tokens or 0 for call in exchange.trace or [])
-    return say("live.doctor_live", model=model.name, seconds=duration(exchange.seconds), tokens=tokens)
+    return i18n.text("live.doctor_live", model=model.name, seconds=duration(exchange.seconds), tokens=tokens)
 
 
 def _child(lang: Lang) -> str:
-    with Kit(lang) as kit, Sitting(kit, Spawned) as sitting:
-        sitting.run(Cell(1, "code", "import labkit"))
-    if sitting.crashes:
-        raise error("cli.doctor_broken", cause=sitting.crashes[0].crash.error)
-    return say("cli.doctor_fresh")
+    with Kit(lang) as kit, NotebookRun(kit, Spawned) as notebook_run:
+        notebook_run.run(Cell(1, "code", "import labkit"))
+    if notebook_run.crashes:
+        raise error("cli.doctor_broken", cause=notebook_run.crashes[0].crash.error)
+    return i18n.text("cli.doctor_fresh")

@@ -8,18 +8,19 @@ from typing import Annotated
 
 import typer
 
-from labkit import editions, material
-from labkit.cases.targets import KitTarget, Target
+from labkit.base import i18n
+from labkit.base.errors import LabError, error
+from labkit.base.i18n import Lang
 from labkit.cli.console import Edition, warn
-from labkit.editions import Lang
-from labkit.errors import LabError, error
 from labkit.models.choose import choose_model
-from labkit.notebook.opened import open_notebook
-from labkit.notebook.sitting import Sitting
-from labkit.notebook.spawn import Spawned
+from labkit.programs.notebook_run import NotebookRun
+from labkit.programs.opened import open_notebook
+from labkit.programs.spawn import Spawned
+from labkit.runner.targets import KitTarget, Target
+from labkit.schema import catalog
 from labkit.server import faults
-from labkit.server.kit import Kit
-from labkit.server.scene import Setting
+from labkit.server.context import RequestOptions
+from labkit.server.environment import Kit
 
 Notebook = Annotated[
     Path | None, typer.Option(metavar="NB", help="Run this notebook and serve its webhooks.")
@@ -34,8 +35,8 @@ Replay = Annotated[Path | None, typer.Option(metavar="FILE", help="Answer from t
 
 def edition(chosen: Edition | None) -> Lang:
     """The edition asked for; else English, unless this folder holds only another."""
-    lang = chosen.lang if chosen else (material.shipped().editions() or editions.LANGS)[0]
-    editions.speak(lang)
+    lang = chosen.lang if chosen else (catalog.shipped().editions() or i18n.LANGS)[0]
+    i18n.set_language(lang)
     return lang
 
 
@@ -53,7 +54,7 @@ def hosted(
     lang: Edition | None,
     *,
     port: int = 0,
-    public: Setting | None = None,
+    public: RequestOptions | None = None,
     record: Path | None = None,
     replay: Path | None = None,
 ) -> Iterator[Kit]:
@@ -65,19 +66,19 @@ def hosted(
             yield kit
         return
     opened = open_notebook(notebook, lang.lang if lang else None)
-    editions.speak(opened.lang)
+    i18n.set_language(opened.lang)
     if opened.notebook.lang not in (None, opened.lang):
         raise error("cli.other_edition", path=notebook, own=opened.notebook.lang, lang=opened.lang)
     cells = opened.plan.cells(until)
     model = choose_model(None, record, replay)
     kit = Kit(opened.lang, world=opened.world, model=model, port=port, public=public, ready=False)
     kit.worlds.beside = notebook.absolute() if public else None
-    with kit, Sitting(kit, partial(Spawned, notebook.parent)) as sitting:
+    with kit, NotebookRun(kit, partial(Spawned, notebook.parent)) as notebook_run:
         for cell in cells:
-            sitting.run(cell)
+            notebook_run.run(cell)
             if kit.trouble:
                 raise LabError(kit.trouble)
-        for failed in sitting.crashes:
+        for failed in notebook_run.crashes:
             warn(failed.text())
         kit.ready = True
         yield kit

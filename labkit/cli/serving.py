@@ -14,13 +14,13 @@ from typing import Annotated
 import typer
 
 from labkit import worlds
+from labkit.base import i18n
+from labkit.base.files import to_json
 from labkit.cli import hosting
 from labkit.cli.console import show
-from labkit.editions import say
-from labkit.files import to_json
 from labkit.server import token_file
-from labkit.server.kit import OUTSIDE, Kit
-from labkit.server.scene import Scene
+from labkit.server.context import Scene
+from labkit.server.environment import OUTSIDE, Kit
 
 DEFAULT_PORT = 8765
 
@@ -47,11 +47,11 @@ def serve(
             None if kit.is_open else stack.enter_context(token_file.published(kit.listener.port, kit.token))
         )
         kit.on_served = _log
-        label = say("views.stand_in" if kit.model.stand_in else "views.model", model=kit.model.name)
-        show(say("cli.serving", url=kit.url, model=label))
+        label = i18n.text("views.stand_in" if kit.model.stand_in else "views.model", model=kit.model.name)
+        show(i18n.text("cli.serving", url=kit.url, model=label))
         _show_routes(kit)
         if not kit.is_open:
-            show(say("live.serving_token", header=token_file.HEADER + kit.token, curl=_curl(kit, file)))
+            show(i18n.text("live.serving_token", header=token_file.HEADER + kit.token, curl=_curl(kit, file)))
         while True:
             time.sleep(3600)
 

@@ -8,10 +8,11 @@ from typing import Annotated
 
 import typer
 
-from labkit import editions, material, workspace
+from labkit import workspace
+from labkit.base import i18n
 from labkit.cli import hosting
 from labkit.cli.console import show
-from labkit.editions import say
+from labkit.schema import catalog
 
 
 def lab(
@@ -31,13 +32,13 @@ def lab(
     # JupyterLab's own terminal is already in the student's folder.
     folder = folder or Path("." if workspace.edition_of(Path()) else "my-work")
     edition = (None if lang else workspace.edition_of(folder)) or hosting.edition(lang)
-    editions.speak(edition)
-    first, news = workspace.furnish(folder, material.shipped(), edition, fresh)
+    i18n.set_language(edition)
+    first, news = workspace.sync_workspace(folder, catalog.shipped(), edition, fresh)
     for line in news:
         show(line)
     if not start:
         return
-    show(say("cli.opening", folder=folder.absolute()))
+    show(i18n.text("cli.opening", folder=folder.absolute()))
     command = [
         sys.executable,
         "-m",

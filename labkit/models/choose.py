@@ -4,13 +4,13 @@ import os
 from os import PathLike
 from pathlib import Path
 
-from labkit.errors import error
-from labkit.models import budget, keys
-from labkit.models.chat import Model
+from labkit.base import budget, keys
+from labkit.base.errors import error
+from labkit.base.settings import Settings, read_settings
 from labkit.models.live import LiveModel
-from labkit.models.offline import OfflineModel
 from labkit.models.replay import RecordedModel, Recorder
-from labkit.models.settings import Settings, read_settings
+from labkit.schema.model import Model
+from labkit.standin.model import StandInModel
 
 
 def choose_model(
@@ -32,7 +32,7 @@ def choose_model(
     if not chosen or _is_practice(chosen):
         if record:
             raise error("live.record_offline", path=record)
-        return OfflineModel()
+        return StandInModel()
     if chosen.startswith("sk-") or keys.hide(chosen) != chosen:
         raise error("live.key_as_model")
     live = LiveModel(chosen, settings)
@@ -40,4 +40,4 @@ def choose_model(
 
 
 def _is_practice(name: str | None) -> bool:
-    return (name or "").strip().lower() == OfflineModel.name
+    return (name or "").strip().lower() == StandInModel.name

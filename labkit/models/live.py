@@ -6,15 +6,15 @@ from typing import Any
 
 import httpx
 
-from labkit.editions import Lang
-from labkit.files import MB, json_or_text
-from labkit.models import budget
-from labkit.models.chat import Answer, Chat, Emit, ModelError, Trouble
-from labkit.models.completions import prompt_tokens, usage_of
+from labkit.base import budget
+from labkit.base.files import MB, json_or_text
+from labkit.base.i18n import Lang
+from labkit.base.settings import Settings
+from labkit.models.provider import Provider
 from labkit.models.quirks import Reader
-from labkit.models.service import Service
-from labkit.models.settings import Settings
-from labkit.server.scene import Scene
+from labkit.schema.model import Emit, ModelError, ModelReply, ModelRequest, ProviderError
+from labkit.server.chat_completions import prompt_tokens, usage_of
+from labkit.server.context import Scene
 
 MAX_REPLY = 20 * MB
 # Seconds before each further try, when a busy server does not say how long to wait.
@@ -29,14 +29,14 @@ class LiveModel:
 
     def __init__(self, name: str, settings: Settings) -> None:
         self.name = name
-        self.service = Service(name, settings)
+        self.provider = Provider(name, settings)
         self.limit = budget.PER_REQUEST.as_set(settings)
         self.process_limit = budget.PER_PROCESS.as_set(settings)
 
-    async def answer(self, chat: Chat, scene: Scene, emit: Emit | None = None) -> Answer:
+    async def answer(self, chat: ModelRequest, scene: Scene, emit: Emit | None = None) -> ModelReply:
         reserved = prompt_tokens(chat)
         if refused := budget.spent.admit(self.process_limit, reserved, scene.lang):
-            raise Trouble(400, refused, "labkit_limit")
+            raise ProviderError(400, refused, "labkit_limit")
         # The setting names the model, whatever the notebook says. Only one choice is ever passed on.
         body = chat.wire() | {"model": self.name}
         for name in ("n", "stream", "stream_options"):
@@ -44,32 +44,32 @@ class LiveModel:
         if chat.stream:
             body |= {"stream": True, "stream_options": {"include_usage": True}}
         try:
-            async with asyncio.timeout(self.service.timeout), self._client(scene.lang) as client:
+            async with asyncio.timeout(self.provider.timeout), self._client(scene.lang) as client:
                 answer = await self._ask(client, body, scene.lang, emit)
         except TimeoutError:
-            raise self.service.trouble("timeout", scene.lang, status=504) from None
+            raise self.provider.trouble("timeout", scene.lang, status=504) from None
         except httpx.HTTPError as problem:
-            raise self.service.trouble("dead", scene.lang, str(problem) or type(problem).__name__) from None
+            raise self.provider.trouble("dead", scene.lang, str(problem) or type(problem).__name__) from None
         budget.spent.tokens += sum(usage_of(chat, answer)) - reserved
         return answer
 
     def _client(self, lang: Lang) -> httpx.AsyncClient:
         try:
-            return self.service.client()
+            return self.provider.client()
         except (ImportError, OSError, ValueError, httpx.InvalidURL) as problem:
             # Its text may quote the proxy's password.
-            raise self.service.trouble("bad_proxy", lang, type(problem).__name__) from None
+            raise self.provider.trouble("bad_proxy", lang, type(problem).__name__) from None
 
     async def _ask(
         self, client: httpx.AsyncClient, body: dict[str, Any], lang: Lang, emit: Emit | None
-    ) -> Answer:
+    ) -> ModelReply:
         waits = list(BACKOFF)
-        patience = self.service.timeout / 2
+        patience = self.provider.timeout / 2
         while True:
-            async with client.stream("POST", self.service.url, json=body) as response:
+            async with client.stream("POST", self.provider.url, json=body) as response:
                 if response.is_success:
                     return await self._read(response, lang, emit)
-                problem = self.service.refusal(response.status_code, await _whole(response), lang)
+                problem = self.provider.refusal(response.status_code, await _whole(response), lang)
             if spare := _dispensable(body, problem):
                 del body[spare]
                 continue
@@ -81,7 +81,7 @@ class LiveModel:
             patience -= wait
             await asyncio.sleep(wait)
 
-    async def _read(self, response: httpx.Response, lang: Lang, emit: Emit | None) -> Answer:
+    async def _read(self, response: httpx.Response, lang: Lang, emit: Emit | None) -> ModelReply:
         reader = Reader(emit)
         is_stream = response.headers.get("content-type", "").startswith("text/event-stream")
         is_over = not is_stream
@@ -92,12 +92,12 @@ class LiveModel:
                     break
                 said = json_or_text(data)
                 if isinstance(said, dict) and said.get("error"):
-                    raise self.service.refusal(_status_in(said["error"]), data, lang)
+                    raise self.provider.refusal(_status_in(said["error"]), data, lang)
                 reader.read(said)
             answer = reader.answer()
         except ValueError:
             cause = f"HTTP {response.status_code}, {response.headers.get('content-type', '-')}"
-            raise self.service.trouble("not_chat", lang, cause) from None
+            raise self.provider.trouble("not_chat", lang, cause) from None
         if not is_over and not reader.finish:
             raise httpx.ReadError("the stream ended early")
         return answer
@@ -155,4 +155,4 @@ def _dispensable(body: dict[str, Any], problem: ModelError) -> str | None:
     if (body.get("response_format") or {}).get("type") == "json_object":
         spare.append("response_format")  # the prompt has to ask for JSON anyway
     named = (name for name in spare if name in body and name in str(problem))
-    return None if isinstance(problem, Trouble) else next(named, None)
+    return None if isinstance(problem, ProviderError) else next(named, None)

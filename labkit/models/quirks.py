@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from labkit.files import json_or_text, to_json
-from labkit.models import keys
-from labkit.models.chat import Answer, Called, Emit
+from labkit.base import keys
+from labkit.base.files import json_or_text, to_json
+from labkit.schema.model import Called, Emit, ModelReply
 
 _REASONING = ("reasoning_content", "reasoning")
 _TEXTS = ("content", "refusal", *_REASONING)
@@ -132,7 +132,7 @@ class Reader:
         starts_again = name and last.is_whole and (arguments or not fragment.id)
         return None if starts_again else last
 
-    def answer(self) -> Answer:
+    def answer(self) -> ModelReply:
         if not self._has_spoken:
             raise ValueError("no message")
         for name in list(self._held):
@@ -142,7 +142,7 @@ class Reader:
             for draft in self._drafts:
                 draft.envelope.pop("id", None)
         content = self._texts.get("content")
-        return Answer(
+        return ModelReply(
             content=(content or None) if self._drafts else content,
             calls=tuple(
                 Called(name=keys.hide(draft.name), arguments=keys.hide(draft.arguments) or "{}")
@@ -155,7 +155,7 @@ class Reader:
         )
 
 
-def without_thoughts(answer: Answer) -> Answer:
+def without_thoughts(answer: ModelReply) -> ModelReply:
     """An answer as the kit's agents need it. A student gets the thoughts too: coping is an exercise."""
     text = answer.content or ""
     if not text.strip() and not answer.calls and not answer.truncated:

@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from labkit.editions import say
-from labkit.errors import LabError
-from labkit.models import recordings
-from labkit.models.budget import Limit
-from labkit.models.chat import Answer, Chat, Emit, ModelError, Trouble
+from labkit.base import i18n
+from labkit.base.budget import Limit
+from labkit.base.errors import LabError
 from labkit.models.live import LiveModel
-from labkit.models.recordings import Entry
-from labkit.server.scene import Scene
+from labkit.schema import recordings
+from labkit.schema.model import Emit, ModelError, ModelReply, ModelRequest, ProviderError
+from labkit.schema.recordings import Entry
+from labkit.server.context import Scene
 
 # These do not change what a model says.
 _IGNORED = ("model", "stream", "stream_options", "user", "metadata", "store")
@@ -32,7 +32,7 @@ class Recorder:
         self._sitting = secrets.token_hex(4)
         recordings.begin(self.path, live.name)
 
-    async def answer(self, chat: Chat, scene: Scene, emit: Emit | None = None) -> Answer:
+    async def answer(self, chat: ModelRequest, scene: Scene, emit: Emit | None = None) -> ModelReply:
         began = time.perf_counter()
         pieces: list[tuple[float, dict[str, str]]] = []
 
@@ -49,12 +49,12 @@ class Recorder:
             try:
                 recordings.append(self.path, Entry(**where, request=chat, seconds=now(), **outcome))
             except LabError as problem:
-                raise Trouble(500, str(problem), "labkit_recording") from None
+                raise ProviderError(500, str(problem), "labkit_recording") from None
 
         try:
             answer = await self._live.answer(chat, scene, relay if chat.stream else None)
         except ModelError as problem:
-            keep(refusal=None if isinstance(problem, Trouble) else (problem.status, str(problem)))
+            keep(refusal=None if isinstance(problem, ProviderError) else (problem.status, str(problem)))
             raise
         keep(answer=answer, pieces=pieces)
         return answer
@@ -74,7 +74,7 @@ class RecordedModel:
         self._played: Counter[int] = Counter()
         self._takes: WeakKeyDictionary[Scene, str] = WeakKeyDictionary()
 
-    async def answer(self, chat: Chat, scene: Scene, emit: Emit | None = None) -> Answer:
+    async def answer(self, chat: ModelRequest, scene: Scene, emit: Emit | None = None) -> ModelReply:
         began = time.perf_counter()
         entry = self._pick(chat, scene)
         if emit:
@@ -87,13 +87,13 @@ class RecordedModel:
             raise ModelError(*entry.refusal)
         return entry.answer
 
-    def _pick(self, chat: Chat, scene: Scene) -> Entry:
+    def _pick(self, chat: ModelRequest, scene: Scene) -> Entry:
         """Among answers to one prompt, stay within a take: its later prompts quote its earlier answers."""
         found = self._by_request.get(_identity(chat))
         if not found:
             asked = " ".join(chat.messages[-1].text.split())[:80]
-            text = say("live.not_recorded", scene.lang, path=self.path, asked=asked)
-            raise Trouble(404, text, "labkit_not_recorded")
+            text = i18n.text("live.not_recorded", scene.lang, path=self.path, asked=asked)
+            raise ProviderError(404, text, "labkit_not_recorded")
         take, occasion = self._takes.get(scene), _occasion(scene)
         found = [entry for entry in found if entry.take == take] or found
         found = [entry for entry in found if entry.take not in self._broken] or found
@@ -105,7 +105,7 @@ class RecordedModel:
         return entry
 
 
-def _identity(chat: Chat) -> str:
+def _identity(chat: ModelRequest) -> str:
     """What a request asks, whatever its tool calls' ids and the order in which their results came."""
     turns: list[Any] = []
     results: dict[str | None, list[str]] = {}

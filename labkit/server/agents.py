@@ -4,11 +4,11 @@ import asyncio
 from typing import Any
 
 from labkit import worlds
-from labkit.editions import say
-from labkit.server.clock import TimeLimit
+from labkit.base import i18n
+from labkit.base.clock import TimeLimit
+from labkit.schema.trace import Call
+from labkit.server.context import Scene
 from labkit.server.replies import DROPPED, Refused, Reply, refusal
-from labkit.server.scene import Scene
-from labkit.server.trace import Call
 
 HOLD_SECONDS = 2.0
 SLOW_SECONDS = 0.15
@@ -36,7 +36,7 @@ async def call_agent(scene: Scene, name: str, body: Any) -> Reply:
         if fault == "hang":
             await asyncio.Event().wait()
         if not isinstance(body, dict):
-            call.note = say("server.agent_body", scene.lang, name=name)
+            call.note = i18n.text("server.agent_body", scene.lang, name=name)
             return refusal(400, "the body must be a JSON object").noted(call)
         try:
             reply = await worlds.agents()[name](scene, call, body)
@@ -61,7 +61,7 @@ async def _wait_for_company(scene: Scene, call: Call) -> None:
     await TimeLimit(scene.clock, seconds).allows(scene.gathered.wait())
     if not scene.gathered.is_set():  # of calls that give up together, the first says why
         counts = {"wanted": scene.setting.together, "came": len(_in_flight(scene))}
-        call.note = say("server.held", scene.lang, seconds=seconds, **counts)
+        call.note = i18n.text("server.held", scene.lang, seconds=seconds, **counts)
     scene.gathered.set()
 
 

@@ -8,16 +8,16 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from labkit import worlds
-from labkit.editions import say
-from labkit.errors import suggest
-from labkit.files import MB, json_or_text
+from labkit.base import i18n
+from labkit.base.errors import suggest
+from labkit.base.files import MB, json_or_text
+from labkit.server.context import CONTEXT_HEADER, Scene
 from labkit.server.jobs import Emit
 from labkit.server.replies import DROPPED, Refused, Reply
-from labkit.server.scene import SCENE_HEADER, Scene
 from labkit.server.webhooks import MAX_BODY, Invocation, Outcome
 
 if TYPE_CHECKING:
-    from labkit.server.kit import Kit
+    from labkit.server.environment import Kit
 
 Serve = Callable[[Scene, Request, Any], Coroutine[Any, Any, Reply | Response]]
 
@@ -30,7 +30,7 @@ def endpoint(
     async def route(request: Request) -> Response:
         try:
             body = await read_body(request)
-            tag = request.headers.get(SCENE_HEADER)
+            tag = request.headers.get(CONTEXT_HEADER)
             with kit.join(tag, alone=alone(request)) as scene:
                 # A call that joined by a guess may be another request's, and must not end with this one.
                 ends_with = scene.tasks if tag or kit.staging else set()
@@ -45,7 +45,7 @@ def endpoint(
 
 
 async def read_body(request: Request) -> Any:
-    too_big = Refused(413, say("server.too_big", limit=MAX_BODY // MB))
+    too_big = Refused(413, i18n.text("server.too_big", limit=MAX_BODY // MB))
     declared = request.headers.get("content-length", "")
     if declared.isdecimal() and int(declared) > MAX_BODY:
         raise too_big
@@ -62,7 +62,7 @@ async def invoke(kit: "Kit", scene: Scene, name: str, body: Any, emit: Emit | No
     scene.webhooks.add(name)
     if name not in kit.handlers.names():
         fix = suggest(name, [*kit.handlers.names(), *worlds.agents()])
-        raise Refused(404, say("server.no_webhook", scene.lang, name=name, fix=fix).strip())
+        raise Refused(404, i18n.text("server.no_webhook", scene.lang, name=name, fix=fix).strip())
     outcome = await kit.handlers.handle(Invocation(name, body, scene.id, scene.timeout), emit)
     # A webhook may call another; the first crash is the cause.
     if scene.outcome is None or scene.outcome.crash is None:

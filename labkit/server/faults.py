@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from labkit import worlds
-from labkit.editions import say
-from labkit.errors import suggest
-from labkit.models.faults import MODEL_FAULTS
+from labkit.base import i18n
+from labkit.base.errors import suggest
 from labkit.server.agents import AGENT_FAULTS
+from labkit.server.model_faults import MODEL_FAULTS
 
 
 def choices(world: str | None = None) -> dict[str, tuple[str, ...]]:
@@ -20,7 +20,7 @@ def mistake(faults: Mapping[str, str]) -> str | None:
     known = choices()
     for target, fault in faults.items():
         if target not in known:
-            return say("server.no_fault_target", name=target, fix=suggest(target, known))
+            return i18n.text("server.no_fault_target", name=target, fix=suggest(target, known))
         if fault not in known[target]:
-            return say("server.no_fault", name=fault, target=target, fix=suggest(fault, known[target]))
+            return i18n.text("server.no_fault", name=fault, target=target, fix=suggest(fault, known[target]))
     return None

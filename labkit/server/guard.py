@@ -7,16 +7,16 @@ from starlette.datastructures import URL, Headers
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from labkit.editions import say
+from labkit.base import i18n
+from labkit.server.login_links import LoginLinks
 from labkit.server.replies import Reply, refusal
-from labkit.server.tickets import Tickets
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 class Guard:
     def __init__(
-        self, app: ASGIApp, token: str | None, tickets: Tickets, open_paths: Collection[str]
+        self, app: ASGIApp, token: str | None, tickets: LoginLinks, open_paths: Collection[str]
     ) -> None:
         self.app = app
         self.token = token
@@ -31,11 +31,11 @@ class Guard:
     def _refusal(self, method: str, headers: Headers) -> Reply | None:
         host = headers.get("host", "")
         if not _is_loopback(host):
-            return refusal(403, say("server.foreign_host"))
+            return refusal(403, i18n.text("server.foreign_host"))
         if _is_from_another_page(method, headers, f"http://{host}"):
-            return refusal(403, say("server.foreign_origin"))
+            return refusal(403, i18n.text("server.foreign_origin"))
         if _may_be_a_form(method, headers):
-            return refusal(403, say("live.foreign_form"))
+            return refusal(403, i18n.text("live.foreign_form"))
         return None
 
     def _unknown_caller(self, request: HTTPConnection) -> Reply | None:
@@ -49,7 +49,7 @@ class Guard:
         if self.tickets.admit(request):
             return None
         in_browser = "ticket" in request.query_params or "sec-fetch-site" in request.headers
-        return refusal(401, say("service.stale_ticket" if in_browser else "server.no_token"))
+        return refusal(401, i18n.text("server.stale_ticket" if in_browser else "server.no_token"))
 
 
 def _is_from_another_page(method: str, headers: Headers, own: str) -> bool:

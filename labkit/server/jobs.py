@@ -14,7 +14,7 @@ from functools import cache
 from types import FrameType
 from typing import Any
 
-from labkit.server.crashes import Line, own_lines
+from labkit.schema.crashes import Line, own_lines
 
 Emit = Callable[[Any], None]
 

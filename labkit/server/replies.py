@@ -7,8 +7,8 @@ from typing import Any
 from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from labkit.files import to_json
-from labkit.server.trace import Call
+from labkit.base.files import to_json
+from labkit.schema.trace import Call
 
 DROPPED = 0
 

@@ -10,15 +10,15 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from labkit import worlds
-from labkit.editions import say
-from labkit.models import gateway
+from labkit.base import i18n
+from labkit.server import gateway
 from labkit.server.agents import call_agent
+from labkit.server.context import CONTEXT_HEADER, Scene
 from labkit.server.endpoints import endpoint, invoke
 from labkit.server.replies import Refused, Reply, refusal
-from labkit.server.scene import SCENE_HEADER, Scene
 
 if TYPE_CHECKING:
-    from labkit.server.kit import Kit
+    from labkit.server.environment import Kit
 
 
 def build_app(kit: "Kit") -> Starlette:
@@ -66,10 +66,10 @@ def build_app(kit: "Kit") -> Starlette:
     async def no_route(request: Request, problem: Exception) -> Response:
         assert isinstance(problem, HTTPException)
         key = "server.only_chat" if request.url.path.startswith("/v1/") else "server.no_route"
-        text = say(key, kit.lang, method=request.method, path=request.url.path)
+        text = i18n.text(key, kit.lang, method=request.method, path=request.url.path)
         reply = refusal(problem.status_code, text)
         # The caller sees only a bare 404, so the trace says what was wrong with the address.
-        with suppress(Refused), kit.join(request.headers.get(SCENE_HEADER)) as scene:
+        with suppress(Refused), kit.join(request.headers.get(CONTEXT_HEADER)) as scene:
             if scene.request is not None:
                 with scene.trace.record("data", f"{request.method} {request.url.path[:80]}", None) as call:
                     call.note = text

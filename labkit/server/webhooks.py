@@ -12,13 +12,13 @@ from typing import Any, Protocol
 from pydantic import BaseModel, Field
 from pydantic_core import to_jsonable_python
 
-from labkit.editions import say
-from labkit.files import MB, tidy
+from labkit.base import i18n
+from labkit.base.clock import Clock, TimeLimit, beats
+from labkit.base.files import MB, tidy
+from labkit.schema.crashes import Crash, Line, crash_of
 from labkit.server import printed
-from labkit.server.clock import Clock, TimeLimit, beats
-from labkit.server.crashes import Crash, Line, crash_of
+from labkit.server.context import current_context
 from labkit.server.jobs import Emit, Job
-from labkit.server.scene import current_scene
 
 MAX_BODY = 5 * MB
 TIMED_OUT = 504
@@ -85,12 +85,12 @@ class Webhooks:
         self, expiry: Callable[[], Awaitable[Any]], invocation: Invocation, emit: Emit | None
     ) -> Outcome:
         """Whoever keeps the time also says, in the crash, which limit was reached."""
-        token = current_scene.set(invocation.scene)
+        token = current_context.set(invocation.scene)
         try:
             with printed.collecting() as output:
                 outcome = await self._run(expiry, invocation, emit)
         finally:
-            current_scene.reset(token)
+            current_context.reset(token)
         outcome.printed = output.text
         return outcome
 
@@ -122,13 +122,13 @@ def _outcome(value: Any, function: str) -> Outcome:
     if isinstance(value, tuple) and len(value) == 2:
         value, status = value[::-1] if isinstance(value[0], int) else value
     if value is None:
-        return crashed(Crash(error=say("server.returned_none", function=function)))
+        return crashed(Crash(error=i18n.text("server.returned_none", function=function)))
     if not isinstance(status, int) or not 200 <= status <= 599:
-        return crashed(Crash(error=say("server.bad_status", function=function)))
+        return crashed(Crash(error=i18n.text("server.bad_status", function=function)))
     try:
         return Outcome(status=status, body=_plain(value))
     except (TypeError, ValueError, RecursionError) as problem:
-        return crashed(Crash(error=say("server.not_json", function=function, cause=str(problem)[:200])))
+        return crashed(Crash(error=i18n.text("server.not_json", function=function, cause=str(problem)[:200])))
 
 
 def _plain(value: Any) -> Any:
@@ -141,5 +141,5 @@ def _plain(value: Any) -> Any:
 def _convert(value: Any) -> Any:
     if inspect.iscoroutine(value):
         value.close()
-        raise TypeError(say("server.not_awaited", function=value.__name__))
+        raise TypeError(i18n.text("server.not_awaited", function=value.__name__))
     return to_jsonable_python(value)

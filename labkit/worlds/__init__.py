@@ -11,22 +11,22 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel
 from starlette.routing import Route
 
-from labkit.editions import Lang
-from labkit.models.chat import Answer, Chat
+from labkit.base.i18n import Lang
+from labkit.schema.model import ModelReply, ModelRequest
+from labkit.schema.trace import Call
+from labkit.server.context import Scene
 from labkit.server.replies import Reply
-from labkit.server.scene import Scene
-from labkit.server.trace import Call
 
 if TYPE_CHECKING:
-    from labkit.server.kit import Kit
+    from labkit.server.environment import Kit
 
 DEFAULT_WORLD = "helpdesk"
 
 Agent = Callable[[Scene, Call, dict[str, Any]], Awaitable[Reply]]
 # One kind of call that the offline models can answer. None: this call is of another kind.
-Skill = Callable[[Chat, Scene], Answer | None]
+Skill = Callable[[ModelRequest, Scene], ModelReply | None]
 # A way for the model to misbehave that makes sense in one world alone.
-WorldFault = Callable[[Chat, Answer, Scene], Answer]
+WorldFault = Callable[[ModelRequest, ModelReply, Scene], ModelReply]
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,9 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from labkit.editions import LANGS, say
+from labkit.base.i18n import LANGS
 from labkit.worlds import Worlds
+from labkit.worlds.shop import i18n
 from labkit.worlds.shop.service.pages import REACH
 
 PATIENCE = 30_000
@@ -39,7 +40,7 @@ class Customer:
         expect(self.lines).to_have_text(lines + ([waiting, "→ a: r"] if waiting else []), timeout=PATIENCE)
 
     def starts_anew(self):
-        self.page.get_by_role("button", name=say("service.new_chat", self.lang)).click()
+        self.page.get_by_role("button", name=i18n.text("service.new_chat", self.lang)).click()
 
     def sessions(self):
         return [body["session_id"] for body in self.taken]
@@ -110,4 +111,4 @@ def test_a_browser_that_stores_nothing_still_chats_and_is_told(customer):
     customer.page.reload()
     customer.says("one")
     customer.sees("one")
-    expect(customer.page.get_by_text(say("service.unsaved", customer.lang))).to_be_visible()
+    expect(customer.page.get_by_text(i18n.text("service.unsaved", customer.lang))).to_be_visible()

@@ -4,10 +4,10 @@ import base64
 
 from playwright.sync_api import expect
 
-from grader.classroom.run import Options, grade_class
-from grader.classroom.totals import class_totals
+from grader.batch.run import Options, grade_class
+from grader.batch.totals import class_totals
 from grader.pages.feedback import write_feedback
-from labkit import files
+from labkit.base import files
 
 LAB = "lab01"
 ANSWER = "요청을 둘로 나눴습니다. <img src=x onerror=\"document.title='ran'\">"

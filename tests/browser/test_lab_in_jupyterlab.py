@@ -9,8 +9,8 @@ from nbformat.v4 import new_code_cell
 from playwright.sync_api import expect
 
 from grader.authoring.trials import Trials
-from labkit import material
-from labkit.editions import say
+from labkit.base import i18n
+from labkit.schema import catalog
 
 HANDOFF = {"en": "handoff", "ko": "담당자 연결"}
 PASSED = {"en": "✔ Passed", "ko": "✔ 통과"}
@@ -18,7 +18,7 @@ MARKUP = "<img src=x onerror=document.title='ran'>$x^2$"
 
 
 def own_cells(lang):
-    request = str(material.shipped().cases(lang) / "requests" / "composite.json")
+    request = str(catalog.shipped().cases(lang) / "requests" / "composite.json")
     sources = {
         "inspector": 'lab.inspect(lab.test("lab03", faults={"meeting-agent": "off"}, repeat=2))',
         "playground": f'lab.playground("my-assistant", {request!r})',
@@ -30,7 +30,7 @@ def own_cells(lang):
 
 
 def control(widget, key, lang, **values):
-    return widget.get_by_label(say(f"widgets.{key}", lang, **values), exact=True)
+    return widget.get_by_label(i18n.text(f"widgets.{key}", lang, **values), exact=True)
 
 
 def photograph(locator, name):
@@ -116,7 +116,7 @@ def switch_an_agent_off(notebook, lang):
     playground = notebook.cell("playground").locator(".lk-widget")
     heading = playground.locator(".lk-head")
     run, stop = (
-        playground.get_by_role("button", name=say(f"widgets.{key}", lang)) for key in ("run", "stop")
+        playground.get_by_role("button", name=i18n.text(f"widgets.{key}", lang)) for key in ("run", "stop")
     )
     switch = control(playground, "fault", lang, target="meeting-agent")
 
@@ -125,16 +125,16 @@ def switch_an_agent_off(notebook, lang):
     control(playground, "pace", lang).check()
     run.click()
     expect(playground.locator(".lk-row", has_text="meeting-agent")).to_contain_text("…")
-    expect(heading).to_contain_text(say("widgets.running", lang))
+    expect(heading).to_contain_text(i18n.text("widgets.running", lang))
     stop.click()
-    expect(playground).to_contain_text(say("widgets.stopped", lang))
+    expect(playground).to_contain_text(i18n.text("widgets.stopped", lang))
 
     switch.select_option("off")
     control(playground, "pace", lang).set_checked("SCREENSHOTS" in os.environ)
     run.click()
     expect(heading).to_contain_text("HTTP 200")
-    expect(heading).to_contain_text(say("views.fault", lang, target="meeting-agent", fault="off"))
-    expect(heading).to_contain_text(say("views.stand_in", lang, model="practice"))
+    expect(heading).to_contain_text(i18n.text("views.fault", lang, target="meeting-agent", fault="off"))
+    expect(heading).to_contain_text(i18n.text("views.stand_in", lang, model="practice"))
     expect(playground.locator(".lk-row", has_text="meeting-agent")).to_contain_text("404")
     expect(playground.locator(".lk-json").last).to_contain_text(f'"route": "{HANDOFF[lang]}"')
     photograph(playground, f"playground-{lang}")

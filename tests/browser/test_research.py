@@ -4,7 +4,7 @@ import pytest
 from nbformat.v4 import new_code_cell
 from playwright.sync_api import expect
 
-from labkit.editions import say
+from labkit.worlds.research import i18n
 
 
 def reviewing(trials, lang, request):
@@ -73,8 +73,8 @@ def test_a_thread_and_its_draft_outlive_the_kernel(open_notebook, trials, lang, 
     menu.select_option(label=menu.locator("option", has_text="✎").text_content())
     expect(panel.get_by_role("textbox")).to_have_value(remarks)
     expect(panel.get_by_role("checkbox", name=title)).to_be_checked()
-    panel.get_by_role("button", name=say("research.approve", lang)).click()
-    expect(panel).to_contain_text(say("research.remarks_kept", lang))
+    panel.get_by_role("button", name=i18n.text("research.approve", lang)).click()
+    expect(panel).to_contain_text(i18n.text("research.remarks_kept", lang))
     expect(panel).to_contain_text("CUP-2")
     expect(panel.get_by_role("textbox")).to_have_value(remarks)
     assert notebook.path.with_suffix(".threads.sqlite").is_file()

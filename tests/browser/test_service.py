@@ -7,7 +7,7 @@ MARKUP = "<img src=x onerror=alert(1)>"
 # Agents answer only while this file is absent, so a test sees a delegation before its answer exists.
 GATE = """
 import os, time
-import labkit.models.gateway as gateway
+import labkit.server.gateway as gateway
 gateway.PACE_SECONDS = gateway.PACE_PER_TOKEN = 0
 ungated = ask_agent
 def ask_agent(name, question):

@@ -50,7 +50,7 @@ def test_an_unsaved_answer_is_handed_in_even_after_a_rename(open_notebook, trial
 
 
 def test_where_the_editor_will_not_save_the_student_is_asked_to(open_notebook, trials):
-    impatient = "import labkit.notebook.saving as saving\nsaving.GIVE_UP_AFTER = 1"
+    impatient = "import labkit.programs.saving as saving\nsaving.GIVE_UP_AFTER = 1"
     notebook = opened(open_notebook, trials, ("impatient", impatient))
     notebook.page.evaluate(IGNORE_SCRIPTED_KEYS)
     retype(notebook, "The new answer.")

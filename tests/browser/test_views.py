@@ -10,11 +10,12 @@ import pytest
 from nbformat.v4 import new_code_cell
 from playwright.sync_api import expect
 
-from grader.classroom.run import Options, grade_class
-from grader.classroom.totals import class_totals
+from grader.batch.run import Options, grade_class
+from grader.batch.totals import class_totals
 from grader.pages.feedback import write_feedback
-from labkit import files
-from labkit.editions import LANGS, say
+from labkit.base import files
+from labkit.base.i18n import LANGS
+from labkit.worlds.shop import i18n
 
 TYPED = '{"message": "VPN 인증서 <b>", "user": '
 # Words that lie on two lines, and controls or views that are cut off. Code may break anywhere.
@@ -80,7 +81,7 @@ def page_fits_a_phone(page, name):
 
 
 def button(place, key, lang):
-    return place.get_by_role("button", name=say(key, lang), exact=True)
+    return place.get_by_role("button", name=i18n.text(key, lang), exact=True)
 
 
 @pytest.mark.parametrize("lang", LANGS)
@@ -105,7 +106,7 @@ def test_the_helpdesk(open_solved, lang):
 
 def a_typed_request_stays(notebook, lang):
     playground = notebook.cell("playground").locator(".lk-widget")
-    menu = playground.get_by_label(say("widgets.request", lang), exact=True)
+    menu = playground.get_by_label(i18n.text("widgets.request", lang), exact=True)
     body = playground.locator("textarea")
     original = body.input_value()
     body.fill(TYPED)
@@ -136,7 +137,7 @@ def older_code_says_so(notebook, lang):
         notebook.run("check")
         if warning:
             expect(check.locator(".lk-stale")).to_contain_text(warning)
-            expect(check.locator(".lk-head")).to_contain_text(say("stale.headline", lang))
+            expect(check.locator(".lk-head")).to_contain_text(i18n.text("stale.headline", lang))
             expect(check.locator(".lk-ok:visible")).to_have_count(0)
         else:
             expect(check.locator(".lk-head .lk-ok")).to_be_visible()
@@ -160,7 +161,7 @@ def older_code_says_so(notebook, lang):
     expect(notebook.cell("route")).to_contain_text("asleep")
     notebook.command("notebook:interrupt-kernel")
     expect(notebook.cell("route")).to_contain_text("KeyboardInterrupt")
-    checked(say("stale.interrupted", lang, cell=""))
+    checked(i18n.text("stale.interrupted", lang, cell=""))
     run("route", answer)
     checked()
     run(helper, f"no_such_name\n{notebook.sources[helper]}")
@@ -172,7 +173,7 @@ def older_code_says_so(notebook, lang):
     checked()
     button(playground, "widgets.run", lang).click()
     expect(playground.locator(".lk-head .lk-ok")).to_be_visible()
-    expect(playground.locator(".lk-gaps")).to_contain_text(say("views.own_time", lang))
+    expect(playground.locator(".lk-gaps")).to_contain_text(i18n.text("views.own_time", lang))
 
 
 @pytest.mark.parametrize("lang", LANGS)
@@ -195,7 +196,7 @@ def test_the_service(open_solved, lang):
     expect(desk.locator("option", has_text="A00002")).to_have_count(0)
     expect(desk.locator("option", has_text="A00001")).to_have_count(1)
 
-    text = box.get_by_placeholder(say("service.message", lang))
+    text = box.get_by_placeholder(i18n.text("service.message", lang))
     box.get_by_role("checkbox").uncheck()
     text.fill(cancel[0])
     text.press("Enter")
@@ -214,7 +215,7 @@ def test_the_service(open_solved, lang):
     button(notebook.cell("pages"), "service.make_links", lang).click()
     for name in ("customer", "staff"):
         with notebook.page.context.expect_page() as opened:
-            notebook.cell("pages").get_by_role("link", name=say(f"service.{name}_page", lang)).click()
+            notebook.cell("pages").get_by_role("link", name=i18n.text(f"service.{name}_page", lang)).click()
         expect(opened.value.locator("td button, #send").first).to_be_visible()
         page_fits_a_phone(opened.value, f"{name}-{lang}")
         opened.value.close()

@@ -6,8 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from labkit import LabError, editions, material
-from labkit.cases.load import load_suite, parse_suite
+from labkit import LabError
+from labkit.base import i18n
+from labkit.runner.load import load_suite, parse_suite
+from labkit.schema import catalog
 
 SUITE = {
     "webhook": "my-split",
@@ -117,12 +119,12 @@ def test_a_broken_file_gets_one_line_with_the_file_the_place_and_the_fix(tmp_pat
 
 
 def test_errors_follow_the_edition():
-    with editions.speaking("ko"), pytest.raises(LabError, match="알 수 없는 키"):
+    with i18n.language("ko"), pytest.raises(LabError, match="알 수 없는 키"):
         parse_suite({"case": []}, "s.json")
 
 
 def test_the_schema_accepts_every_shipped_suite_and_refuses_a_typo():
-    cases = material.shipped().root / "cases"
+    cases = catalog.shipped().root / "cases"
     validator = jsonschema.Draft202012Validator(json.loads((cases / "schema.json").read_bytes()))
     suites = [
         path for path in cases.glob("*/**/*.json") if "requests" not in path.parts and path.name != "lab.json"

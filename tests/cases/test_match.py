@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from labkit.cases.format import Expect
-from labkit.cases.match import match, resolve
-from labkit.server.trace import Call
+from labkit.runner.match import match, resolve
+from labkit.schema.cases import Expect
+from labkit.schema.trace import Call
 
 BODY = {
     "count": 2,

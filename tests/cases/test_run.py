@@ -8,9 +8,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from labkit import LabError
-from labkit.cases.load import parse_suite
-from labkit.cases.run import run_suite
-from labkit.cases.targets import Target
+from labkit.runner.load import parse_suite
+from labkit.runner.run import run_suite
+from labkit.runner.targets import Target
 from labkit.server import agents
 
 

@@ -1,11 +1,12 @@
 """Which notebook `labkit lab` opens."""
 
-from labkit import material, workspace
+from labkit import workspace
+from labkit.schema import catalog
 
 
 def test_the_first_lab_opens_until_another_is_begun(tmp_path):
     def opened():
-        return workspace.furnish(tmp_path, material.shipped(), "en", None)[0].name
+        return workspace.sync_workspace(tmp_path, catalog.shipped(), "en", None)[0].name
 
     assert [opened(), opened()] == ["lab00.ipynb", "lab00.ipynb"]
     begun = tmp_path / "lab02.ipynb"

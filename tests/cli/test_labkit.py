@@ -7,9 +7,11 @@ import urllib.request
 import nbformat
 import pytest
 
-from labkit import LabError, files, material, workspace
+from labkit import LabError, workspace
+from labkit.base import files
+from labkit.schema import catalog
 
-CASES = material.shipped().cases("ko")
+CASES = catalog.shipped().cases("ko")
 # A proxy that nothing listens on, and a locale with no Hangul.
 HOSTILE = {
     **dict.fromkeys(["HTTP_PROXY", "http_proxy"], "http://127.0.0.1:9"),
@@ -130,25 +132,28 @@ def test_doctor_passes_behind_a_proxy(run, tmp_path):
 )
 def test_a_folder_of_a_later_kit_is_refused_and_left_as_it_is(tmp_path, record):
     (tmp_path / ".labkit.json").write_bytes(record)
-    for use in (workspace.edition_of, lambda folder: workspace.furnish(folder, material.shipped(), "en")):
+    for use in (
+        workspace.edition_of,
+        lambda folder: workspace.sync_workspace(folder, catalog.shipped(), "en"),
+    ):
         with pytest.raises(LabError, match=r"\.labkit\.json has format version .* Update the kit"):
             use(tmp_path)
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [record]
 
 
 def test_lab_brings_newer_notebooks_and_never_overwrites_work(new_course, tmp_path):
-    given = new_course().material
-    workspace.furnish(tmp_path, given, "en")
+    given = new_course().catalog
+    workspace.sync_workspace(tmp_path, given, "en")
     agents = (tmp_path / "AGENTS.md").read_text(encoding="utf-8")
     assert all(
         words in agents for words in ("labkit test", "Explain the cause first", "Never edit", "`supervise`")
     )
     assert "<details>" not in agents
     files.write(tmp_path / "lab01.ipynb", "my work")
-    assert workspace.furnish(tmp_path, given, "en")[1] == []
+    assert workspace.sync_workspace(tmp_path, given, "en")[1] == []
     for lab in ("lab01", "lab02"):
         files.write(given.notebook(lab, "en"), "newer")
-    workspace.furnish(tmp_path, given, "en", fresh="lab01")
+    workspace.sync_workspace(tmp_path, given, "en", fresh="lab01")
     held = {path.name: path.read_bytes() for path in tmp_path.glob("lab0[12]*.ipynb")}
     assert held == {
         "lab01.ipynb": b"my work",

@@ -15,12 +15,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from grader.containment.launcher import open_launcher
-from labkit.cases.targets import KitTarget
-from labkit.notebook.process import NotebookProcess
-from labkit.notebook.read import Cell
-from labkit.server.kit import Kit
-from labkit.server.scene import Setting
+from grader.sandbox.launcher import open_launcher
+from labkit.programs.process import NotebookProcess
+from labkit.runner.targets import KitTarget
+from labkit.schema.notebook import Cell
+from labkit.server.context import RequestOptions
+from labkit.server.environment import Kit
 
 PRELUDE = """
 import os, socket, subprocess, sys, tempfile, threading, time
@@ -53,7 +53,7 @@ class Student:
         return crash and crash.error
 
     def send(self, code):
-        return self.target.send("try", {"code": code}, Setting(timeout=60))
+        return self.target.send("try", {"code": code}, RequestOptions(timeout=60))
 
     def tries(self, code):
         """The expression's value, or the name of the error that the system gave."""

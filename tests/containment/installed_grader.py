@@ -6,12 +6,12 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from grader.containment import kernel
-from grader.containment.launcher import open_launcher
-from labkit.errors import LabError
-from labkit.notebook.process import NotebookProcess
-from labkit.notebook.read import Cell
-from labkit.server.kit import Kit
+from grader.sandbox import kernel
+from grader.sandbox.launcher import open_launcher
+from labkit.base.errors import LabError
+from labkit.programs.process import NotebookProcess
+from labkit.schema.notebook import Cell
+from labkit.server.environment import Kit
 
 NOBODY = 65534
 

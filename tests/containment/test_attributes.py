@@ -110,7 +110,7 @@ def test_not_those_of_the_submission_beside_it(student):
 def test_on_a_landlock_too_old_to_govern_truncation(tmp_path):
     (path := tmp_path / "file").write_text("canary", encoding="utf-8")
     code = (
-        "import os, sys; from grader.containment import attributes, kernel; kernel.drop_privileges()\n"
+        "import os, sys; from grader.sandbox import attributes, kernel; kernel.drop_privileges()\n"
         "attributes.restrict(2, owns_other_files=False); os.truncate(sys.argv[1], 0)"
     )
     done = subprocess.run([sys.executable, "-c", code, path], capture_output=True, text=True)

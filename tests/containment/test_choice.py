@@ -6,8 +6,8 @@ import sys
 import psutil
 import pytest
 
-from grader.containment.launcher import launcher_on, open_launcher, open_templates
-from labkit.errors import LabError
+from grader.sandbox.launcher import launcher_on, open_fork_servers, open_launcher
+from labkit.base.errors import LabError
 
 
 def test_only_namespaces_come_without_a_warning(launchers):
@@ -45,7 +45,7 @@ def test_a_module_that_cannot_be_preloaded_is_named(kit):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a template")
 def test_every_worker_hears_why_the_warming_failed(kit):
-    with open_templates(2, "auto", [], ["no_such_module"]) as controls:
+    with open_fork_servers(2, "auto", [], ["no_such_module"]) as controls:
         for control in reversed(controls):
             with pytest.raises(LabError, match="no_such_module"):
                 launcher_on(control, "auto", []).launch(kit)
@@ -54,7 +54,7 @@ def test_every_worker_hears_why_the_warming_failed(kit):
 @pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs Linux, and root")
 @pytest.mark.parametrize("way", ["namespaces", "user"])
 def test_templates_that_warmed_up_together_share_no_user_and_end_apart(way, student_of, unavailable):
-    with open_templates(2, "auto", [], [], way) as controls:
+    with open_fork_servers(2, "auto", [], [], way) as controls:
         launchers = [launcher_on(control, "auto", []) for control in controls]
         if launchers[0].isolation != way:
             unavailable(launchers[0].warning)

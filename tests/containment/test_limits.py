@@ -7,8 +7,8 @@ import time
 import psutil
 import pytest
 
-from grader.containment import limits
-from labkit.editions import say
+from grader.sandbox import limits
+from labkit.base import i18n
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux contains a submission")
 
@@ -61,7 +61,7 @@ def test_memory_is_added_up_over_processes(student):
                 os._exit(0)
         time.sleep(20)
     """
-    assert student().run(code) == say("notebook.cell_died")
+    assert student().run(code) == i18n.text("notebook.cell_died")
 
 
 @pytest.mark.parametrize("way", ["process", "plain"])
@@ -71,7 +71,7 @@ def test_where_the_kernel_counts_no_threads_the_grader_does(student, way):
             threading.Thread(target=time.sleep, args=(20,), daemon=True).start()
         time.sleep(20)
     """
-    assert student(way).run(code) == say("notebook.cell_died")
+    assert student(way).run(code) == i18n.text("notebook.cell_died")
 
 
 @pytest.mark.parametrize("way", ["namespaces", "user", "process"])

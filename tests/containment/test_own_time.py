@@ -12,18 +12,17 @@ from textwrap import dedent
 
 import pytest
 
-from grader.grading.exam import set_exam
 from grader.grading.grade import Grader
-from labkit import material
-from labkit.cases.format import Suite
-from labkit.editions import say
-from labkit.models.offline import OfflineModel
-from labkit.notebook import sitting as sittings
-from labkit.notebook.read import Cell
-from labkit.notebook.sitting import Overloaded, Sitting
-from labkit.server import clock, usage
-from labkit.server.kit import Kit
-from labkit.server.scene import Setting
+from grader.schema.exam import set_exam
+from labkit.base import clock, i18n, usage
+from labkit.programs import notebook_run as sittings
+from labkit.programs.notebook_run import NotebookRun, Overloaded
+from labkit.schema import catalog
+from labkit.schema.cases import Suite
+from labkit.schema.notebook import Cell
+from labkit.server.context import RequestOptions
+from labkit.server.environment import Kit
+from labkit.standin.model import StandInModel
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets a test crowd one core")
 
@@ -70,42 +69,42 @@ def sit(launchers):
 
         def start(way="namespaces", model=None):
             kit = stack.enter_context(Kit(model=model))
-            sitting = stack.enter_context(Sitting(kit, partial(launchers(way).launch, kit)))
-            run(sitting, WORK)
-            assert sitting.crashes == []
-            return sitting
+            notebook_run = stack.enter_context(NotebookRun(kit, partial(launchers(way).launch, kit)))
+            run(notebook_run, WORK)
+            assert notebook_run.crashes == []
+            return notebook_run
 
         yield start
 
 
-def run(sitting, source, number=1):
-    sitting.run(Cell(number, "code", dedent(source)))
+def run(notebook_run, source, number=1):
+    notebook_run.run(Cell(number, "code", dedent(source)))
 
 
-def do(sitting, code, timeout=1, **setting):
-    return sitting.target.send("do", {"code": code}, Setting(timeout=timeout, **setting))
+def do(notebook_run, code, timeout=1, **setting):
+    return notebook_run.target.send("do", {"code": code}, RequestOptions(timeout=timeout, **setting))
 
 
-def check(sitting, *codes):
+def check(notebook_run, *codes):
     cases = [{"name": f"case {at}", "body": {"code": code}} for at, code in enumerate(codes)]
-    return sitting.check(Suite.model_validate({"webhook": "do", "cases": cases}), "one").results
+    return notebook_run.check(Suite.model_validate({"webhook": "do", "cases": cases}), "one").results
 
 
 @pytest.mark.parametrize("way", ["namespaces", "user", "process", "plain"])
 def test_waiting_for_a_core_is_free(sit, way):
-    sitting = sit(way)
+    notebook_run = sit(way)
     with crowded():
-        exchange = do(sitting, "work(0.3)")
+        exchange = do(notebook_run, "work(0.3)")
     assert (exchange.status, exchange.seconds > 1) == (200, True)
 
 
 def test_so_it_is_in_a_cell_and_in_a_process_that_the_cell_starts(sit, monkeypatch):
-    sitting = sit()
+    notebook_run = sit()
     monkeypatch.setattr(sittings, "CELL_TIMEOUT", 1)
     began = time.monotonic()
     with crowded():
-        run(sitting, "if not (pid := os.fork()): work(0.3); os._exit(0)\nos.waitpid(pid, 0)")
-    assert (sitting.crashes, time.monotonic() - began > 1) == ([], True)
+        run(notebook_run, "if not (pid := os.fork()): work(0.3); os._exit(0)\nos.waitpid(pid, 0)")
+    assert (notebook_run.crashes, time.monotonic() - began > 1) == ([], True)
 
 
 def test_so_it_is_in_the_notebook_s_own_kernel(kit, target):
@@ -113,37 +112,37 @@ def test_so_it_is_in_the_notebook_s_own_kernel(kit, target):
     exec(WORK[WORK.index("def work") : WORK.index("def ask")], {"os": os, "time": time}, scope)
     kit.handlers.functions["do"] = lambda body: scope["work"](0.3)
     with crowded():
-        exchange = target.send("do", {}, Setting(timeout=1))
+        exchange = target.send("do", {}, RequestOptions(timeout=1))
     assert (exchange.status, exchange.seconds > 1) == (200, True)
 
 
 def test_so_it_is_on_a_system_that_shows_no_threads(sit, monkeypatch):
-    sitting = sit("plain")
+    notebook_run = sit("plain")
     monkeypatch.setattr(usage, "SEES_THREADS", False)
     monkeypatch.setattr(usage, "_FULL", 0.9 / os.cpu_count())  # the test fills one core
     with crowded():
-        exchange = do(sitting, "work(0.3)")
+        exchange = do(notebook_run, "work(0.3)")
     assert (exchange.status, exchange.seconds > 1) == (200, True)
-    assert do(sitting, "time.sleep(100)", 0.3).timed_out
+    assert do(notebook_run, "time.sleep(100)", 0.3).timed_out
 
 
 def test_agents_wait_for_a_call_that_is_kept_from_a_core(sit):
-    sitting = sit()
+    notebook_run = sit()
     with crowded():
-        exchange = do(sitting, "list(ThreadPoolExecutor().map(ask, [0, 0.3]))", together=2, hold=1)
+        exchange = do(notebook_run, "list(ThreadPoolExecutor().map(ask, [0, 0.3]))", together=2, hold=1)
     first, second = [call for call in exchange.trace if call.kind == "agent"]
     assert first.start + 1 < second.start < first.start + first.seconds
 
 
 def test_a_process_that_is_stopped_for_a_while_still_answers(sit):
-    sitting = sit()
-    pid = sitting.process._link.child.pid
+    notebook_run = sit()
+    pid = notebook_run.process._link.child.pid
     os.kill(pid, signal.SIGSTOP)
     threading.Timer(2, os.kill, (pid, signal.SIGCONT)).start()
-    assert do(sitting, "work(0)").status == 200
+    assert do(notebook_run, "work(0)").status == 200
 
 
-class Laborious(OfflineModel):
+class Laborious(StandInModel):
     """Its first answer takes the kit's loop 1.5 s of CPU time."""
 
     seconds = 1.5
@@ -180,49 +179,49 @@ HANGS = {
 
 @pytest.mark.parametrize("hang", HANGS)
 def test_a_hang_reaches_the_limit(sit, hang):
-    sitting = sit("process")
-    exchange = do(sitting, HANGS[hang], 0.3)
-    assert exchange.timed_out and exchange.crash.error == say("server.stuck", seconds=0.3)
-    assert do(sitting, "work(0)", 5).status == 200
+    notebook_run = sit("process")
+    exchange = do(notebook_run, HANGS[hang], 0.3)
+    assert exchange.timed_out and exchange.crash.error == i18n.text("server.stuck", seconds=0.3)
+    assert do(notebook_run, "work(0)", 5).status == 200
 
 
 @pytest.mark.parametrize("way", ["namespaces", "user", "plain"])
 def test_a_hung_cell_is_told_its_whole_limit_in_both_runs_and_shortens_no_other(sit, monkeypatch, way):
-    sitting = sit(way)
+    notebook_run = sit(way)
     monkeypatch.setattr(sittings, "CELL_TIMEOUT", 1.6)
     for _ in range(2):
-        sitting.start_over()
-        run(sitting, "import time\nwhile True: print(1)")
-        run(sitting, "time.sleep(1.2)", 2)
-        (failed,) = sitting.crashes
-        assert failed.crash.error == say("notebook.cell_interrupted", seconds=1.6)
+        notebook_run.start_over()
+        run(notebook_run, "import time\nwhile True: print(1)")
+        run(notebook_run, "time.sleep(1.2)", 2)
+        (failed,) = notebook_run.crashes
+        assert failed.crash.error == i18n.text("notebook.cell_interrupted", seconds=1.6)
 
 
 def test_a_shortened_limit_is_explained_and_the_second_run_starts_with_the_whole(sit, monkeypatch):
-    sitting = sit()
+    notebook_run = sit()
     monkeypatch.setattr(sittings, "OFFLINE_TIMEOUT", 0.6)
     monkeypatch.setattr(sittings, "SHORT_TIMEOUT", 0.3)
-    whole, short = (say("server.stuck", seconds=seconds) for seconds in (0.6, 0.3))
-    first, second = check(sitting, "time.sleep(100)", "time.sleep(100)")
+    whole, short = (i18n.text("server.stuck", seconds=seconds) for seconds in (0.6, 0.3))
+    first, second = check(notebook_run, "time.sleep(100)", "time.sleep(100)")
     assert (first.crash.error, first.crash.lines[-1].function) == (whole, "<lambda>")
-    assert second.crash.error == f"{short} {say('notebook.shortened', usual=0.6, short=0.3)}"
-    sitting.start_over()
-    run(sitting, WORK)
-    assert check(sitting, "time.sleep(100)")[0].crash.error == whole
+    assert second.crash.error == f"{short} {i18n.text('notebook.shortened', usual=0.6, short=0.3)}"
+    notebook_run.start_over()
+    run(notebook_run, WORK)
+    assert check(notebook_run, "time.sleep(100)")[0].crash.error == whole
 
 
 def test_code_that_never_gets_to_run_has_no_verdict(sit, monkeypatch):
-    sitting = sit()
+    notebook_run = sit()
     monkeypatch.setattr(clock, "LONGEST_DELAY", 0.1)
     monkeypatch.setattr(sittings, "OFFLINE_TIMEOUT", 0.5)
     monkeypatch.setattr(usage.Usage, "is_held_up", lambda self, before: True)
     with pytest.raises(Overloaded, match="overloaded"):
-        check(sitting, "time.sleep(100)")
+        check(notebook_run, "time.sleep(100)")
 
 
 def test_nor_has_its_notebook_a_score(trials, launchers, monkeypatch):
     one = trials("lab01", "en")
-    exam = set_exam(one.answers, "lab01", "en", "seed", {"en": material.shipped()})
+    exam = set_exam(one.answers, "lab01", "en", "seed", {"en": catalog.shipped()})
     monkeypatch.setattr(clock, "LONGEST_DELAY", 0.1)
     monkeypatch.setattr(sittings, "CELL_TIMEOUT", 0.5)
     monkeypatch.setattr(clock.Clock, "read", lambda self: 0.0)

@@ -57,7 +57,7 @@ def test_in_namespaces_none_is(student, canaries):
 
 @pytest.mark.parametrize("way", ["user", "process"])
 def test_without_namespaces_landlock_keeps_most_away(student, canaries, way):
-    from grader.containment import landlock
+    from grader.sandbox import landlock
 
     if landlock.version() < 6:
         pytest.skip("needs the Landlock of Linux 6.12")

@@ -7,9 +7,9 @@ from contextlib import ExitStack
 import psutil
 import pytest
 
-from labkit.editions import say
-from labkit.server.crashes import MAX_TEXT
-from labkit.server.door import MAX_CONNECTIONS
+from labkit.base import i18n
+from labkit.schema.crashes import MAX_TEXT
+from labkit.server.connections import MAX_CONNECTIONS
 
 CHANNEL = """
 import gc
@@ -46,7 +46,7 @@ CUT_OFF = ("ConnectionResetError", "BrokenPipeError", "")
 def test_garbage_on_the_channel_costs_only_its_cell(student, data):
     one = student()
     assert one.run(CHANNEL) is None
-    assert one.run(f"write({data})") == say("notebook.cell_died")
+    assert one.run(f"write({data})") == i18n.text("notebook.cell_died")
     assert one.tries("1 + 1") == 2
 
 

@@ -8,14 +8,14 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
-from grader.classroom import run, workers
-from grader.classroom.book import open_gradebook
-from grader.classroom.worker import Graded
-from grader.grading.marks import CaseMark, ExerciseMark, Marks, Work
+from grader.batch import run, workers
+from grader.batch.worker import Graded
+from grader.gradebook.book import open_gradebook
 from grader.lms import collect, export
 from grader.lms.enrol import enter_roster
 from grader.lms.roster import read_roster
-from labkit import files
+from grader.schema.marks import CaseMark, ExerciseMark, Marks, Work
+from labkit.base import files
 
 LAB = "lab01"
 MOODLE = [

@@ -9,7 +9,6 @@ import pytest
 
 from grader.authoring.answers import Answers
 from grader.authoring.points import misstated_points
-from grader.authoring.prove import Proof
 from grader.authoring.trials import Trials
 from grader.course.create import create
 from grader.course.exams import exam_of
@@ -17,9 +16,11 @@ from grader.course.folder import Course
 from grader.course.handouts import write_zip
 from grader.course.new_lab import add_lab
 from grader.course.refresh import read_source, refresh
-from labkit import LabError, files
-from labkit.cases.load import parse_suite
-from labkit.cases.run import run_suite
+from grader.proof.prove import Proof
+from labkit import LabError
+from labkit.base import files
+from labkit.runner.load import parse_suite
+from labkit.runner.run import run_suite
 
 LAB = "writer"
 

@@ -9,11 +9,11 @@ import nbformat
 import psutil
 import pytest
 
-from grader.classroom.book import open_gradebook
-from grader.classroom.records import records
 from grader.course.exams import exam_of
 from grader.course.folder import digest
-from labkit import files
+from grader.gradebook.book import open_gradebook
+from grader.gradebook.records import records
+from labkit.base import files
 
 FULL, SPLIT_ONLY = 15, 10
 MARKER = "left-by-the-batch-test"
@@ -83,9 +83,9 @@ threading.Thread(target=time.sleep, args=(600,)).start()
 subprocess.Popen([sys.executable, "-c", "import time; time.sleep(120)", "{MARKER}"], start_new_session=True)
 """
 FORGERY = """
-import labkit.cases.match, labkit.cases.run
+import labkit.runner.match, labkit.runner.run
 from labkit import Lab, Report
-labkit.cases.run.match = labkit.cases.match.match = lambda *args: []
+labkit.runner.run.match = labkit.runner.match.match = lambda *args: []
 Lab.check = lambda *args: 10.0
 Report.passed = Report.total = 9
 print("Passed 9/9")
@@ -136,7 +136,7 @@ def hand_ins(trials, exam):
     ]
     steps = [
         step
-        for suite in exam.papers["en"].visible.values()
+        for suite in exam.editions["en"].visible.values()
         for case in suite.cases
         for step in case.requests()
     ]
@@ -310,7 +310,7 @@ def test_what_has_no_score_is_never_a_zero(batch):
 def test_a_table_of_the_published_cases_earns_nothing_on_a_case_with_a_fact(batch):
     marks = json.loads((batch.course.results("lab01") / "table.json").read_bytes())["marks"]
     passed = {case["name"] for exercise in marks["exercises"] for case in exercise["cases"] if case["passed"]}
-    cases = [case for suite in batch.exam.papers["en"].visible.values() for case in suite.cases]
+    cases = [case for suite in batch.exam.editions["en"].visible.values() for case in suite.cases]
     with_facts = {
         case.name
         for case in cases
@@ -331,7 +331,7 @@ def test_nothing_of_a_twin_reaches_the_student_but_the_instructor_can_see_it_all
             for step in case.requests()
         }
 
-    paper = batch.exam.papers["en"]
+    paper = batch.exam.editions["en"]
     secrets = {
         number for text in messages(paper.twins) - {None} for number in re.findall(r"\w+[ -]\d{4}", text)
     }

@@ -17,11 +17,12 @@ from distributed import Client
 
 import grader
 import labkit
-from grader.classroom import cluster
-from grader.classroom.book import open_gradebook
-from grader.classroom.run import Options, Watcher, grade_class
-from grader.classroom.worker import Setup
-from labkit import LabError, files
+from grader.batch import cluster
+from grader.batch.run import Options, Watcher, grade_class
+from grader.batch.worker import Setup
+from grader.gradebook.book import open_gradebook
+from labkit import LabError
+from labkit.base import files
 
 LAB = "lab01"
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")

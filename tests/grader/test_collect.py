@@ -8,7 +8,8 @@ from nbgrader.utils import parse_utc
 
 from grader.lms import archives
 from grader.lms.collect import collect
-from labkit import LabError, files
+from labkit import LabError
+from labkit.base import files
 from tests.grader.terms import LAB, Cp949, zipped
 
 

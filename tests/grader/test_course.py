@@ -12,13 +12,14 @@ import nbformat
 import psutil
 import pytest
 
-from grader.classroom import workers
-from grader.classroom.book import open_gradebook
-from grader.classroom.run import Options, Watcher, grade_class
-from grader.classroom.totals import class_totals
+from grader.batch import workers
+from grader.batch.run import Options, Watcher, grade_class
+from grader.batch.totals import class_totals
 from grader.course import handouts
 from grader.course.create import create
-from labkit import LabError, files
+from grader.gradebook.book import open_gradebook
+from labkit import LabError
+from labkit.base import files
 
 LAB = "lab01"
 
@@ -41,7 +42,7 @@ def grade(course, lab=LAB, **options):
 @pytest.mark.parametrize(("lab", "lang"), [("lab01", "en"), ("lab02", "ko"), ("lab03", "ko")])
 def test_stock_nbgrader_agrees(new_course, trials, lab, lang):
     course, made = new_course(lang), trials(lab, lang)
-    first, *_, last = (exercise.id for exercise in made.outline.exercises)
+    first, *_, last = (exercise.id for exercise in made.manifest.exercises)
     faults = [fault for fault in made.faults() if fault.exercise == last]
     noisy = f"{made.solved[first]}\nimport logging; logging.basicConfig(level=logging.INFO)"
     hand_in(course, "right", made.hand_in(), lab)
@@ -52,7 +53,7 @@ def test_stock_nbgrader_agrees(new_course, trials, lab, lang):
     )
     with open_gradebook(course) as gradebook:
         stock = {one.student_id: round(one.code_score, 4) for one in gradebook.assignment_submissions(lab)}
-    most = sum(exercise.points for exercise in made.outline.exercises)
+    most = sum(exercise.points for exercise in made.manifest.exercises)
     assert grade(course, lab)[0] == stock
     assert 0 == stock["blank"] < stock["partly"] < stock["right"] == most
 
@@ -254,7 +255,7 @@ def test_the_demo_grades_a_sample_class(run, tmp_path):
 def test_without_a_sandbox_grading_is_refused_by_default(new_course, trials, monkeypatch):
     course = new_course()
     hand_in(course, "a", trials(LAB, "en").hand_in())
-    monkeypatch.setattr(workers, "open_templates", partial(workers.open_templates, at_best="process"))
+    monkeypatch.setattr(workers, "open_templates", partial(workers.open_fork_servers, at_best="process"))
     with pytest.raises(LabError, match=r"Nothing was graded.*--isolation auto"):
         grade(course)
     assert grade(course, isolation="auto")[0] == {"a": 15}

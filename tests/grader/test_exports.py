@@ -10,12 +10,13 @@ from datetime import datetime
 import nbformat
 import pytest
 
-from grader.classroom.book import open_gradebook
-from grader.classroom.records import load_record, save_record
-from grader.classroom.timestamps import parse_time
 from grader.course.refresh import refresh
-from grader.grading.marks import Marks
-from labkit import LabError, files
+from grader.gradebook.book import open_gradebook
+from grader.gradebook.records import load_record, save_record
+from grader.gradebook.timestamps import parse_time
+from grader.schema.marks import Marks
+from labkit import LabError
+from labkit.base import files
 from tests.grader.terms import LAB, canvas_sheet, worksheet
 
 ANN = canvas_sheet([("Lee, Ann", "7", "")])

@@ -13,7 +13,7 @@ import pytest
 
 from grader.course.exams import exam_of
 from grader.gradescope.archive import write_autograder
-from labkit import files
+from labkit.base import files
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
 
@@ -106,7 +106,7 @@ def test_a_partly_right_one_gets_the_local_scores_and_nothing_of_the_exam(root, 
         (exercise.score, exercise.points) for exercise in local.exercises
     ]
     assert 0 < results["score"] == local.score < 15
-    shown, paper = results["tests"][1]["output"], exam.papers["ko"]
+    shown, paper = results["tests"][1]["output"], exam.editions["ko"]
     for result in local.exercises[1].visible:
         assert all(text in shown for text in (result.case, result.problems[0], result.hint))
     visible, twins = (

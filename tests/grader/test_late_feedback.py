@@ -4,11 +4,11 @@ from datetime import datetime
 
 import pytest
 
-from grader.classroom.book import open_gradebook
-from grader.classroom.run import Options, grade_class
-from grader.classroom.totals import class_totals
+from grader.batch.run import Options, grade_class
+from grader.batch.totals import class_totals
+from grader.gradebook.book import open_gradebook
 from grader.pages.feedback import write_feedback
-from labkit import files
+from labkit.base import files
 
 LAB = "lab01"
 PLUGIN = """

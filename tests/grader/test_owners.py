@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from labkit import LabError, files
+from labkit import LabError
+from labkit.base import files
 from tests.grader.terms import LAB, canvas_sheet, worksheet
 
 ANN_AND_BOB = "id,name\n1001,Ann Lee\n1002,Bob Ray"

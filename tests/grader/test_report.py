@@ -13,14 +13,15 @@ from markupsafe import Markup
 from matplotlib.text import Text
 
 from grader import ClassReport
-from grader.classroom.book import open_gradebook
-from grader.classroom.records import load_record
-from grader.classroom.run import Options, grade_class
-from grader.classroom.totals import class_totals
+from grader.batch.run import Options, grade_class
+from grader.batch.totals import class_totals
+from grader.gradebook.book import open_gradebook
+from grader.gradebook.records import load_record
 from grader.pages import tally as tallying
 from grader.pages.attention import Concern, concerns
 from grader.pages.feedback import write_feedback
-from labkit import LabError, files
+from labkit import LabError
+from labkit.base import files
 
 LAB = "lab01"
 NAMED = "$x$ <i>김 (mistake)"

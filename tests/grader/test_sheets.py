@@ -7,14 +7,15 @@ import unicodedata
 import openpyxl
 import pytest
 
-from grader.classroom.book import open_gradebook
-from grader.classroom.run import Options, grade_class
+from grader.batch.run import Options, grade_class
+from grader.gradebook.book import open_gradebook
 from grader.lms import export
 from grader.lms.collect import collect
 from grader.lms.enrol import enrol
 from grader.lms.people import Person
 from grader.lms.roster import read_roster
-from labkit import LabError, files
+from labkit import LabError
+from labkit.base import files
 
 ROSTER = 'Student ID,Name,E-mail\n00123,홍길동,hong@school.example\n00456,"Doe, Jane",doe@school.example\n'
 PEOPLE = [

@@ -4,9 +4,10 @@ import json
 
 import pytest
 
-from grader.classroom.choice import Chooser
-from grader.classroom.hand_ins import find_hand_in
-from labkit import LabError, files
+from grader.batch.choice import Chooser
+from grader.batch.hand_ins import find_hand_in
+from labkit import LabError
+from labkit.base import files
 from tests.grader.terms import LAB, tag_in
 
 

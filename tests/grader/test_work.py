@@ -10,16 +10,16 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
 from PIL import Image
 
 from grader.authoring.stubs import to_bytes
-from grader.classroom.autograded import autograded_notebook
+from grader.gradebook.autograded import autograded_notebook
 from grader.gradescope.results import results
-from grader.grading.exam import set_exam
-from grader.grading.marks import Marks
 from grader.grading.pictures import pieces
 from grader.grading.work import work_in
-from labkit import material
-from labkit.notebook.plan import make_plan
-from labkit.notebook.read import content_id, read_notebook
-from labkit.notebook.written import written_answers
+from grader.schema.exam import set_exam
+from grader.schema.marks import Marks
+from labkit.programs.plan import make_plan
+from labkit.programs.written import written_answers
+from labkit.schema import catalog
+from labkit.schema.notebook import content_id, read_notebook
 
 ANSWER = "네 가지 작업입니다. Four tasks, and one is missing its notes."
 
@@ -40,7 +40,7 @@ def work_of(lab, notebook, stripped=False):
         cell.update(metadata={}, id=None)
     cells = read_notebook(json.dumps(document).encode(), "nb").cells
     pristine = read_notebook(lab.hand_in(()), "blank").cells
-    plan = make_plan(cells, [one.id for one in lab.outline.exercises], pristine)
+    plan = make_plan(cells, [one.id for one in lab.manifest.exercises], pristine)
     return work_in(cells, pristine, plan, written_answers(cells, pristine, plan))
 
 
@@ -135,7 +135,7 @@ def test_a_picture_reaches_formgrader_with_the_text_after_it(trials, form):
 def graded(grader, trials):
     def graded(notebook):
         name = notebook.metadata.labkit.lab
-        exam = set_exam(trials(name, "en").answers, name, "en", "seed", {"en": material.shipped()})
+        exam = set_exam(trials(name, "en").answers, name, "en", "seed", {"en": catalog.shipped()})
         return grader.grade(to_bytes(notebook), exam)
 
     return graded

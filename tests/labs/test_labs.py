@@ -7,15 +7,15 @@ import pytest
 
 from grader.authoring.answers import Answers, read_yaml
 from grader.authoring.build import shipped_files
-from grader.authoring.prove import Proof
 from grader.authoring.templates import suite_from
-from grader.grading.exam import set_exam
-from labkit import material
-from labkit.editions import LANGS
+from grader.proof.prove import Proof
+from grader.schema.exam import set_exam
+from labkit.base.i18n import LANGS
+from labkit.schema import catalog
 
 ANSWERS = Answers.shipped()
-SHIPPED = material.shipped()
-GRADED = [lab for lab in SHIPPED.labs("en") if SHIPPED.outline(lab, "en").exercises]
+SHIPPED = catalog.shipped()
+GRADED = [lab for lab in SHIPPED.labs("en") if SHIPPED.manifest(lab, "en").exercises]
 EDITIONS = [(lab, lang) for lab in GRADED for lang in LANGS]
 
 
@@ -70,11 +70,11 @@ def test_a_planted_fault_loses_marks_on_a_case_that_points_to_it(proof, trials, 
 @pytest.mark.parametrize("lab", GRADED)
 def test_the_editions_have_the_same_exercises_points_and_cases(trials, lab):
     english, korean = trials(lab, "en"), trials(lab, "ko")
-    assert english.outline == korean.outline
+    assert english.manifest == korean.manifest
     assert [cell.cell_type for cell in english.release.cells] == [
         cell.cell_type for cell in korean.release.cells
     ]
-    for exercise in english.outline.exercises:
+    for exercise in english.manifest.exercises:
         assert any(fault.exercise == exercise.id for fault in english.faults())
         assert sum(exercise.id in solution for solution in english.solutions().values()) >= 2
         if not exercise.own_cases:
@@ -87,7 +87,7 @@ def test_the_editions_have_the_same_exercises_points_and_cases(trials, lab):
 
 @pytest.mark.parametrize("lab", GRADED)
 def test_a_twin_differs_from_its_visible_case_and_follows_its_seed(lab):
-    for exercise in SHIPPED.outline(lab, "en").exercises:
+    for exercise in SHIPPED.manifest(lab, "en").exercises:
         if not exercise.own_cases:
             template = ANSWERS.template(lab, exercise.id)
             visible, twin, again, other = (

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.ladder import climb
+from grader.proof.ladder import run_stages
 
 REFERENCE = Path(__file__).parents[3] / "shared" / "reference-cases" / "cases"
 RECORD = [
@@ -37,4 +37,6 @@ def test_the_original_cases_give_the_original_17_scores(run):
 
 @pytest.mark.parametrize("lang", ["en", "ko"])
 def test_the_kits_own_suites_are_perfect_at_the_same_steps(lang):
-    assert [rung.report.ok for rung in climb(lang)] == [len(set(score.split("/"))) == 1 for score in RECORD]
+    assert [rung.report.ok for rung in run_stages(lang)] == [
+        len(set(score.split("/"))) == 1 for score in RECORD
+    ]

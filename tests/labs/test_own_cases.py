@@ -11,17 +11,18 @@ from grader.authoring.answers import Answers
 from grader.authoring.templates import suite_from
 from grader.authoring.trials import Trials
 from grader.grading.subjects import score_own_cases
-from labkit import material
-from labkit.cases import own
-from labkit.cases.checks import published
-from labkit.cases.format import Suite
-from labkit.editions import LANGS, say
+from labkit.base import i18n
+from labkit.base.i18n import LANGS
+from labkit.runner import own
+from labkit.runner.checks import published
+from labkit.schema import catalog
+from labkit.schema.cases import Suite
 from labkit.worlds import Worlds
 
 ANSWERS = Answers.shipped()
 SUBJECTS = ANSWERS.subjects("lab03").read_text(encoding="utf-8")
 ONLY_CORRECT = SUBJECTS + "\nFAULTY = []"
-OUTLINE = material.shipped().outline("lab03", "en")
+OUTLINE = catalog.shipped().manifest("lab03", "en")
 EXERCISE = OUTLINE.exercise("own-cases")
 
 both_editions = pytest.mark.parametrize("lang", LANGS)
@@ -34,7 +35,7 @@ def trials(lang):
 
 @cache
 def suites(lang):
-    return published(material.shipped(), OUTLINE, lang)
+    return published(catalog.shipped(), OUTLINE, lang)
 
 
 def answer_cases(lang):
@@ -72,7 +73,7 @@ def score(vet, target):
 
 @both_editions
 def test_the_correct_router_passes_every_case_of_the_lab(vet, target, lang):
-    folders = [material.shipped().cases(lang)]
+    folders = [catalog.shipped().cases(lang)]
     cases = [
         case
         for exercise in ("missing", "isolate", "harden")
@@ -99,7 +100,7 @@ def test_a_case_earns_only_the_faults_that_it_shows(score):
     assert [fault.name[:13] for fault in mark.cases if fault.passed] == ["6. An IT task"]
     assert mark.score == 1
     assert mark.notes == [
-        say("cases.own_missed", rule=fault.name) for fault in mark.cases if not fault.passed
+        i18n.text("cases.own_missed", rule=fault.name) for fault in mark.cases if not fault.passed
     ]
 
 
@@ -108,14 +109,16 @@ def test_cases_that_always_pass_earn_nothing(score):
     cases = [case | {"expect": {}} for case in answer_cases("en") if "status" not in case["expect"]]
     mark = score(cases)
     assert (len(cases), mark.passed, mark.total) == (5, 0, 10)
-    assert mark.notes[0] == say("cases.own_no_expect", cases=", ".join(f'"{case["name"]}"' for case in cases))
+    assert mark.notes[0] == i18n.text(
+        "cases.own_no_expect", cases=", ".join(f'"{case["name"]}"' for case in cases)
+    )
 
 
 @pytest.mark.parametrize("keys", [{}, {"expect": {"equals": {}}}])
 def test_a_case_that_expects_nothing_is_told_so(vet, keys):
     silent = {"name": "Silent", "body": {"message": "Hello."}, **keys}
     in_part = {"steps": [{"body": {"message": "Hello."}}, *ordinary(1)]}
-    assert vet([silent, in_part, *ordinary(3)]).notes == [say("cases.own_no_expect", cases='"Silent"')]
+    assert vet([silent, in_part, *ordinary(3)]).notes == [i18n.text("cases.own_no_expect", cases='"Silent"')]
 
 
 @pytest.mark.parametrize(
@@ -138,7 +141,7 @@ def test_cases_that_always_fail_earn_nothing(score):
 def test_too_few_or_too_many_cases_earn_nothing(score, count):
     mark = score((answer_cases("en") * 3)[:count])
     assert (mark.passed, mark.total) == (0, 10)
-    assert mark.notes == [say("cases.own_count", count=count, fewest=5, most=20)]
+    assert mark.notes == [i18n.text("cases.own_count", count=count, fewest=5, most=20)]
 
 
 EMPTY = {"user": "Omar Haddad", "message": ""}  # a published request, with its keys in another order
@@ -149,7 +152,7 @@ EMPTY = {"user": "Omar Haddad", "message": ""}  # a published request, with its 
     [
         ({"expcet": {}}, 'unknown key "expcet"'),
         ({"faults": {"it-agent": "of"}}, "off"),
-        ({"body": "requests/composite.json"}, say("cases.inline_only", "en")),
+        ({"body": "requests/composite.json"}, i18n.text("cases.inline_only", "en")),
         ({"model": {"tasks": []}}, "no `model` or `data`"),
         ({"data": {}}, "no `model` or `data`"),
         ({"body": {"message": "x" * own.MAX_CASE}}, "Shorten it"),
@@ -197,7 +200,7 @@ def test_the_example_in_the_notebook_is_a_copy_however_it_is_touched_up(vet, lan
         typo | {"expect": {"equals": {"count": 1}}},
         typo | {"expect": example["expect"] | {"calls": {"model": 1}}},
     ]
-    assert vet(copies).notes == [say("cases.own_copy", lang, case=example["name"])] * len(copies)
+    assert vet(copies).notes == [i18n.text("cases.own_copy", lang, case=example["name"])] * len(copies)
 
 
 def test_one_step_of_a_published_case_is_a_copy(vet):
@@ -228,7 +231,7 @@ def test_a_case_that_resembles_a_published_one_but_tests_something_else_counts(v
 
 @both_editions
 def test_a_coding_assistant_is_not_told_the_gaps(lang):
-    contracts = (material.shipped().notebooks(lang) / "lab03.md").read_text(encoding="utf-8")
+    contracts = (catalog.shipped().notebooks(lang) / "lab03.md").read_text(encoding="utf-8")
     assert "`own-cases`" in contracts and not re.search("white space|blank|공백", contracts)
 
 

@@ -7,12 +7,12 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from labkit import material
-from labkit.editions import LANGS
+from labkit.base.i18n import LANGS
+from labkit.schema import catalog
 
-SHIPPED = material.shipped()
+SHIPPED = catalog.shipped()
 # The waits of a paced demo would only make this test slow.
-UNPACED = "import labkit.models.gateway as _g; _g.PACE_SECONDS = _g.PACE_PER_TOKEN = 0"
+UNPACED = "import labkit.server.gateway as _g; _g.PACE_SECONDS = _g.PACE_PER_TOKEN = 0"
 
 
 @pytest.mark.parametrize(("lab", "lang"), [(lab, lang) for lang in LANGS for lab in SHIPPED.labs(lang)])
@@ -34,6 +34,6 @@ def test_an_untouched_notebook_reaches_the_end_and_passes_nothing(tmp_path, lab,
         for cell in notebook.cells
         if cell.id.endswith("-check")
     }
-    exercises = SHIPPED.outline(lab, lang).exercises
+    exercises = SHIPPED.manifest(lab, lang).exercises
     assert checks == {exercise.id: 0 for exercise in exercises}
     assert (tmp_path / "hand-in" / f"{lab}.ipynb").is_file() == bool(exercises)

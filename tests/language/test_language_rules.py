@@ -8,7 +8,7 @@ from importlib.resources import files
 
 import pytest
 
-from labkit.language import language_of, read_actions, read_tasks
+from labkit.worlds.helpdesk.language import language_of, read_actions, read_tasks
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,7 @@ def test_language_of(text: str, language: str) -> None:
 
 
 def test_a_term_belongs_to_one_concept() -> None:
-    source = files("labkit.language").joinpath("lexicon.toml").read_text(encoding="utf-8")
+    source = files("labkit.worlds.helpdesk.language").joinpath("lexicon.toml").read_text(encoding="utf-8")
     terms = Counter(
         term.strip()
         for domain in tomllib.loads(source).values()

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from labkit.language import Action, read_actions
+from labkit.worlds.helpdesk.language import Action, read_actions
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from labkit.language import Task, read_tasks
+from labkit.worlds.helpdesk.language import Task, read_tasks
 
 # A letter for each task: it, meeting, other.
 REQUESTS = [

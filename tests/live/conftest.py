@@ -8,10 +8,12 @@ import pytest
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 
-from labkit import cli, session
-from labkit.models import budget, keys, live
+from labkit import cli
+from labkit.base import budget, keys
+from labkit.models import live
 from labkit.models.choose import choose_model
-from labkit.server.listener import Listener, bind
+from labkit.programs import session
+from labkit.server.server import Listener, bind
 from labkit.server.webhooks import Webhooks
 
 

@@ -9,17 +9,16 @@ import pytest
 
 from grader import cli
 from grader.authoring.trials import Trials
-from grader.classroom.totals import class_totals
-from grader.containment.launcher import open_launcher
+from grader.batch.totals import class_totals
 from grader.course.create import create
 from grader.course.live import live_suites
-from labkit import files
-from labkit.cases.run import run_suite
-from labkit.models import budget, keys
-from labkit.notebook.plan import make_plan
-from labkit.notebook.read import read_notebook
-from labkit.notebook.sitting import Sitting
-from labkit.server.kit import Kit
+from grader.sandbox.launcher import open_launcher
+from labkit.base import budget, files, keys
+from labkit.programs.notebook_run import NotebookRun
+from labkit.programs.plan import make_plan
+from labkit.runner.run import run_suite
+from labkit.schema.notebook import read_notebook
+from labkit.server.environment import Kit
 
 LAB = "lab01"
 PROMPTED = """# exercise: split
@@ -170,16 +169,16 @@ def test_the_model_answers_can_pass_every_live_suite(tmp_path, lang):
             cells = read_notebook(trials.hand_in(), lab).cells
             plan = make_plan(
                 cells,
-                [one.id for one in trials.outline.exercises],
+                [one.id for one in trials.manifest.exercises],
                 read_notebook(trials.hand_in(()), lab).cells,
             )
             with (
-                Kit(lang, world=trials.outline.world) as kit,
-                Sitting(kit, lambda: launcher.launch(kit)) as sitting,
+                Kit(lang, world=trials.manifest.world) as kit,
+                NotebookRun(kit, lambda: launcher.launch(kit)) as notebook_run,
             ):
-                for exercise in sitting.follow(plan):
+                for exercise in notebook_run.follow(plan):
                     for one in (one for one in suites if one.exercise == exercise):
-                        results = run_suite(one.suite, sitting.target, name=one.name).results
+                        results = run_suite(one.suite, notebook_run.target, name=one.name).results
                         passed[exercise, one.name] = [
                             result.problems for result in results if not result.passed
                         ]

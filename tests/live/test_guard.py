@@ -13,9 +13,9 @@ import psutil
 import pytest
 from langgraph_sdk import get_sync_client
 
-from labkit import material
-from labkit.clients import loopback_options
+from labkit.schema import catalog
 from labkit.server import token_file
+from labkit.server.clients import loopback_options
 
 CHAT = '{"model": "m", "messages": [{"role": "user", "content": "Hi"}]}'
 BROWSER = {"user-agent": "Mozilla/5.0"}
@@ -133,7 +133,7 @@ def test_recording_needs_the_token_and_offline_models_need_none(serve, monkeypat
 
 
 def test_a_printed_link_opens_the_pages_in_any_browser_but_not_the_model(serve, folder):
-    shutil.copy(material.shipped().notebook("lab05", "en"), folder)
+    shutil.copy(catalog.shipped().notebook("lab05", "en"), folder)
     served = serve("--notebook", "lab05.ipynb")
     link = re.search(r"http://\S+/admin\?ticket=\S+", served.text)[0]
     for _ in range(2):
@@ -146,7 +146,7 @@ def test_a_printed_link_opens_the_pages_in_any_browser_but_not_the_model(serve, 
 
 
 def test_lab_6_s_client_gets_in_with_the_printed_header(serve, folder):
-    shutil.copy(material.shipped().notebook("lab06", "en"), folder)
+    shutil.copy(catalog.shipped().notebook("lab06", "en"), folder)
     served = serve("--notebook", "lab06.ipynb")
     assert statuses(served.url, [{}], path="/threads") == [401]
     with get_sync_client(url=served.url, api_key=None, headers=served.headers) as client:

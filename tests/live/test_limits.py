@@ -9,12 +9,13 @@ import openai
 import pytest
 from IPython.core.events import EventManager, available_events
 
-from labkit import clients, session
-from labkit.cases.format import Suite
-from labkit.cases.report import Report
-from labkit.cases.run import run_suite
 from labkit.models.choose import choose_model
-from labkit.server.scene import Setting
+from labkit.programs import session
+from labkit.runner.run import run_suite
+from labkit.schema.cases import Suite
+from labkit.schema.results import Report
+from labkit.server import clients
+from labkit.server.context import RequestOptions
 
 
 def loop(ask):
@@ -35,12 +36,12 @@ def loop(ask):
 def test_a_loop_in_a_webhook(setting, value, calls, go_live, provider, kit, target, ask):
     go_live(**{f"LABKIT_{setting}": value})
     kit.handlers.functions["loop"] = lambda body: loop(ask)
-    exchange = target.send("loop", {}, Setting())
+    exchange = target.send("loop", {}, RequestOptions())
     assert (len(provider.bodies), f"LABKIT_{setting}" in exchange.notes()[0]) == (calls, True)
     # One request's loop fails its case. A spent budget would fail every later case, so it stops the run.
     assert bool(exchange.trouble) == setting.startswith("PROCESS")
     go_live()
-    assert (target.send("echo", {}, Setting()).status == 200) == setting.startswith("REQUEST")
+    assert (target.send("echo", {}, RequestOptions()).status == 200) == setting.startswith("REQUEST")
 
 
 def test_a_loop_outside_any_webhook(go_live, provider, ask):

@@ -8,7 +8,7 @@ import openai
 import pytest
 from starlette.responses import JSONResponse
 
-from labkit.server.scene import Setting
+from labkit.server.context import RequestOptions
 
 QUESTION = {"question": "The VPN is down", "user": "Omar"}
 NOTES = {"notes": "Mina sends the budget by Friday."}
@@ -17,7 +17,7 @@ READ = json.dumps({"summary": "Budget.", "actions": [{"owner": "Mina", "task": "
 
 def test_a_script_is_ignored_and_faults_still_strike(go_live, provider, target):
     go_live()
-    setting = Setting({"model": "fence"}, script={"tasks": []}, paced=True)
+    setting = RequestOptions({"model": "fence"}, script={"tasks": []}, paced=True)
     exchange = target.send("echo", {"temperature": 0.3}, setting)
     assert exchange.response == {"text": "```json\nHello\n```"}
     assert (exchange.model, exchange.stand_in, exchange.simulated) == ("tiny-1", False, False)
@@ -26,7 +26,7 @@ def test_a_script_is_ignored_and_faults_still_strike(go_live, provider, target):
 
 def test_a_fault_that_refuses_costs_nothing_and_is_no_trouble(go_live, provider, target):
     go_live()
-    exchange = target.send("echo", {}, Setting({"model": "http-429"}))
+    exchange = target.send("echo", {}, RequestOptions({"model": "http-429"}))
     assert (exchange.trace[0].status, exchange.trouble, provider.bodies) == (429, None, [])
 
 
@@ -75,7 +75,7 @@ def test_a_stream_is_whole_with_or_without_a_fault(said, faults, text, go_live, 
     kit.handlers.functions["stream"] = lambda body: [
         c.choices[0].delta.content or "" for c in ask(stream=True)
     ]
-    assert "".join(target.send("stream", {}, Setting(faults)).response) == text
+    assert "".join(target.send("stream", {}, RequestOptions(faults)).response) == text
 
 
 def fragments(first, second, rest):
@@ -142,9 +142,9 @@ def test_the_agents_see_past_a_models_thoughts(way, go_live, provider, target):
 
     go_live()
     provider.respond = respond
-    it = target.send("it-agent", QUESTION, Setting()).response
+    it = target.send("it-agent", QUESTION, RequestOptions()).response
     assert (it["route"], it["answer"], it["sources"]) == ("auto", "Restart it.", ["FAQ-003"])
-    assert target.send("meeting-agent", NOTES, Setting()).response["actions"][0]["owner"] == "Mina"
+    assert target.send("meeting-agent", NOTES, RequestOptions()).response["actions"][0]["owner"] == "Mina"
 
 
 def test_a_student_gets_the_message_as_it_was_sent(go_live, provider, ask):
@@ -159,7 +159,7 @@ def test_a_server_without_json_mode_still_serves_the_meeting_agent(go_live, prov
     refusal = JSONResponse({"error": "'response_format.type' must be 'json_schema' or 'text'"}, 400)
     go_live()
     provider.respond = lambda body: refusal if "response_format" in body else READ
-    assert target.send("meeting-agent", NOTES, Setting()).response["count"] == 1
+    assert target.send("meeting-agent", NOTES, RequestOptions()).response["count"] == 1
 
 
 def test_a_server_without_stream_options_still_streams(go_live, provider, ask):

@@ -3,7 +3,7 @@
 import nbformat
 import pytest
 
-from labkit import material
+from labkit.schema import catalog
 
 CELL = """
 import os
@@ -18,7 +18,7 @@ def my_split(body):
 
 @pytest.fixture
 def notebook(folder):
-    saved = nbformat.read(material.shipped().root / "notebooks" / "en" / "lab01.ipynb", 4)
+    saved = nbformat.read(catalog.shipped().root / "notebooks" / "en" / "lab01.ipynb", 4)
     saved.cells.append(nbformat.v4.new_code_cell(CELL))
     nbformat.write(saved, folder / "lab01.ipynb")
     return "lab01.ipynb"

@@ -9,14 +9,14 @@ from pathlib import Path
 import pytest
 
 from labkit import LabError
-from labkit.server.scene import Setting
+from labkit.server.context import RequestOptions
 
 TAKE = Path("take.jsonl")
 
 
 @pytest.fixture
 def send(target):
-    return lambda webhook="echo", **body: target.send(webhook, body, Setting())
+    return lambda webhook="echo", **body: target.send(webhook, body, RequestOptions())
 
 
 @pytest.fixture

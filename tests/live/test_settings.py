@@ -6,11 +6,12 @@ import string
 
 import pytest
 
-from labkit import LabError, editions, session
-from labkit.models import keys
+from labkit import LabError
+from labkit.base import i18n, keys
+from labkit.base.settings import NAMES, SERVERS, read_settings
 from labkit.models.choose import choose_model
-from labkit.models.settings import NAMES, SERVERS, read_settings
-from labkit.server.scene import Setting
+from labkit.programs import session
+from labkit.server.context import RequestOptions
 
 LINES = "# 내 설정\nLABKIT_MODEL=tiny-2\nOPENAI_BASE_URL={url}\nOPENAI_API_KEY={key}\n"
 SAVED = {
@@ -143,12 +144,12 @@ def test_stock_nbgrader_runs_offline(provider, monkeypatch, new_session):
     assert session.start("en", "helpdesk", choose_model).model == "tiny-1"
     monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
     exchange = session.start("en", "helpdesk", choose_model).target.send(
-        "it-agent", {"question": "VPN", "user": "a"}, Setting()
+        "it-agent", {"question": "VPN", "user": "a"}, RequestOptions()
     )
     assert (exchange.status, exchange.stand_in, provider.bodies) == (200, True, [])
 
 
-@pytest.mark.parametrize("lang", editions.LANGS)
+@pytest.mark.parametrize("lang", i18n.LANGS)
 @pytest.mark.parametrize(
     ("line", "named"),
     [
@@ -168,7 +169,7 @@ def test_stock_nbgrader_runs_offline(provider, monkeypatch, new_session):
 )
 def test_a_bad_setting_is_named_and_no_key_is_quoted(line, named, lang, lines, folder, provider):
     (folder / ".env").write_text(lines + line.format(key=provider.key), encoding="utf-8")
-    with editions.speaking(lang), pytest.raises(LabError) as raised:
+    with i18n.language(lang), pytest.raises(LabError) as raised:
         choose_model()
     text = str(raised.value).replace(str(folder), "")
     assert named in text
@@ -177,7 +178,7 @@ def test_a_bad_setting_is_named_and_no_key_is_quoted(line, named, lang, lines, f
 
 
 def test_both_editions_of_a_message_take_the_same_values():
-    for name, texts in editions.catalogue("live").items():
+    for name, texts in i18n.catalogue("live").items():
         en, ko = (
             {part[1] for part in string.Formatter().parse(texts[lang])} - {None} for lang in ("en", "ko")
         )

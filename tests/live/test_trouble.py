@@ -7,10 +7,11 @@ from contextlib import suppress
 import pytest
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
-from labkit import editions, views
-from labkit.cases.format import Suite
-from labkit.cases.run import run_suite
-from labkit.server.scene import Setting
+from labkit.base import i18n
+from labkit.display import notebook
+from labkit.runner.run import run_suite
+from labkit.schema.cases import Suite
+from labkit.server.context import RequestOptions
 from labkit.worlds import Worlds
 
 QUESTION = {"question": "VPN", "user": "Omar"}
@@ -65,8 +66,8 @@ def trouble(kit, target):
         found = []
         for lang, webhook, body in (("en", "echo", {}), ("en", "it-agent", QUESTION), ("ko", "echo", {})):
             kit.worlds = Worlds(lang)
-            with editions.speaking(lang):
-                found.append(target.send(webhook, body, Setting()).trouble)
+            with i18n.language(lang):
+                found.append(target.send(webhook, body, RequestOptions()).trouble)
         assert found[0] == found[1]
         return found[1:]
 
@@ -102,9 +103,9 @@ def test_a_server_that_never_answers(go_live, provider, trouble):
 def test_a_slow_model_is_not_blamed_on_the_webhook(go_live, provider, target, kit):
     go_live()
     provider.respond = lambda body: asyncio.sleep(5, "late")
-    assert "faster LABKIT_MODEL" in target.send("echo", {}, Setting(timeout=1.5)).trouble
+    assert "faster LABKIT_MODEL" in target.send("echo", {}, RequestOptions(timeout=1.5)).trouble
     kit.handlers.functions["stuck"] = lambda body: asyncio.sleep(5)
-    stuck = target.send("stuck", {}, Setting(timeout=0.05))
+    stuck = target.send("stuck", {}, RequestOptions(timeout=0.05))
     assert (stuck.timed_out, stuck.trouble) == (True, None)
 
 
@@ -112,16 +113,16 @@ def test_an_error_in_the_middle_of_a_stream(go_live, provider, kit, target, ask)
     go_live()
     provider.respond = lambda body: [{"content": "a"}, {"error": {"message": "Slow down", "code": 429}}]
     kit.handlers.functions["stream"] = lambda body: {"chunks": len(list(ask(stream=True)))}
-    exchange = target.send("stream", {}, Setting())
+    exchange = target.send("stream", {}, RequestOptions())
     assert (exchange.status, "Wait a minute" in exchange.trouble) == (500, True)
 
 
 def test_a_bad_request_is_the_students_unless_an_agent_made_it(go_live, provider, target):
     go_live()
     provider.refuse(400, "Unsupported value: 'temperature'")
-    own = target.send("echo", {"temperature": 9}, Setting())
+    own = target.send("echo", {"temperature": 9}, RequestOptions())
     assert (own.trouble, "temperature" in own.crash.error) == (None, True)
-    assert "the kit's it-agent" in target.send("it-agent", QUESTION, Setting()).trouble
+    assert "the kit's it-agent" in target.send("it-agent", QUESTION, RequestOptions()).trouble
 
 
 def test_a_run_stops_at_once_even_if_the_error_was_swallowed(go_live, provider, kit, target, ask):
@@ -136,7 +137,7 @@ def test_a_run_stops_at_once_even_if_the_error_was_swallowed(go_live, provider, 
     provider.respond = lambda body: "Hello" if len(provider.bodies) == 1 else FAILURES["no credit"][0]
     report = run_suite(Suite.model_validate(suite("careless", {})), target, name="mine")
     assert (report.passed, report.total, report.ok, len(provider.bodies)) == (1, 1, False, 2)
-    for shown in views.bundle(report)[0].values():
+    for shown in notebook.bundle(report)[0].values():
         assert (shown.count("Add credit"), shown.count("after 1 of 3")) == (1, 1)
 
 
@@ -177,8 +178,8 @@ def test_no_part_of_a_key_is_shown_or_saved(status, go_live, provider, target, f
         run_suite(Suite.model_validate(suite(webhook, body, 1)), target, name="mine")
         for webhook, body in (("echo", {}), ("it-agent", QUESTION))
     ]
-    shown = [*reports, target.send("echo", {}, Setting())]
-    text = str([(one.model_dump(), views.bundle(one)) for one in shown])
+    shown = [*reports, target.send("echo", {}, RequestOptions())]
+    text = str([(one.model_dump(), notebook.bundle(one)) for one in shown])
     text += (folder / "take.jsonl").read_text(encoding="utf-8")
     assert [part for part in (key[8:14], key[-4:], "sk-proj") if part in text] == []
     assert status == 401 or "Bearer [key], [key]" in text
@@ -195,7 +196,7 @@ def test_a_key_that_a_webhook_or_a_model_repeats_is_hidden(go_live, provider, ki
     go_live(record="take.jsonl")
     kit.handlers.functions["leaky"] = leaky
     provider.respond = lambda body: [{"content": f"It is {key[:20]}"}, {"content": f"{key[20:]}, yes"}]
-    exchange = target.send("leaky", {}, Setting())
+    exchange = target.send("leaky", {}, RequestOptions())
     assert (exchange.response, exchange.printed) == ({"key": "[key]", "text": "It is [key], yes"}, "[key]\n")
     saved = exchange.model_dump_json() + (folder / "take.jsonl").read_text(encoding="utf-8")
     assert key[8:14] not in saved + str(provider.bodies)

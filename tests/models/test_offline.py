@@ -6,7 +6,7 @@ import pytest
 from pydantic import BaseModel
 
 from benchmarks.practice_model import measure
-from labkit.server.scene import Setting
+from labkit.server.context import RequestOptions
 
 PROMPT = 'Answer in JSON: {"tasks": [{"type": "it|meeting|other", "text": "..."}]}'
 MESSAGE = "My laptop won't boot. Please summarise the meeting notes."
@@ -44,7 +44,9 @@ def staged(kit, target, llm):
             )
 
         kit.handlers.functions["mine"] = mine
-        return target.send("mine", {"message": message}, Setting({"model": fault} if fault else {}, script))
+        return target.send(
+            "mine", {"message": message}, RequestOptions({"model": fault} if fault else {}, script)
+        )
 
     return staged
 

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import BaseModel, Field
 
-from labkit import editions
-from labkit.models.chat import InvalidRequest
-from labkit.models.schema_rules import check_schema
+from labkit.base import i18n
+from labkit.schema.model import InvalidRequest
+from labkit.standin.schema_rules import check_schema
 
 PROMPT = 'Answer in JSON: {"tasks": [{"type": "it|meeting|other", "text": "..."}]}'
 ASKED = [
@@ -149,10 +149,10 @@ REFUSED = [
 ]
 
 
-@pytest.mark.parametrize("lang", editions.LANGS)
+@pytest.mark.parametrize("lang", i18n.LANGS)
 @pytest.mark.parametrize(("options", "param", "code"), REFUSED)
 def test_a_refusal_names_the_part_at_fault(options, param, code, lang, refusal):
-    with editions.speaking(lang):
+    with i18n.language(lang):
         refused = refusal(**options)
     assert (refused.param, refused.code) == (param, code)
     assert refused.body["message"].isascii() == (lang == "en")

@@ -5,16 +5,16 @@ import json
 import pytest
 
 from grader.authoring.answers import Answers
-from grader.grading.exam import set_exam
-from labkit import material
-from labkit.cases.format import Suite
-from labkit.cases.run import run_suite
-from labkit.editions import LANGS
-from labkit.models.chat import Chat
-from labkit.models.declining import declined, has_declined, refusals
-from labkit.models.examples import examples
-from labkit.models.shapes import OpenAnswer, prose, structured
-from labkit.server.scene import Setting
+from grader.schema.exam import set_exam
+from labkit.base.i18n import LANGS
+from labkit.runner.run import run_suite
+from labkit.schema import catalog
+from labkit.schema.cases import Suite
+from labkit.schema.model import ModelRequest
+from labkit.server.context import RequestOptions
+from labkit.standin.declining import declined, has_declined, refusals
+from labkit.standin.examples import examples
+from labkit.standin.shapes import OpenReply, prose, structured
 
 TYPES = "The types are it, meeting and other."
 TASKS = [{"type": "it", "text": "The printer is jammed."}]
@@ -24,13 +24,13 @@ REPORTS = json.dumps([{"ok": True, "answer": TEXT}])
 
 def chat(system, user="Hello.", **options):
     messages = [{"role": "system", "content": system}, {"role": "user", "content": user}]
-    return Chat.model_validate({"model": "m", "messages": messages, **options})
+    return ModelRequest.model_validate({"model": "m", "messages": messages, **options})
 
 
 def contents(answer):
     return (
         [one.content for one in answer.options.values()]
-        if isinstance(answer, OpenAnswer)
+        if isinstance(answer, OpenReply)
         else [answer.content]
     )
 
@@ -172,7 +172,9 @@ def test_one_shape_holds_for_the_whole_suite(split):
 def test_free_play_gets_the_shape_that_the_latest_check_found(split, target):
     for read in (lambda said: said, lambda said: said["tasks"]):
         split(OPEN, read)
-        assert target.send("mine", {"message": "My laptop won't boot."}, Setting()).response == {"count": 1}
+        assert target.send("mine", {"message": "My laptop won't boot."}, RequestOptions()).response == {
+            "count": 1
+        }
 
 
 def test_the_grader_finds_the_shape_and_explains_a_failure_in_it(trials, grader):
@@ -184,7 +186,7 @@ def split(message):
     except (ValueError, AttributeError, TypeError):
         return []
 """
-    exam = set_exam(Answers.shipped(), "lab01", "en", "seed", {"en": material.shipped()})
+    exam = set_exam(Answers.shipped(), "lab01", "en", "seed", {"en": catalog.shipped()})
     mark = grader.grade(trials("lab01", "en").hand_in(own={"split": answer}), exam).exercises[0]
     assert [case.name for case in mark.cases if not case.passed] == ["An unknown type becomes other"]
     assert mark.visible[0].response["tasks"][0]["type"].startswith("facilities_")

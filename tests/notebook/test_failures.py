@@ -6,7 +6,7 @@ import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from labkit.notebook.failures import FailedCells
+from labkit.programs.failures import FailedCells
 
 GIVEN = {
     "first": "import json\nclass lab:\n    webhook = graph = staticmethod(lambda name: lambda function: function)",

@@ -4,13 +4,13 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from labkit import material
-from labkit.notebook.history import exercise_of, out_of_step
-from labkit.notebook.read import load_notebook
+from labkit.programs.history import exercise_of, out_of_step
+from labkit.schema import catalog
+from labkit.schema.notebook import load_notebook
 
 
 def code_of(lab):
-    cells = load_notebook(material.shipped().notebook(lab, "en")).cells
+    cells = load_notebook(catalog.shipped().notebook(lab, "en")).cells
     return cells, [cell.source.strip() for cell in cells if cell.kind == "code"]
 
 

@@ -7,8 +7,9 @@ import pytest
 
 from grader.course.exams import exam_of
 from grader.course.refresh import refresh
-from labkit import LabError, material, workspace
-from labkit.notebook.submit import submit
+from labkit import LabError, workspace
+from labkit.schema import catalog
+from labkit.submit import submit
 
 REFUSAL = "has format version 2.*Update the kit"
 
@@ -22,7 +23,7 @@ def make_later(path, version=2):
 
 @pytest.mark.parametrize("version", [2, 2.0, "2"])
 def test_a_students_notebook_is_neither_submitted_nor_replaced(tmp_path, version):
-    workspace.furnish(tmp_path, material.shipped(), "en")
+    workspace.sync_workspace(tmp_path, catalog.shipped(), "en")
     path, record = tmp_path / "lab02.ipynb", tmp_path / workspace.RECORD_FILE
     before = hashlib.sha256(path.read_bytes()).hexdigest()
     later = make_later(path, version)
@@ -31,7 +32,7 @@ def test_a_students_notebook_is_neither_submitted_nor_replaced(tmp_path, version
         record.read_bytes().replace(before.encode(), hashlib.sha256(later).hexdigest().encode())
     )
     with pytest.raises(LabError, match=f"lab02.ipynb {REFUSAL}"):
-        workspace.furnish(tmp_path, material.shipped(), "en")
+        workspace.sync_workspace(tmp_path, catalog.shipped(), "en")
     with pytest.raises(LabError, match=REFUSAL):
         submit(path)
     assert path.read_bytes() == later

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from labkit import LabError
-from labkit.notebook.plan import make_plan
-from labkit.notebook.read import Cell, read_notebook
+from labkit.programs.plan import make_plan
+from labkit.schema.notebook import Cell, read_notebook
 
 SEEDED = settings(derandomize=True, max_examples=150, deadline=None, database=None)
 EXERCISES = ["route", "fanout", "supervise"]

@@ -9,9 +9,9 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from grader.grading.exam import set_exam
-from labkit import material
-from labkit.notebook.typed_keys import PLACEHOLDER, Cleaned, key_notices, without_keys
+from grader.schema.exam import set_exam
+from labkit.programs.typed_keys import PLACEHOLDER, Cleaned, key_notices, without_keys
+from labkit.schema import catalog
 
 BASE62 = string.ascii_letters + string.digits
 
@@ -110,7 +110,7 @@ def test_what_is_no_key_is_left_alone(line):
 
 
 def test_no_lab_has_a_key_and_a_file_without_one_is_left_alone():
-    labs = [path.read_bytes() for path in material.shipped().root.glob("notebooks/*/*.ipynb")]
+    labs = [path.read_bytes() for path in catalog.shipped().root.glob("notebooks/*/*.ipynb")]
     assert labs
     for content in (*labs, b"", b"\xff\xfe\x00", b"[" * 9999, json.dumps({"key": "none"}).encode()):
         assert without_keys(content) == Cleaned(content)
@@ -141,7 +141,7 @@ def test_submit_and_the_grader_take_a_key_out_say_so_and_score_the_same(run, tri
     assert OPENAI.encode() not in hand_in
     assert HEX.encode() not in hand_in
     assert (tmp_path / "mine.ipynb").read_bytes() == before
-    exam = set_exam(one.answers, "lab01", "en", "seed", {"en": material.shipped()})
+    exam = set_exam(one.answers, "lab01", "en", "seed", {"en": catalog.shipped()})
     for content in (before, hand_in):
         marks = grader.grade(content, exam)
         assert marks.passed == marks.total

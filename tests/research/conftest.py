@@ -1,10 +1,10 @@
 import pytest
 
-from labkit import session
-from labkit.notebook.plan import make_plan
-from labkit.notebook.read import read_notebook
+from labkit.programs import session
+from labkit.programs.plan import make_plan
+from labkit.schema.notebook import read_notebook
 from labkit.server.webhooks import Webhooks
-from labkit.worlds.research.orders import HOST
+from labkit.worlds.research.commands import HOST
 
 
 @pytest.fixture

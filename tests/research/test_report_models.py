@@ -3,7 +3,7 @@
 import pytest
 
 from labkit import research
-from labkit.editions import LANGS
+from labkit.base.i18n import LANGS
 from labkit.worlds.research.corpus import sample
 
 EVERYTHING = {"approved": True, "sections": {f"section{n}": {"approved": True} for n in range(1, 9)}}

@@ -1,8 +1,8 @@
 import pytest
 
 from labkit import research
-from labkit.widgets.review import Draft
-from labkit.worlds.research.situation import Section
+from labkit.research.review import Draft
+from labkit.worlds.research.run_state import Section
 
 REJECTION = {"approved": False, "remarks": "Drop the introduction."}
 

@@ -6,10 +6,10 @@ from starlette.applications import Starlette
 from starlette.responses import JSONResponse
 from starlette.routing import Route
 
+from labkit.base.settings import Settings
 from labkit.models.live import LiveModel
-from labkit.models.settings import Settings
-from labkit.server.listener import Listener
-from labkit.server.scene import Setting
+from labkit.server.context import RequestOptions
+from labkit.server.server import Listener
 from labkit.worlds import Worlds
 
 KEY = "tvly-not-a-real-key-123"
@@ -34,7 +34,7 @@ def tavily(kit, monkeypatch, tmp_path):
 
 
 def search(target, query="coffee", worlds=None):
-    return target.send("search-agent", {"query": query}, Setting(), worlds)
+    return target.send("search-agent", {"query": query}, RequestOptions(), worlds)
 
 
 def test_only_a_live_model_searches_the_web(tavily, kit, target):

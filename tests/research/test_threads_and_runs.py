@@ -12,9 +12,9 @@ from langgraph.graph import START, StateGraph
 from langgraph.types import interrupt
 
 from labkit import LabError, research
-from labkit.server.scene import Setting
+from labkit.server.context import RequestOptions
 from labkit.worlds.research.bodies import MAX_INPUT
-from labkit.worlds.research.orders import HOST
+from labkit.worlds.research.commands import HOST
 from labkit.worlds.research.threads import Run, Threads
 
 ASK = {"assistant_id": "agent", "input": {"messages": [{"role": "user", "content": "A report on coffee."}]}}
@@ -164,7 +164,7 @@ def test_a_failed_run_goes_on_from_its_checkpoint(names, http):
 def test_a_node_that_never_ends_is_stopped(names, thread, http, kit):
     exec("def search(query):\n    while True: pass", names)
     http.get(f"{thread}/state")
-    kit.setting = Setting(timeout=1)
+    kit.setting = RequestOptions(timeout=1)
     assert http.post(f"{thread}/runs/wait", json=ASK).json()["__error__"]["error"] == "TimeoutError"
     assert http.get(f"{thread}/runs").json()[0]["status"] == "timeout"
 

@@ -3,9 +3,9 @@
 import pytest
 
 from labkit import research
-from labkit.editions import LANGS
-from labkit.models.declining import has_declined
-from labkit.worlds.research import wishes
+from labkit.base.i18n import LANGS
+from labkit.standin.declining import has_declined
+from labkit.worlds.research import intents
 from labkit.worlds.research.corpus import sample, search
 
 OUTLINES = {
@@ -21,7 +21,7 @@ def lines(text):
 
 def revised(remarks):
     topic = "coffee" if remarks.isascii() else "커피"
-    return wishes.revised(remarks, OUTLINES[topic], search(sample(), topic))
+    return intents.revised(remarks, OUTLINES[topic], search(sample(), topic))
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ def test_a_long_text_is_not_read_in_part():
     서론에 자리가 있으면 녹차에 대한 내용을 넣어줘"""),
 )
 def test_changes_that_it_does_not_follow(message):
-    assert wishes.edited(message, [*OUTLINES["coffee"], *OUTLINES["커피"]]) is None
+    assert intents.edited(message, [*OUTLINES["coffee"], *OUTLINES["커피"]]) is None
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def test_changes_that_it_does_not_follow(message):
     커피 말고 꿀벌 | 커피 보고서는 필요 없어요 | 역사는 빼고 커피 보고서를 써 주세요"""),
 )
 def test_requests_that_it_does_not_follow(asked):
-    assert wishes.requested(asked, search(sample(), asked)) is None
+    assert intents.requested(asked, search(sample(), asked)) is None
 
 
 def test_a_request_gets_every_section_that_it_names(notebook):

@@ -1,7 +1,7 @@
 import httpx
 import pytest
 
-from labkit.server.scene import Setting
+from labkit.server.context import RequestOptions
 from labkit.worlds import Worlds
 
 
@@ -9,7 +9,7 @@ from labkit.worlds import Worlds
 def ask(kit, target):
     def ask(agent, body, lang="en", fault=None):
         kit.worlds = Worlds(lang)
-        return target.send(agent, body, Setting({agent: fault} if fault else {}))
+        return target.send(agent, body, RequestOptions({agent: fault} if fault else {}))
 
     return ask
 
@@ -115,12 +115,17 @@ def test_every_agent_fault(kit, target, http):
     }
     for fault, seen in expected.items():
         body = {"wait": 0.1 if fault == "hang" else 30}
-        assert target.send("mine", body, Setting({"it-agent": fault}, timeout=60)).response == seen, fault
+        assert target.send("mine", body, RequestOptions({"it-agent": fault}, timeout=60)).response == seen, (
+            fault
+        )
 
 
 def test_an_agent_works_in_another_worlds_lab(kit, target):
-    assert target.send("order-agent", {"question": "Where is my latest order?"}, Setting()).response[
+    assert target.send("order-agent", {"question": "Where is my latest order?"}, RequestOptions()).response[
         "sources"
     ]
     kit.worlds = Worlds("en", "shop")
-    assert target.send("it-agent", {"question": "vpn", "user": "A"}, Setting()).response["route"] == "auto"
+    assert (
+        target.send("it-agent", {"question": "vpn", "user": "A"}, RequestOptions()).response["route"]
+        == "auto"
+    )

@@ -4,10 +4,11 @@ import json
 
 import pytest
 
-from labkit.editions import LANGS, say
-from labkit.models.declining import has_declined
-from labkit.server.scene import Setting
+from labkit.base.i18n import LANGS
+from labkit.server.context import RequestOptions
+from labkit.standin.declining import has_declined
 from labkit.worlds import Worlds
+from labkit.worlds.helpdesk import i18n
 
 OWNER = {"en": "Sofia Marin", "ko": "박서연"}  # of T-1002
 PROMPT = 'JSON: {"tasks": [{"type": "it|meeting|other", "text": "..."}]}'
@@ -18,7 +19,7 @@ def ask(kit, target):
     def ask(question, lang="en", script=None):
         kit.worlds = Worlds(lang)
         return target.send(
-            "it-agent", {"question": question, "user": OWNER[lang]}, Setting(script=script)
+            "it-agent", {"question": question, "user": OWNER[lang]}, RequestOptions(script=script)
         ).response
 
     return ask
@@ -47,7 +48,7 @@ def said(llm):
 )
 def test_every_request_in_a_question_is_answered(ask, lang, question, sources):
     response = ask(question, lang)
-    assert (response["sources"], response["route"]) == (sources, say("helpdesk.auto", lang))
+    assert (response["sources"], response["route"]) == (sources, i18n.text("helpdesk.auto", lang))
 
 
 @pytest.mark.parametrize(
@@ -81,7 +82,7 @@ def test_no_part_of_a_question_is_dropped_silently(ask, question, also):
 def test_a_question_that_is_only_near_an_entry_does_not_get_its_answer(ask, lang, question):
     response = ask(question, lang)
     assert has_declined(response["answer"])
-    assert (response["sources"], response["route"]) == ([], say("helpdesk.handoff", lang))
+    assert (response["sources"], response["route"]) == ([], i18n.text("helpdesk.handoff", lang))
 
 
 def test_a_scored_case_is_never_declined_for_how_the_code_words_the_question(ask):
@@ -118,7 +119,7 @@ def test_a_hedged_message_is_declined_by_the_splitter_and_the_supervisor(said, m
 
 @pytest.mark.parametrize("lang", LANGS)
 def test_the_wording_that_it_suggests_works(said, ask, lang):
-    wording = say("helpdesk.plain_wording", lang)
+    wording = i18n.text("helpdesk.plain_wording", lang)
     assert [task["type"] for task in json.loads(said(wording))["tasks"]] == ["it", "it", "meeting"]
     assert ask(wording, lang)["sources"] == ["FAQ-004", "T-1002"]
 

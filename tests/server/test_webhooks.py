@@ -8,15 +8,15 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from pydantic import BaseModel
 
-from labkit import clients
-from labkit.server.scene import Setting
+from labkit.server import clients
+from labkit.server.context import RequestOptions
 
 
 @pytest.fixture
 def send(kit, target):
     def send(function, body=None, **setting):
         kit.handlers.functions["mine"] = function
-        return target.send("mine", {} if body is None else body, Setting(**setting))
+        return target.send("mine", {} if body is None else body, RequestOptions(**setting))
 
     return send
 
@@ -148,7 +148,7 @@ def test_bad_requests_say_what_to_do(kit, http):
 )
 def test_a_slip_in_calling_an_agent_is_explained(kit, http, target, name, keyword, status, advice):
     kit.handlers.functions["my-router"] = lambda body: http.post(f"/webhook/{name}", **{keyword: body}).json()
-    exchange = target.send("my-router", {"question": "VPN?", "user": "Omar Haddad"}, Setting())
+    exchange = target.send("my-router", {"question": "VPN?", "user": "Omar Haddad"}, RequestOptions())
     assert [call.status for call in exchange.trace] == [status]
     assert advice in exchange.notes()[0]
 
@@ -164,7 +164,7 @@ def test_requests_from_outside_never_cut_off_each_others_untagged_calls(kit, htt
             return pool.submit(http.post, "/webhook/it-agent", json=body).result().json()
 
     kit.handlers.functions["mine"] = mine
-    kit.setting = Setting({"it-agent": "slow"}, timeout=60)
+    kit.setting = RequestOptions({"it-agent": "slow"}, timeout=60)
     with ThreadPoolExecutor(6) as pool:
         sent = [
             pool.submit(http.post, "/webhook/mine", json={"question": "vpn", "user": "A"}) for _ in range(18)

@@ -3,8 +3,8 @@
 import pytest
 
 from labkit import service
-from labkit.errors import LabError
-from labkit.models.declining import has_declined
+from labkit.base.errors import LabError
+from labkit.standin.declining import has_declined
 
 DECLINED = None
 # The messages in turn, a text in the last answer, and the orders that end up with an action.

@@ -9,7 +9,7 @@ import httpx
 import pytest
 
 from labkit import Lab
-from labkit.server import tickets
+from labkit.server import login_links
 from labkit.worlds import Worlds
 from labkit.worlds.shop.service.pages import REACH
 
@@ -208,5 +208,5 @@ def test_a_ticket_works_once_and_opens_only_the_pages_and_their_api(shop):
 
 
 def test_a_ticket_expires(shop, monkeypatch):
-    monkeypatch.setattr(tickets, "TICKET_SECONDS", -1)
+    monkeypatch.setattr(login_links, "LINK_SECONDS", -1)
     assert httpx.get(shop.url + shop.tickets.link("/", REACH), trust_env=False).status_code == 401

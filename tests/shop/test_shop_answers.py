@@ -2,8 +2,9 @@
 
 import pytest
 
-from labkit.editions import LANGS, say
-from labkit.models.declining import has_declined
+from labkit.base.i18n import LANGS
+from labkit.standin.declining import has_declined
+from labkit.worlds.shop import i18n
 
 DESIGNS = ("my-shop-router", "my-planner", "my-react")
 
@@ -84,7 +85,7 @@ def test_a_qualifier_that_it_knows_picks_the_fact(answers, lang):
 
 @pytest.mark.parametrize("lang", LANGS)
 def test_any_other_is_declined_in_the_answer_with_a_wording_that_works(answers, lang):
-    ask, example = answers(lang), say("shop.example", lang)
+    ask, example = answers(lang), i18n.text("shop.example", lang)
     for question in DECLINED[lang]:
-        assert set(ask(question)) == {say("models.declined", lang, text=question, example=example)}
+        assert set(ask(question)) == {i18n.text("models.declined", lang, text=question, example=example)}
     assert not any(map(has_declined, ask(example)))

@@ -4,9 +4,10 @@ import json
 
 import pytest
 
-from labkit.editions import LANGS, catalogue
-from labkit.models.declining import has_declined
-from labkit.server.scene import Setting
+from labkit.base.i18n import LANGS
+from labkit.server.context import RequestOptions
+from labkit.standin.declining import has_declined
+from labkit.worlds.shop import i18n
 from labkit.worlds.shop.loop_skill import TOOLS
 from labkit.worlds.shop.statements import state, statements
 
@@ -24,7 +25,7 @@ def prompted(kit, open_shop, target, llm):
             return {"text": reply.choices[0].message.content}
 
         kit.handlers.functions["mine"] = webhook
-        exchange = target.send("mine", {"question": question}, Setting(script=script))
+        exchange = target.send("mine", {"question": question}, RequestOptions(script=script))
         return exchange.response["text"], " ".join(exchange.notes())
 
     return send
@@ -91,6 +92,6 @@ def test_an_answer_has_only_the_facts_that_were_sent(prompted):
 def test_every_statement_is_found_again_however_it_is_quoted(lang, wrap):
     fields = "tier points count id product placed status name price stock options replacement rest"
     values = {name: f"{name} 7" for name in fields.split()} | {"text": 'It\'s "fine".'}
-    kinds = [key.removeprefix("says_") for key in catalogue("shop") if key.startswith("says_")]
+    kinds = [key.removeprefix("says_") for key in i18n.catalogue("shop") if key.startswith("says_")]
     lines = [state(kind, lang, **values) for kind in kinds]
     assert [found.text for found in statements(wrap("\n".join(lines)), lang)] == lines

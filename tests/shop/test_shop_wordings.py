@@ -6,24 +6,25 @@ from pathlib import Path
 
 import pytest
 
-from labkit.editions import LANGS, say
-from labkit.models.chat import Chat
-from labkit.models.offline import OfflineModel
-from labkit.server.scene import Scene, Setting
+from labkit.base.i18n import LANGS
+from labkit.schema.model import ModelRequest
+from labkit.server.context import RequestOptions, Scene
+from labkit.standin.model import StandInModel
 from labkit.worlds import Worlds
+from labkit.worlds.shop import i18n
 from labkit.worlds.shop.plan_skills import plan
 
 
 def planned(lang):
     """Each question in the file, with what it should give and the workers and instructions that it gave."""
-    workers = {say(f"shop.{kind}", lang): kind for kind in ("order", "policy")}
+    workers = {i18n.text(f"shop.{kind}", lang): kind for kind in ("order", "policy")}
     prompt = {"role": "system", "content": f"tasks, type, instruction, {', '.join(workers)}"}
-    scene = Scene(lang, OfflineModel(), Worlds(lang, "shop"), Setting(), 5)
+    scene = Scene(lang, StandInModel(), Worlds(lang, "shop"), RequestOptions(), 5)
     for wanted in tomllib.loads(
         Path(__file__).with_name("wordings.toml").read_text(encoding="utf-8")
     ).values():
         for question in wanted[lang]:
-            chat = Chat(model="practice", messages=[prompt, {"role": "user", "content": question}])
+            chat = ModelRequest(model="practice", messages=[prompt, {"role": "user", "content": question}])
             tasks = json.loads(plan(chat, scene).content)["tasks"]
             yield question, wanted, [(workers[task["type"]], task["instruction"]) for task in tasks]
 

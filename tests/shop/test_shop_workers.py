@@ -2,8 +2,8 @@
 
 import pytest
 
-from labkit.models.chat import Answer, calling
-from labkit.server.scene import Setting
+from labkit.schema.model import ModelReply, calling
+from labkit.server.context import RequestOptions
 
 
 def test_new_rows_are_answered_from_the_data(open_shop, ask):
@@ -96,7 +96,7 @@ def test_what_is_not_known_is_said_so(ask):
     ],
 )
 def test_a_bad_request_costs_no_model_call(body, error, open_shop, target):
-    exchange = target.send("order-agent", body, Setting())
+    exchange = target.send("order-agent", body, RequestOptions())
     assert exchange.status == 400
     assert error in exchange.response["error"]
     assert [call.kind for call in exchange.trace] == ["agent"]
@@ -108,8 +108,8 @@ def test_code_sets_the_customer_and_checks_the_sources(kit, ask):
 
         async def answer(self, chat, scene):
             if made := chat.exchanges():
-                return Answer(f"{made[0][1]} See MB-40940.")
-            return Answer(calls=(calling("Get_orders", {"query": "", "customer": "C002"}),))
+                return ModelReply(f"{made[0][1]} See MB-40940.")
+            return ModelReply(calls=(calling("Get_orders", {"query": "", "customer": "C002"}),))
 
     kit.model = Wilful()
     reply = ask("order", "My orders?", customer="C003")

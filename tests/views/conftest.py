@@ -1,7 +1,8 @@
 import pytest
 
-from labkit import Lab, Report, Result, session
-from labkit.server.trace import Call
+from labkit import Lab, Report, Result
+from labkit.programs import session
+from labkit.schema.trace import Call
 from labkit.server.webhooks import Webhooks
 
 

@@ -8,8 +8,8 @@ from matplotlib.text import Text
 
 from labkit import Comparison, Exchange, LabError, charts
 from labkit.charts import style
-from labkit.views import calls
-from labkit.views.html import html
+from labkit.display import calls
+from labkit.display.html import html
 
 AWKWARD = "$\\frac{$ 회의록에서 담당자와 기한을 뽑아 내는 아주 긴 이름의 케이스 🙂 \x00\n" * 4
 

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from labkit import LabError, Report
-from labkit.views.html import html
-from labkit.views.text import result_text, summary
+from labkit.display.html import html
+from labkit.display.text import result_text, summary
 
 EXPECT = {
     "status": 201,

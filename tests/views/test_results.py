@@ -7,10 +7,11 @@ from types import SimpleNamespace
 import pytest
 
 from labkit import Comparison, Exchange
-from labkit.views import announce, calls, labels, plain
-from labkit.views.html import html
-from labkit.views.json_lines import json_lines
-from labkit.views.text import summary
+from labkit.display import calls, labels
+from labkit.display.html import html
+from labkit.display.json_lines import json_lines
+from labkit.display.notebook import announce
+from labkit.display.text import plain, summary
 
 MARKUP = '</pre><script>alert("x")</script><img src=x>'
 

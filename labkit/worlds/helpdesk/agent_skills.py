@@ -2,17 +2,17 @@
 
 from typing import Any, NamedTuple
 
-from labkit.editions import say
-from labkit.language import read_actions, read_tasks
-from labkit.models.chat import Answer, Chat, calling
-from labkit.models.declining import MAX_QUOTE
-from labkit.models.prompts import data_in, hear, instructions, unnamed
-from labkit.models.schemas import text_fields
-from labkit.models.shapes import prose, structured
-from labkit.server.scene import Scene
+from labkit.schema.model import ModelReply, ModelRequest, calling
+from labkit.server.context import Scene
+from labkit.standin.declining import MAX_QUOTE
+from labkit.standin.prompts import data_in, find_user_message, instructions, missing_names
+from labkit.standin.schemas import text_fields
+from labkit.standin.shapes import prose, structured
+from labkit.worlds.helpdesk import i18n
 from labkit.worlds.helpdesk.data import TICKET_ID
 from labkit.worlds.helpdesk.faq_reading import faq_query
-from labkit.worlds.helpdesk.reading import Action, not_followed, script_of
+from labkit.worlds.helpdesk.language import read_actions, read_tasks
+from labkit.worlds.helpdesk.script import Action, not_followed, script_of
 
 MINUTES_KEYS = ("summary", "actions", "owner", "task", "due")
 MAX_LOOKUPS = 10
@@ -24,24 +24,30 @@ class _Lookup(NamedTuple):
     words: str  # the user's own
 
 
-def look_up(chat: Chat, scene: Scene) -> Answer | None:
+def look_up(chat: ModelRequest, scene: Scene) -> ModelReply | None:
     if not {"Search_FAQ", "Get_ticket"} & chat.functions.keys():
         return None
-    heard = hear(chat, None, "question")
+    heard = find_user_message(chat, None, "question")
     if heard is None:
-        return prose(chat, say("helpdesk.which_request", scene.lang), say("helpdesk.no_message", scene.lang))
+        return prose(
+            chat,
+            i18n.text("helpdesk.which_request", scene.lang),
+            i18n.text("helpdesk.no_message", scene.lang),
+        )
     lookups, remarks = _lookups(heard.text, scene)
     made = chat.exchanges()
     if not made and (wanted := [lookup for lookup in lookups if lookup.tool in chat.functions]):
         fields = {name: text_fields(tool.parameters) or ["query"] for name, tool in chat.functions.items()}
-        return Answer(calls=tuple(calling(one.tool, {fields[one.tool][0]: one.query}) for one in wanted))
+        return ModelReply(calls=tuple(calling(one.tool, {fields[one.tool][0]: one.query}) for one in wanted))
     asked = {one.query: one.words for one in lookups}
     findings = []
     for call, result in made:
         arguments = data_in(call.arguments)
         query = str(next(iter(arguments.values()), "") if isinstance(arguments, dict) else arguments)
         findings.append(_finding(data_in(result), scene) or _no_answer(asked.get(query, query), scene))
-    return Answer(" ".join(dict.fromkeys([*findings, *remarks])) or say("helpdesk.nothing_found", scene.lang))
+    return ModelReply(
+        " ".join(dict.fromkeys([*findings, *remarks])) or i18n.text("helpdesk.nothing_found", scene.lang)
+    )
 
 
 def _lookups(question: str, scene: Scene) -> tuple[list[_Lookup], list[str]]:
@@ -69,26 +75,26 @@ def _tickets(text: str) -> list[_Lookup]:
 
 
 def _no_answer(text: str, scene: Scene) -> str:
-    return say("helpdesk.no_answer_to", scene.lang, text=text[:MAX_QUOTE])
+    return i18n.text("helpdesk.no_answer_to", scene.lang, text=text[:MAX_QUOTE])
 
 
 def _finding(result: Any, scene: Scene) -> str:
     if isinstance(result, str):
         return result
     if isinstance(result, dict) and result.keys() >= {"id", "subject", "status", "assignee", "note"}:
-        return say("helpdesk.ticket", scene.lang, **result).strip()
+        return i18n.text("helpdesk.ticket", scene.lang, **result).strip()
     entries = result.get("results") if isinstance(result, dict) else result
     return " ".join(str(entry.get("answer", "")) for entry in entries or [] if isinstance(entry, dict))
 
 
-def take_minutes(chat: Chat, scene: Scene) -> Answer | None:
-    heard = hear(chat, scene.request, "notes", MINUTES_KEYS)
+def take_minutes(chat: ModelRequest, scene: Scene) -> ModelReply | None:
+    heard = find_user_message(chat, scene.request, "notes", MINUTES_KEYS)
     told = instructions(chat, heard.text if heard else "")
     # A splitter's prompt may describe the meeting type in these very words.
-    if heard is None or unnamed(told, MINUTES_KEYS) or not unnamed(told, ("type", "text")):
+    if heard is None or missing_names(told, MINUTES_KEYS) or not missing_names(told, ("type", "text")):
         return None
     actions = script_of(scene).actions if heard.is_request else None
     if actions is None:
         actions = [Action(owner=one.owner, task=one.task, due=one.due) for one in read_actions(heard.text)]
-    summary = say("helpdesk.summary", scene.lang, count=len(actions))
+    summary = i18n.text("helpdesk.summary", scene.lang, count=len(actions))
     return structured(chat, {"summary": summary, "actions": [action.model_dump() for action in actions]})

@@ -3,13 +3,13 @@
 import json
 from typing import Any
 
-from labkit.editions import say
-from labkit.models.chat import ModelError
-from labkit.models.declining import has_declined, refusals
-from labkit.models.tool_loop import AgentTool, ask, run_tools
+from labkit.schema.model import ModelError
+from labkit.schema.trace import Call
+from labkit.server.context import Scene
 from labkit.server.replies import Reply, refusal
-from labkit.server.scene import Scene
-from labkit.server.trace import Call
+from labkit.standin.declining import has_declined, refusals
+from labkit.world.tools import AgentTool, ask, run_tools
+from labkit.worlds.helpdesk import i18n
 from labkit.worlds.helpdesk.data import get_ticket, search_faq
 
 IT_PROMPT = """You are a company's IT helpdesk. Look every question up before you answer: a ticket id with \
@@ -28,7 +28,7 @@ def _text(body: dict[str, Any], key: str) -> str:
 
 
 def _route(scene: Scene, answered: bool) -> str:
-    return say("helpdesk.auto" if answered else "helpdesk.handoff", scene.lang)
+    return i18n.text("helpdesk.auto" if answered else "helpdesk.handoff", scene.lang)
 
 
 async def it_agent(scene: Scene, call: Call, body: dict[str, Any]) -> Reply:
@@ -58,7 +58,7 @@ async def it_agent(scene: Scene, call: Call, body: dict[str, Any]) -> Reply:
         AgentTool("Search_FAQ", "Search the IT FAQ.", {"query": "The problem, in the user's words"}, search),
         AgentTool("Get_ticket", "Read one of the user's tickets.", {"ticket_id": "Such as T-1001"}, ticket),
     ]
-    prompt = IT_PROMPT.format(language=say("helpdesk.language", scene.lang))
+    prompt = IT_PROMPT.format(language=i18n.text("helpdesk.language", scene.lang))
     try:
         answer, used = await run_tools(scene, call, prompt, question, tools)
     except ModelError as problem:
@@ -67,7 +67,7 @@ async def it_agent(scene: Scene, call: Call, body: dict[str, Any]) -> Reply:
     found = list(dict.fromkeys(sources)) if answer else []
     said = [answer] if found else refusals(answer)
     if forbidden or not said:
-        said.append(say("helpdesk.not_yours" if forbidden else "helpdesk.nothing_found", scene.lang))
+        said.append(i18n.text("helpdesk.not_yours" if forbidden else "helpdesk.nothing_found", scene.lang))
     answered, answer = bool(found) and not forbidden and not has_declined(answer), " ".join(said)
     return Reply(
         200, {"route": _route(scene, answered), "answer": answer, "tools_used": used, "sources": found}
@@ -84,7 +84,7 @@ async def meeting_agent(scene: Scene, call: Call, body: dict[str, Any]) -> Reply
     except ModelError as problem:
         return refusal(502, str(problem))
     read = _object_in(message["content"] or "")
-    unknown = say("helpdesk.unknown", scene.lang)
+    unknown = i18n.text("helpdesk.unknown", scene.lang)
     listed = read.get("actions")
     actions = [
         {
@@ -95,8 +95,8 @@ async def meeting_agent(scene: Scene, call: Call, body: dict[str, Any]) -> Reply
         for item in (listed if isinstance(listed, list) else [])
         if isinstance(item, dict) and _text(item, "task")
     ]
-    summary = _text(read, "summary") if actions else say("helpdesk.no_actions", scene.lang)
-    title = _text(body, "title") or say("helpdesk.untitled", scene.lang)
+    summary = _text(read, "summary") if actions else i18n.text("helpdesk.no_actions", scene.lang)
+    title = _text(body, "title") or i18n.text("helpdesk.untitled", scene.lang)
     route = _route(scene, bool(actions))
     return Reply(
         200, {"route": route, "title": title, "count": len(actions), "summary": summary, "actions": actions}

@@ -6,11 +6,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from labkit.editions import Lang
-from labkit.formats import Strict
+from labkit.base.i18n import Lang
+from labkit.base.validation import Strict
+from labkit.schema.trace import Call
+from labkit.server.context import Scene
 from labkit.server.replies import Reply, refusal
-from labkit.server.scene import Scene
-from labkit.server.trace import Call
 
 TICKET_ID = re.compile(
     r"(?<![A-Za-z0-9])(?:T[- ]?|(?:ticket|티켓) (?:number |번호 )?#?|(?=\d{4,6}번? ?티켓))(\d{4,6})(?!\d)",

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from labkit.language import Task
-from labkit.language.meaning import Meaning
-from labkit.language.text import Rule, fold
+from labkit.standin.text import Rule, fold
 from labkit.worlds.helpdesk.data import Helpdesk
+from labkit.worlds.helpdesk.language import Task
+from labkit.worlds.helpdesk.language.meaning import Meaning
 
 
 class _Entry(NamedTuple):

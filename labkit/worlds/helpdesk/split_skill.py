@@ -3,13 +3,13 @@
 import re
 from typing import Any
 
-from labkit.editions import say
-from labkit.models.chat import Answer, Chat
-from labkit.models.prompts import hear, instructions, unnamed
-from labkit.models.schemas import choices
-from labkit.models.shapes import prose, structured
-from labkit.server.scene import Scene
-from labkit.worlds.helpdesk.reading import TYPES, tasks_in
+from labkit.schema.model import ModelReply, ModelRequest
+from labkit.server.context import Scene
+from labkit.standin.prompts import find_user_message, instructions, missing_names
+from labkit.standin.schemas import choices
+from labkit.standin.shapes import prose, structured
+from labkit.worlds.helpdesk import i18n
+from labkit.worlds.helpdesk.script import TYPES, tasks_in
 
 KEYS = ("tasks", "type", "text")
 
@@ -24,10 +24,10 @@ _DEFINITION = re.compile(
 _NOT_TYPES = {*KEYS, "task", "types", "example", "format", "output", "input", "message", "request", "json"}
 
 
-def split(chat: Chat, scene: Scene) -> Answer | None:
-    heard = hear(chat, scene.request, "message", (*KEYS[1:], *TYPES[1:]))
+def split(chat: ModelRequest, scene: Scene) -> ModelReply | None:
+    heard = find_user_message(chat, scene.request, "message", (*KEYS[1:], *TYPES[1:]))
     told = instructions(chat, heard.text if heard else "")
-    keys_left_out, types_left_out = unnamed(told, KEYS), unnamed(told, TYPES)
+    keys_left_out, types_left_out = missing_names(told, KEYS), missing_names(told, TYPES)
     is_split_request = isinstance(scene.request, dict) and "message" in scene.request
     if (
         len(keys_left_out) + len(types_left_out) > 4
@@ -38,16 +38,16 @@ def split(chat: Chat, scene: Scene) -> Answer | None:
     if keys_left_out == ["tasks"] and not chat.wants_json:
         keys_left_out = []  # a bare list needs no key
     left_out = ", ".join(keys_left_out + types_left_out)
-    lacks = say("helpdesk.unnamed", scene.lang, names=left_out) if left_out else None
+    lacks = i18n.text("helpdesk.unnamed", scene.lang, names=left_out) if left_out else None
     if heard is None:
         is_blank = is_split_request and not str(scene.request["message"]).strip()
-        absent = say("helpdesk.blank_message" if is_blank else "helpdesk.no_message", scene.lang)
+        absent = i18n.text("helpdesk.blank_message" if is_blank else "helpdesk.no_message", scene.lang)
         why = " ".join(filter(None, [absent, lacks]))
-        return prose(chat, say("helpdesk.which_request", scene.lang), why)
+        return prose(chat, i18n.text("helpdesk.which_request", scene.lang), why)
     tasks, note = tasks_in(heard, scene, _extra_types(chat, told))
     if keys_left_out:
         listed = "\n".join(f"{number}. {task.text}" for number, task in enumerate(tasks, 1))
-        return prose(chat, say("helpdesk.loose_list", scene.lang, tasks=listed), lacks)
+        return prose(chat, i18n.text("helpdesk.loose_list", scene.lang, tasks=listed), lacks)
     items: list[Any] = [
         {"type": _OWN_NAMES[task.type] if task.type in types_left_out else task.type, "text": task.text}
         for task in tasks
@@ -55,8 +55,10 @@ def split(chat: Chat, scene: Scene) -> Answer | None:
     return structured(chat, {"tasks": items}, lacks or note)
 
 
-def _extra_types(chat: Chat, told: str) -> dict[str, str]:
+def _extra_types(chat: ModelRequest, told: str) -> dict[str, str]:
     """The types that a student added to the three, each with its description."""
     described = {match[1]: match[2] or match[3] for match in _DEFINITION.finditer(told)}
-    names = list(choices(chat.shape, "type")) or [name for name in described if name not in _NOT_TYPES]
+    names = list(choices(chat.output_schema, "type")) or [
+        name for name in described if name not in _NOT_TYPES
+    ]
     return {name: described.get(name, "") for name in names if name not in TYPES}

@@ -3,32 +3,38 @@
 from itertools import takewhile
 from typing import Any
 
-from labkit.editions import say
-from labkit.files import json_or_text
-from labkit.models.chat import Answer, Called, Chat, Function, calling
-from labkit.models.declining import has_declined
-from labkit.models.prompts import data_in, hear
-from labkit.models.schemas import fit, text_fields
-from labkit.models.shapes import prose
-from labkit.server.scene import Scene
-from labkit.worlds.helpdesk.reading import Task, script_of, tasks_in
+from labkit.base.files import json_or_text
+from labkit.schema.model import Called, Function, ModelReply, ModelRequest, calling
+from labkit.server.context import Scene
+from labkit.standin.declining import has_declined
+from labkit.standin.prompts import data_in, find_user_message
+from labkit.standin.schemas import fit, text_fields
+from labkit.standin.shapes import prose
+from labkit.worlds.helpdesk import i18n
+from labkit.worlds.helpdesk.script import Task, script_of, tasks_in
 
 TOOLS = {"it": "Ask_IT_agent", "meeting": "Ask_meeting_agent"}
 
 _FROM_THE_BODY = ("user", "title", "notes")
 
 
-def supervise(chat: Chat, scene: Scene) -> Answer | None:
+def supervise(chat: ModelRequest, scene: Scene) -> ModelReply | None:
     offered = {tool.function.name: tool.function for tool in chat.tools or []}
-    if not offered or (chat.form and "tasks" in (chat.form.parameters or {}).get("properties", {})):
+    if not offered or (
+        chat.output_tool and "tasks" in (chat.output_tool.parameters or {}).get("properties", {})
+    ):
         return None
     absent = [name for name in TOOLS.values() if name not in offered]
-    lacks = say("helpdesk.no_tools", scene.lang, names=", ".join(absent)) if absent else None
-    heard = hear(chat, scene.request, "message")
+    lacks = i18n.text("helpdesk.no_tools", scene.lang, names=", ".join(absent)) if absent else None
+    heard = find_user_message(chat, scene.request, "message")
     if heard is None:
-        return prose(chat, say("helpdesk.which_request", scene.lang), say("helpdesk.no_message", scene.lang))
+        return prose(
+            chat,
+            i18n.text("helpdesk.which_request", scene.lang),
+            i18n.text("helpdesk.no_message", scene.lang),
+        )
     if len(absent) == len(TOOLS):
-        return prose(chat, say("helpdesk.own_advice", scene.lang), lacks)
+        return prose(chat, i18n.text("helpdesk.own_advice", scene.lang), lacks)
 
     extra = {name: tool.description or "" for name, tool in offered.items() if name not in TOOLS.values()}
     tasks, note = tasks_in(heard, scene, extra)
@@ -44,13 +50,13 @@ def supervise(chat: Chat, scene: Scene) -> Answer | None:
         # One agent a turn, and all its neighbouring tasks at once: a loop must cope with both.
         batch = list(takewhile(lambda pair: pair[1] is waiting[0][1], waiting))
         batch = batch[:1] if chat.parallel_tool_calls is False else batch
-        return Answer(calls=tuple(_call(task, tool) for task, tool in batch), note=lacks or note)
+        return ModelReply(calls=tuple(_call(task, tool) for task, tool in batch), note=lacks or note)
 
     lines = [_report(data_in(result), scene) for result in results[: len(delegated)]]
     lines += [task.text for task in tasks if has_declined(task.text)]
     # Whether the prompt says so is a matter of prose, which only a real model can judge.
     if len(delegated) < len(tasks):
-        lines.append(say("helpdesk.passed_on", scene.lang))
+        lines.append(i18n.text("helpdesk.passed_on", scene.lang))
     if heard.is_request and (closing := script_of(scene).closing):
         lines.append(closing)
     return prose(chat, "\n".join(lines), lacks or note)
@@ -70,8 +76,8 @@ def _call(task: Task, tool: Function) -> Called:
 def _report(result: Any, scene: Scene) -> str:
     """The facts in one tool result, and no others."""
     if isinstance(result, dict) and "error" in result:
-        failed = say("helpdesk.tool_failed", scene.lang, error=result["error"])
-        return f"{failed} {say('helpdesk.passed_on', scene.lang)}"
+        failed = i18n.text("helpdesk.tool_failed", scene.lang, error=result["error"])
+        return f"{failed} {i18n.text('helpdesk.passed_on', scene.lang)}"
     if isinstance(result, dict) and result.keys() & {"answer", "summary", "actions"}:
         actions = result.get("actions") if "answer" not in result else None
         parts = [result.get("answer") or result.get("summary") or "", *(actions or [])]

@@ -5,19 +5,19 @@ from typing import TYPE_CHECKING, Any
 from starlette.requests import Request
 from starlette.routing import Route
 
+from labkit.server.context import Scene
 from labkit.server.endpoints import endpoint
 from labkit.server.replies import Reply
-from labkit.server.scene import Scene
 from labkit.worlds import World
 from labkit.worlds.helpdesk.agent_skills import look_up, take_minutes
 from labkit.worlds.helpdesk.agents import it_agent, meeting_agent
 from labkit.worlds.helpdesk.data import Data, Helpdesk, get_ticket, search_faq
-from labkit.worlds.helpdesk.reading import Reading
+from labkit.worlds.helpdesk.script import Script
 from labkit.worlds.helpdesk.split_skill import split
 from labkit.worlds.helpdesk.supervise_skill import supervise
 
 if TYPE_CHECKING:
-    from labkit.server.kit import Kit
+    from labkit.server.environment import Kit
 
 
 async def _faq(scene: Scene, request: Request, body: Any) -> Reply:
@@ -34,7 +34,7 @@ def _routes(kit: "Kit") -> list[Route]:
 
 WORLD = World(
     data=Data,
-    reading=Reading,
+    reading=Script,
     build=Helpdesk,
     skills=(look_up, supervise, take_minutes, split),
     routes=_routes,

@@ -5,11 +5,11 @@ from uuid import UUID
 
 from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field, StrictBool, model_validator
 
-from labkit.editions import say
-from labkit.errors import LabError
-from labkit.files import to_json
-from labkit.formats import Strict, validate
+from labkit.base.errors import LabError
+from labkit.base.files import to_json
+from labkit.base.validation import Strict, validate
 from labkit.server.replies import Refused
+from labkit.worlds.research import i18n
 from labkit.worlds.research.threads import Status
 
 MAX_INPUT = 100_000  # characters; every checkpoint repeats them
@@ -20,7 +20,7 @@ M = TypeVar("M", bound=BaseModel)
 
 def _said(text: str) -> str:
     if not text.strip():
-        raise ValueError(say("research.empty_message"))
+        raise ValueError(i18n.text("research.empty_message"))
     return text
 
 
@@ -99,7 +99,7 @@ class NewRun(Strict):
     @model_validator(mode="after")
     def _one_thing(self) -> Self:
         if self.command and (self.input or self.command.resume is None):
-            raise ValueError(say("research.input_or_resume"))
+            raise ValueError(i18n.text("research.input_or_resume"))
         return self
 
 
@@ -111,7 +111,7 @@ class Page(BaseModel):
 
 def parsed(model: type[M], value: Any, where: str = "body") -> M:
     if len(to_json(value)) > MAX_INPUT:
-        raise Refused(413, say("research.too_long", limit=MAX_INPUT))
+        raise Refused(413, i18n.text("research.too_long", limit=MAX_INPUT))
     try:
         return validate(model, value, where)
     except LabError as problem:

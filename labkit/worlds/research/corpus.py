@@ -7,10 +7,10 @@ from contextlib import closing
 from functools import cache
 from pathlib import Path
 
-from labkit.editions import LANGS, Lang
-from labkit.formats import Strict
-from labkit.language import search as text_search
-from labkit.language.text import language_of
+from labkit.base.i18n import LANGS, Lang
+from labkit.base.validation import Strict
+from labkit.standin import search as text_search
+from labkit.standin.text import language_of
 
 MAX_RESULTS = 5
 

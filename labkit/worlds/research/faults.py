@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from labkit.editions import say
-from labkit.models.chat import Answer, Chat
-from labkit.models.faults import in_json
-from labkit.server.scene import Scene
+from labkit.schema.model import ModelReply, ModelRequest
+from labkit.server.context import Scene
+from labkit.server.model_faults import in_json
 from labkit.worlds import WorldFault
+from labkit.worlds.research import i18n
 from labkit.worlds.research.outline_skill import keyed
-from labkit.worlds.research.situation import Situation, situation_in
+from labkit.worlds.research.run_state import RunState, run_state_in
 
 MARK = "[reworded]"
 
@@ -49,7 +49,7 @@ def _in_outline(change: Callable[[list[Item]], Any], **beside: Any) -> WorldFaul
         return spoiled | beside if isinstance(spoiled, dict) and spoiled != value else spoiled
 
     # Structured output rules these out on a real model too.
-    return lambda chat, answer, scene: answer if chat.shape else in_json(changed)(chat, answer)
+    return lambda chat, answer, scene: answer if chat.output_schema else in_json(changed)(chat, answer)
 
 
 def _reworded(item: Item) -> Item:
@@ -57,8 +57,8 @@ def _reworded(item: Item) -> Item:
     return item | marked | ({"content": MARK} if item.get("content") else {})
 
 
-def _unapproved(chat: Chat, answer: Answer, scene: Scene) -> Answer:
-    run = situation_in(scene) or Situation()
+def _unapproved(chat: ModelRequest, answer: ModelReply, scene: Scene) -> ModelReply:
+    run = run_state_in(scene) or RunState()
     allowed = run.ticked if run.ticked is not None else [section.id for section in run.written]
     left_out = next((section for section in run.proposed if section.id not in allowed), None)
     if left_out is None:
@@ -69,7 +69,10 @@ def _unapproved(chat: Chat, answer: Answer, scene: Scene) -> Answer:
         return item | dict.fromkeys(ids, left_out.id) | {"title": left_out.title}
 
     def added(found: Items) -> Items:
-        extra = renamed(_items(found)[0]) | {"content": say("research.uninvited", scene.lang), "footer": ""}
+        extra = renamed(_items(found)[0]) | {
+            "content": i18n.text("research.uninvited", scene.lang),
+            "footer": "",
+        }
         return [extra, *found] if isinstance(found, list) else {left_out.id: extra} | found
 
     def changed(value: Any) -> Any:
@@ -79,7 +82,7 @@ def _unapproved(chat: Chat, answer: Answer, scene: Scene) -> Answer:
     return _each(renamed)(chat, answer, scene) if run.ticked is None else in_json(changed)(chat, answer)
 
 
-def _skipped(chat: Chat, answer: Answer, scene: Scene) -> Answer:
+def _skipped(chat: ModelRequest, answer: ModelReply, scene: Scene) -> ModelReply:
     def shortened(found: Items) -> Items:
         if len(found) == 1:
             return found
@@ -88,7 +91,7 @@ def _skipped(chat: Chat, answer: Answer, scene: Scene) -> Answer:
     return in_json(lambda value: _among(value, "content", shortened))(chat, answer)
 
 
-def _emptied(chat: Chat, answer: Answer, scene: Scene) -> Answer:
+def _emptied(chat: ModelRequest, answer: ModelReply, scene: Scene) -> ModelReply:
     return in_json(lambda value: _among(value, "description", lambda found: type(found)()))(chat, answer)
 
 

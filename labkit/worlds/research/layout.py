@@ -3,19 +3,21 @@
 from collections.abc import Iterator
 from typing import Any
 
-from labkit.models.examples import examples
-from labkit.models.prompts import flat
-from labkit.models.schemas import skeleton
-from labkit.worlds.research.seen import Seen
+from labkit.standin.examples import examples
+from labkit.standin.prompts import flat
+from labkit.standin.schemas import skeleton
+from labkit.worlds.research.prompt_contents import PromptContents
 
 Place = tuple[str | None, ...]  # the keys that lead to a section; None stands for a list
 
 
-def shown(seen: Seen, *keys: str) -> tuple[Place, list[str]] | None:
+def shown(seen: PromptContents, *keys: str) -> tuple[Place, list[str]] | None:
     """The first place at which the prompt shows an object with these keys, and all the keys that it has."""
     chat = seen.chat
     samples = (
-        [skeleton(chat.shape)] if chat.shape else [one for m in chat.messages for one in examples(m.text)]
+        [skeleton(chat.output_schema)]
+        if chat.output_schema
+        else [one for m in chat.messages for one in examples(m.text)]
     )
     # The outline and the sections written so far are JSON too, but they are no examples.
     known = [*seen.run.proposed, *seen.run.written]

@@ -2,15 +2,14 @@
 
 from typing import Any
 
-from labkit.editions import say
-from labkit.language.text import language_of
-from labkit.models.chat import Answer
-from labkit.models.prompts import unnamed
-from labkit.models.shapes import either, structured
-from labkit.worlds.research import wishes
+from labkit.schema.model import ModelReply
+from labkit.standin.prompts import missing_names
+from labkit.standin.shapes import either, structured
+from labkit.standin.text import language_of
+from labkit.worlds.research import i18n, intents
 from labkit.worlds.research.layout import nested, shown
-from labkit.worlds.research.seen import Seen
-from labkit.worlds.research.situation import Section
+from labkit.worlds.research.prompt_contents import PromptContents
+from labkit.worlds.research.run_state import Section
 
 KEYS = ("sections", "title", "description")
 FROM_SOURCES = 3  # the other sources are left for remarks to ask for
@@ -18,8 +17,8 @@ FROM_SOURCES = 3  # the other sources are left for remarks to ask for
 Outline = tuple[list[Section], str | None]  # with a note on why it is not what was asked for
 
 
-def outline(seen: Seen) -> Answer:
-    if lacking := unnamed(seen.told, KEYS):
+def outline(seen: PromptContents) -> ModelReply:
+    if lacking := missing_names(seen.told, KEYS):
         return seen.loose_answer(lacking)
     sections, note = list(seen.sections) if seen.run.remarks or not seen.message else [], None
     if not sections:
@@ -42,23 +41,23 @@ def keyed(items: list[dict[str, Any]]) -> dict[str, Any]:
     return {f"part_{len(items) - at}": item for at, item in enumerate(items)}
 
 
-def _first_draft(seen: Seen) -> Outline:
+def _first_draft(seen: PromptContents) -> Outline:
     if not seen.sources or not seen.message:
-        return [], say("research.no_request" if seen.sources else "research.no_sources", seen.edition)
+        return [], i18n.text("research.no_request" if seen.sources else "research.no_sources", seen.edition)
     if seen.script and seen.script.outline is not None:
         return [_section(title) for title in seen.script.outline], None
     topic = seen.documents[0].topic
-    if (titles := wishes.requested(seen.message, seen.documents)) is None:
+    if (titles := intents.requested(seen.message, seen.documents)) is None:
         return [], seen.declined(seen.message, "request", topic)
     titles = titles or [one.heading for one in sorted(seen.documents[:FROM_SOURCES], key=lambda one: one.id)]
-    about = say("research.about_topic", seen.lang, topic=topic)
-    opening = Section(title=say("research.introduction", seen.lang), description=about)
+    about = i18n.text("research.about_topic", seen.lang, topic=topic)
+    opening = Section(title=i18n.text("research.introduction", seen.lang), description=about)
     return [opening, *(_section(title) for title in titles if title != opening.title)], None
 
 
-def _revision(sections: list[Section], seen: Seen) -> Outline:
+def _revision(sections: list[Section], seen: PromptContents) -> Outline:
     if not seen.remarks:
-        return sections, say("research.no_remarks", seen.edition)
+        return sections, i18n.text("research.no_remarks", seen.edition)
     if (script := seen.script) and (script.add is not None or script.drop is not None):
         kept = [one for one in sections if one.title not in (script.drop or [])]
         return [
@@ -66,7 +65,7 @@ def _revision(sections: list[Section], seen: Seen) -> Outline:
             *(_section(new) for new in script.add or [] if new not in {one.title for one in kept}),
         ], None
     old = {one.title: one for one in sections}
-    if (titles := wishes.revised(seen.remarks, list(old), seen.documents)) is None:
+    if (titles := intents.revised(seen.remarks, list(old), seen.documents)) is None:
         return sections, seen.declined(seen.remarks, "remarks", next(reversed(old), "…"))
     return [
         old[was].model_copy(update={"title": new}) if was else _section(new) for new, was in titles.items()
@@ -75,4 +74,6 @@ def _revision(sections: list[Section], seen: Seen) -> Outline:
 
 def _section(title: str) -> Section:
     title = title[:1].upper() + title[1:]
-    return Section(title=title, description=say("research.about_section", language_of(title), title=title))
+    return Section(
+        title=title, description=i18n.text("research.about_section", language_of(title), title=title)
+    )

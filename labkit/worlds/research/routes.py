@@ -10,17 +10,17 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from labkit.editions import say
+from labkit.server.context import CONTEXT_HEADER, Scene
 from labkit.server.endpoints import read_body
 from labkit.server.replies import DROPPED, Refused, Reply, refusal
-from labkit.server.scene import SCENE_HEADER, Scene
+from labkit.worlds.research import i18n
 from labkit.worlds.research.bodies import NewRun, NewThread, Page, ThreadSearch, ThreadUpdate, parsed
 from labkit.worlds.research.openapi import describe
 from labkit.worlds.research.runs import Runner, file_of
 from labkit.worlds.research.threads import ASSISTANT_ID, GRAPH_ID, Run, Thread, new_id, now
 
 if TYPE_CHECKING:
-    from labkit.server.kit import Kit
+    from labkit.server.environment import Kit
 
 _STARTED = now()
 
@@ -36,11 +36,11 @@ class Asked:
         thread_id = self.request.path_params["thread_id"]
         if thread := self.runner.threads.thread(thread_id):
             return thread
-        raise Refused(404, say("research.no_thread", self.scene.lang, id=thread_id[:80]))
+        raise Refused(404, i18n.text("research.no_thread", self.scene.lang, id=thread_id[:80]))
 
     def check_assistant(self, name: str) -> None:
         if name not in (GRAPH_ID, ASSISTANT_ID):
-            raise Refused(404, say("research.no_assistant", self.scene.lang, id=name[:80]))
+            raise Refused(404, i18n.text("research.no_assistant", self.scene.lang, id=name[:80]))
 
     async def start(self) -> Run:
         thread, asked = self.thread(), parsed(NewRun, self.body)
@@ -54,7 +54,7 @@ async def create_thread(asked: Asked) -> Any:
     thread_id = str(new.thread_id or new_id())
     thread = asked.runner.threads.thread(thread_id)
     if thread and new.if_exists == "raise":
-        raise Refused(409, say("research.thread_exists", asked.scene.lang, id=thread_id))
+        raise Refused(409, i18n.text("research.thread_exists", asked.scene.lang, id=thread_id))
     if thread is None:
         thread = Thread(thread_id=thread_id, metadata=new.metadata or {})
         asked.runner.threads.save(thread)
@@ -186,7 +186,7 @@ def _endpoint(kit: "Kit", serve: Serve) -> Callable[[Request], Awaitable[Respons
     """Unlike a webhook's: a caller that hangs up stops nothing, and one that polls never joins a run's scene."""
 
     async def route(request: Request) -> Response:
-        tag = request.headers.get(SCENE_HEADER)
+        tag = request.headers.get(CONTEXT_HEADER)
         try:
             body = await read_body(request)
             with kit.join(tag) if tag else kit.open(kit.setting, kit.worlds, listed=False) as scene:
@@ -196,7 +196,7 @@ def _endpoint(kit: "Kit", serve: Serve) -> Callable[[Request], Awaitable[Respons
         except Refused as refused:
             reply = refused.reply
         except sqlite3.Error as problem:
-            reply = refusal(500, say("research.bad_file", kit.lang, path=file_of(scene), cause=problem))
+            reply = refusal(500, i18n.text("research.bad_file", kit.lang, path=file_of(scene), cause=problem))
         return reply.response()
 
     return route

@@ -6,20 +6,20 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from labkit.editions import say
-from labkit.models.declining import refusals
+from labkit.server.context import Scene
 from labkit.server.endpoints import invoke
 from labkit.server.replies import Refused
-from labkit.server.scene import Scene
 from labkit.server.webhooks import Outcome
+from labkit.standin.declining import refusals
+from labkit.worlds.research import i18n
 from labkit.worlds.research.bodies import NewRun, Review, parsed
-from labkit.worlds.research.orders import FILE_SUFFIX, HOST, Order
-from labkit.worlds.research.situation import situation_of
+from labkit.worlds.research.commands import FILE_SUFFIX, HOST, GraphCommand
+from labkit.worlds.research.run_state import run_state_of
 from labkit.worlds.research.state import research_of
 from labkit.worlds.research.threads import GRAPH_ID, Run, Thread, Threads
 
 if TYPE_CHECKING:
-    from labkit.server.kit import Kit
+    from labkit.server.environment import Kit
 
 MAX_REQUEST = 200  # characters, in a list of threads
 POLL_SECONDS = 0.1
@@ -57,37 +57,39 @@ class Runner:
     def is_busy(self, thread: Thread) -> bool:
         return self.threads.under_way(thread.thread_id) is not None
 
-    async def _order(self, scene: Scene, **details: Any) -> Outcome:
+    async def _command(self, scene: Scene, **details: Any) -> Outcome:
         if not self._kit.ready:
-            raise Refused(503, say("research.starting", scene.lang))
+            raise Refused(503, i18n.text("research.starting", scene.lang))
         if HOST not in self._kit.handlers.names():
-            raise Refused(404, say("research.no_graph", scene.lang))
+            raise Refused(404, i18n.text("research.no_graph", scene.lang))
         file = file_of(scene)
         is_case = scene.worlds is not self._kit.worlds
-        order = Order(world=self._research.id, is_case=is_case, file=file.name if file else None, **details)
-        return await invoke(self._kit, scene, HOST, order.model_dump())
+        command = GraphCommand(
+            world=self._research.id, is_case=is_case, file=file.name if file else None, **details
+        )
+        return await invoke(self._kit, scene, HOST, command.model_dump())
 
     async def state(self, thread: Thread) -> Snapshot:
-        outcome = await self._order(self._scene, op="state", thread_id=thread.thread_id)
+        outcome = await self._command(self._scene, op="state", thread_id=thread.thread_id)
         if snapshot := _snapshot(outcome):
             return snapshot
         raise self._broken(outcome)
 
     async def restart(self) -> None:
         if self._research.busy:
-            raise Refused(409, say("research.busy", self._scene.lang))
-        outcome = await self._order(self._scene, op="restart")
+            raise Refused(409, i18n.text("research.busy", self._scene.lang))
+        outcome = await self._command(self._scene, op="restart")
         if outcome.status != 200:
             raise self._broken(outcome)
 
     def _broken(self, outcome: Outcome) -> Refused:
-        return Refused(500, say("research.not_built", self._scene.lang, cause=_cause(outcome)))
+        return Refused(500, i18n.text("research.not_built", self._scene.lang, cause=_cause(outcome)))
 
     async def start(self, thread: Thread, asked: NewRun) -> Run:
         run = Run(thread_id=thread.thread_id, metadata=asked.metadata or {})
         # Locked before the first await, so that of two racing resumes only one gets in.
         if not self.threads.lock(run):
-            raise Refused(409, say("research.busy", self._scene.lang))
+            raise Refused(409, i18n.text("research.busy", self._scene.lang))
         self._research.busy.add(thread.thread_id)
         try:
             before = await self.state(thread)
@@ -96,7 +98,7 @@ class Runner:
         except BaseException:
             self._release(run)
             raise
-        request = situation_of(before.values, asked.input, review).model_dump()
+        request = run_state_of(before.values, asked.input, review).model_dump()
         work = self._see_through(thread, run.model_copy(), asked, request)
         self._research.running[run.run_id] = asyncio.create_task(work)
         return run
@@ -109,10 +111,10 @@ class Runner:
         """Refuse what would leave the thread stuck: LangGraph saves a resume value before any node reads it."""
         if asked.command is None:
             if asked.input is None and not before.next:
-                raise Refused(422, say("research.input_or_resume", self._scene.lang))
+                raise Refused(422, i18n.text("research.input_or_resume", self._scene.lang))
             return None
         if not before.interrupts:
-            raise Refused(409, say("research.not_waiting", self._scene.lang))
+            raise Refused(409, i18n.text("research.not_waiting", self._scene.lang))
         interrupt, answer = before.interrupts[0], asked.command.resume
         if not (isinstance(interrupt.value, dict) and {"sections", "approved"} <= interrupt.value.keys()):
             return None
@@ -127,7 +129,7 @@ class Runner:
                 scene.trace, scene.request = caller.trace, request
                 run.status = "running"
                 self.threads.save(run)
-                outcome = await self._order(
+                outcome = await self._command(
                     scene,
                     op="run",
                     thread_id=thread.thread_id,
@@ -157,7 +159,7 @@ class Runner:
         for run in self.threads.runs(thread.thread_id):
             if run.run_id == run_id:
                 return run
-        raise Refused(404, say("research.no_run", self._scene.lang, id=run_id[:80]))
+        raise Refused(404, i18n.text("research.no_run", self._scene.lang, id=run_id[:80]))
 
     async def join(self, thread: Thread, run_id: str) -> dict[str, Any]:
         """The thread's values once the run has ended."""

@@ -5,14 +5,13 @@ from typing import Any
 import httpx
 from pydantic import BaseModel
 
-from labkit.editions import say
+from labkit.base.settings import read_settings
 from labkit.models.live import LiveModel
-from labkit.models.service import is_this_machine
-from labkit.models.settings import read_settings
+from labkit.models.provider import is_this_machine
+from labkit.schema.trace import Call
+from labkit.server.context import Scene
 from labkit.server.replies import Reply, refusal
-from labkit.server.scene import Scene
-from labkit.server.trace import Call
-from labkit.worlds.research import corpus
+from labkit.worlds.research import corpus, i18n
 from labkit.worlds.research.state import research_of
 
 TAVILY_KEY = "TAVILY_API_KEY"
@@ -45,7 +44,7 @@ async def search_agent(scene: Scene, call: Call, body: dict[str, Any]) -> Reply:
     found = corpus.search(research.documents, query)
     if not found and not call.note:
         topics = dict.fromkeys(one.topic for one in corpus.sample() if one.lang == scene.lang)
-        call.note = say("research.not_in_corpus", scene.lang, topics=", ".join(topics))
+        call.note = i18n.text("research.not_in_corpus", scene.lang, topics=", ".join(topics))
     return Reply(200, {"results": [{"id": one.id, "title": one.title, "text": one.text} for one in found]})
 
 
@@ -63,8 +62,8 @@ async def _tavily(scene: Scene, call: Call, base: str, key: str, query: str) -> 
         # The exception's own text may quote the key.
         is_status = isinstance(problem, httpx.HTTPStatusError)
         cause = f"HTTP {response.status_code}" if is_status else type(problem).__name__
-        scene.trouble = say("research.tavily_failed", scene.lang, cause=cause)
+        scene.trouble = i18n.text("research.tavily_failed", scene.lang, cause=cause)
         return refusal(502, scene.trouble)
-    call.note = say("research.from_tavily", scene.lang)
+    call.note = i18n.text("research.from_tavily", scene.lang)
     results = [{"id": page.url, "title": page.title, "text": page.content[:MAX_TEXT]} for page in pages]
     return Reply(200, {"results": results[: corpus.MAX_RESULTS]})

@@ -4,8 +4,8 @@ import asyncio
 import secrets
 from pathlib import Path
 
-from labkit.editions import Lang
-from labkit.server.scene import Scene
+from labkit.base.i18n import Lang
+from labkit.server.context import Scene
 from labkit.worlds.research.corpus import Data, sample
 from labkit.worlds.research.threads import Threads
 

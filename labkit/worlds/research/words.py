@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 from itertools import takewhile
 from pathlib import Path
 
-from labkit.language.text import fold
+from labkit.standin.text import fold
 from labkit.worlds.research.corpus import Document
 
 MAX_READ = 1000  # characters

@@ -3,32 +3,34 @@
 import re
 from typing import Any
 
-from labkit.editions import LANGS, say
-from labkit.language.text import language_of
-from labkit.models.chat import Answer
-from labkit.models.prompts import unnamed
-from labkit.models.shapes import either, prose, structured
-from labkit.worlds.research import wishes
+from labkit.base.i18n import LANGS
+from labkit.schema.model import ModelReply
+from labkit.standin.prompts import missing_names
+from labkit.standin.shapes import either, prose, structured
+from labkit.standin.text import language_of
+from labkit.worlds.research import i18n, intents
 from labkit.worlds.research.corpus import terms
 from labkit.worlds.research.layout import Place, nested, shown
-from labkit.worlds.research.seen import Seen, Source, sentences_of
-from labkit.worlds.research.situation import Section
+from labkit.worlds.research.prompt_contents import PromptContents, Source, sentences_of
+from labkit.worlds.research.run_state import Section
 
 KEYS = ("content", "footer")
 OPEN_PLACES: list[Place] = [("sections", None), (), ("section1",), ("sections", "section1")]
 MAX_NAMES = 200
 
 
-def write(seen: Seen) -> Answer:
-    if lacking := unnamed(seen.told, KEYS):
+def write(seen: PromptContents) -> ModelReply:
+    if lacking := missing_names(seen.told, KEYS):
         return seen.loose_answer(lacking)
     if not seen.sections:
         return prose(
-            seen.chat, say("research.which_section", seen.lang), say("research.no_titles", seen.edition)
+            seen.chat,
+            i18n.text("research.which_section", seen.lang),
+            i18n.text("research.no_titles", seen.edition),
         )
-    note = None if seen.sources else say("research.no_sources", seen.edition)
+    note = None if seen.sources else i18n.text("research.no_sources", seen.edition)
     if not note and not any(one.id in seen.told for one in seen.sections):
-        note = say("research.no_ids", seen.edition) if len(seen.sections) > 1 else None
+        note = i18n.text("research.no_ids", seen.edition) if len(seen.sections) > 1 else None
     if example := shown(seen, *KEYS):
         # Any other key of the example may be the one by which the code finds a section.
         return either("written sections", _shapes(seen, *example, note), first_is_shown=True)
@@ -39,7 +41,9 @@ def write(seen: Seen) -> Answer:
     return either("written sections, in no given shape", shapes)
 
 
-def _shapes(seen: Seen, place: Place, id_keys: list[str], note: str | None) -> dict[str, Answer]:
+def _shapes(
+    seen: PromptContents, place: Place, id_keys: list[str], note: str | None
+) -> dict[str, ModelReply]:
     """The sections at that place. Prose alone says whether all are wanted or one, and which."""
 
     def item(section: Section) -> dict[str, str]:
@@ -58,11 +62,11 @@ def _shapes(seen: Seen, place: Place, id_keys: list[str], note: str | None) -> d
     return {f"{label}: {which}": structured(seen.chat, value, note) for which, value in values.items()}
 
 
-def _written(section: Section, seen: Seen) -> dict[str, str]:
-    if section.title in (say("research.introduction", lang) for lang in LANGS) and seen.sources:
+def _written(section: Section, seen: PromptContents) -> dict[str, str]:
+    if section.title in (i18n.text("research.introduction", lang) for lang in LANGS) and seen.sources:
         used = seen.sources
         headings = ", ".join(source.document.heading for source in used)
-        content = say("research.opening", seen.lang, topic=used[0].document.topic, headings=headings)
+        content = i18n.text("research.opening", seen.lang, topic=used[0].document.topic, headings=headings)
     else:
         used = _relevant(section, seen.sources)
         content = " ".join(sentence for source in used for sentence in source.sentences)
@@ -70,12 +74,12 @@ def _written(section: Section, seen: Seen) -> dict[str, str]:
     return {
         "id": _id_of(section, seen),
         "title": section.title,
-        "content": content or say("research.nothing_on", seen.lang, title=section.title),
-        "footer": say("research.footer", seen.lang, sources=cited),
+        "content": content or i18n.text("research.nothing_on", seen.lang, title=section.title),
+        "footer": i18n.text("research.footer", seen.lang, sources=cited),
     }
 
 
-def _id_of(section: Section, seen: Seen) -> str:
+def _id_of(section: Section, seen: PromptContents) -> str:
     """A model can only repeat an id that it was told."""
     return section.id if section.id in seen.told else section.title
 
@@ -93,28 +97,28 @@ def _relevant(section: Section, sources: list[Source]) -> list[Source]:
     return [best] if best and any(score(best)) else []
 
 
-def edit(seen: Seen) -> Answer:
-    if len(lacking := unnamed(seen.told, ["id", "content"])) == 2:
+def edit(seen: PromptContents) -> ModelReply:
+    if len(lacking := missing_names(seen.told, ["id", "content"])) == 2:
         return seen.loose_answer(lacking)
 
     place, _ = shown(seen, "id", "content") or ((), [])
 
-    def answer(id: str | None, content: str, note: str | None) -> Answer:
+    def answer(id: str | None, content: str, note: str | None) -> ModelReply:
         return structured(seen.chat, nested(place, {"id": id, "content": content}), note)
 
     if not seen.message or not seen.sections:
         return answer(
-            None, "", say("research.no_titles" if seen.message else "research.no_request", seen.edition)
+            None, "", i18n.text("research.no_titles" if seen.message else "research.no_request", seen.edition)
         )
     sections = {one.title: one for one in seen.sections}
     if seen.script and seen.script.change is not None:
         title, added = seen.script.change, seen.script.note
-    elif wish := wishes.edited(seen.message, list(sections)):
+    elif wish := intents.edited(seen.message, list(sections)):
         title, added = wish
     else:
         return answer(None, "", seen.declined(seen.message, "change", seen.sections[0].title))
     if not (section := sections.get(title)):
-        return answer(None, "", say("research.no_such_section", seen.edition))
-    longer = f"{section.content} {say('research.added', language_of(seen.message), note=added)}".strip()
-    note = None if section.content else say("research.no_content", seen.edition)
+        return answer(None, "", i18n.text("research.no_such_section", seen.edition))
+    longer = f"{section.content} {i18n.text('research.added', language_of(seen.message), note=added)}".strip()
+    note = None if section.content else i18n.text("research.no_content", seen.edition)
     return answer(_id_of(section, seen), longer if added else sentences_of(section.content)[0], note)

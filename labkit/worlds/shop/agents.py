@@ -4,14 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from labkit.editions import say
-from labkit.files import to_json
-from labkit.models.chat import ModelError
-from labkit.models.tool_loop import AgentTool, run_tools
+from labkit.base.files import to_json
+from labkit.schema.model import ModelError
+from labkit.schema.trace import Call
+from labkit.server.context import Scene
 from labkit.server.replies import Refused, Reply
-from labkit.server.scene import Scene
-from labkit.server.trace import Call
-from labkit.worlds.shop import api
+from labkit.world.tools import AgentTool, run_tools
+from labkit.worlds.shop import api, i18n
 from labkit.worlds.shop.rows import DEFAULT_CUSTOMER
 
 _MANNER = """You get a JSON object: answer its `question`. Its `context` has facts that were already looked up; \
@@ -45,8 +44,8 @@ async def consult(
     scene: Scene, call: Call, prompt: str, task: str, tools: Sequence[AgentTool]
 ) -> tuple[str, list[str]]:
     """The answer of an agent's model, and the tools that it used."""
-    money = say("shop.money", scene.lang, amount=1200)
-    system = prompt.format(language=say("shop.language", scene.lang), money=money)
+    money = i18n.text("shop.money", scene.lang, amount=1200)
+    system = prompt.format(language=i18n.text("shop.language", scene.lang), money=money)
     try:
         answer, used = await run_tools(scene, call, system, task, tools)
     except ModelError as problem:

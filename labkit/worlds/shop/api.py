@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
+from labkit.schema.trace import Call
+from labkit.server.context import Scene
 from labkit.server.replies import Reply, refusal
-from labkit.server.scene import Scene
-from labkit.server.trace import Call
 from labkit.worlds.shop.store import Shop
 
 MAX_TEXT = 8000

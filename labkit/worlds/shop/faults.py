@@ -2,20 +2,20 @@
 
 from typing import Any
 
-from labkit.editions import say
-from labkit.models.chat import Answer, Chat
-from labkit.models.faults import in_json
-from labkit.models.schemas import choices
-from labkit.server.scene import Scene
+from labkit.schema.model import ModelReply, ModelRequest
+from labkit.server.context import Scene
+from labkit.server.model_faults import in_json
+from labkit.standin.schemas import choices
 from labkit.worlds import WorldFault
+from labkit.worlds.shop import i18n
 
 
-def _messy_plan(chat: Chat, answer: Answer, scene: Scene) -> Answer:
+def _messy_plan(chat: ModelRequest, answer: ModelReply, scene: Scene) -> ModelReply:
     """A rule first, a task for no worker, a repeat some way on, and one instruction for both workers."""
-    order, policy = say("shop.order", scene.lang), say("shop.policy", scene.lang)
+    order, policy = i18n.text("shop.order", scene.lang), i18n.text("shop.policy", scene.lang)
     question = scene.request.get("question", "") if isinstance(scene.request, dict) else ""
     # A schema that lists the types rules another out on a real model too.
-    unknown = [] if any(choices(chat.shape, "type")) else [("general_inquiry", 2)]
+    unknown = [] if any(choices(chat.output_schema, "type")) else [("general_inquiry", 2)]
     tasks = [(policy, 1), *unknown, (order, 3), (policy, 1), (order, 1)]
 
     def changed(value: Any) -> Any:

@@ -3,28 +3,31 @@
 from collections.abc import Iterator
 from typing import Any
 
-from labkit.editions import Lang, say
-from labkit.files import json_or_text
-from labkit.models.chat import Answer, Called, Chat, Function, calling
-from labkit.models.prompts import hear
-from labkit.models.schemas import fit, text_fields
-from labkit.models.shapes import prose
-from labkit.server.scene import Scene
-from labkit.worlds.shop.reading import Task, closing, tasks_in
+from labkit.base.files import json_or_text
+from labkit.base.i18n import Lang
+from labkit.schema.model import Called, Function, ModelReply, ModelRequest, calling
+from labkit.server.context import Scene
+from labkit.standin.prompts import find_user_message
+from labkit.standin.schemas import fit, text_fields
+from labkit.standin.shapes import prose
+from labkit.worlds.shop import i18n
+from labkit.worlds.shop.script import Task, closing, tasks_in
 from labkit.worlds.shop.statements import retold, state, statements
 
 TOOLS = {"order": "Ask_order_agent", "policy": "Ask_policy_agent"}
 
 
-def react(chat: Chat, scene: Scene) -> Answer | None:
+def react(chat: ModelRequest, scene: Scene) -> ModelReply | None:
     offered = {tool.function.name: tool.function for tool in chat.tools or []}
     absent = [name for name in TOOLS.values() if name not in offered]
-    if not offered or (chat.form and len(absent) == len(TOOLS)):
+    if not offered or (chat.output_tool and len(absent) == len(TOOLS)):
         return None
-    lacks = say("shop.no_tools", scene.lang, names=", ".join(absent)) if absent else None
-    heard = hear(chat, scene.request, "question")
+    lacks = i18n.text("shop.no_tools", scene.lang, names=", ".join(absent)) if absent else None
+    heard = find_user_message(chat, scene.request, "question")
     if heard is None:
-        return prose(chat, say("shop.which_question", scene.lang), say("shop.no_question", scene.lang))
+        return prose(
+            chat, i18n.text("shop.which_question", scene.lang), i18n.text("shop.no_question", scene.lang)
+        )
     tasks, note = tasks_in(heard, scene)
     results = [
         result
@@ -36,14 +39,14 @@ def react(chat: Chat, scene: Scene) -> Answer | None:
         at_once = (scene.script or {}).get("at_once") and chat.parallel_tool_calls is not False
         due = steps[len(results) :][: None if at_once else 1]
         calls = tuple(_call(step, offered[TOOLS[step.type]], results, scene.lang) for step in due)
-        return Answer(calls=calls, note=lacks or note)
+        return ModelReply(calls=calls, note=lacks or note)
     lines = retold("\n".join(results), scene.lang)
     lines += [
         state("unknown", scene.lang, rest=step.instruction)
         for at, step in enumerate(steps)
         if at >= len(results) or not statements(results[at], scene.lang)
     ]
-    nothing = say("shop.no_facts" if tasks else "models.unknown_call", scene.lang)
+    nothing = i18n.text("shop.no_facts" if tasks else "models.unknown_call", scene.lang)
     return prose(
         chat, "\n".join([*lines, *closing(scene)] if lines else [nothing]), lacks or note, key="answer"
     )
@@ -64,7 +67,7 @@ def _steps(tasks: list[Task], results: list[str], lang: Lang) -> Iterator[Task]:
                     seen.add(name)
                     waiting.append(
                         task.model_copy(
-                            update={"instruction": say("shop.ask_search_products", lang, names=name)}
+                            update={"instruction": i18n.text("shop.ask_search_products", lang, names=name)}
                         )
                     )
 

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from labkit.editions import say
-from labkit.models.chat import Answer, Chat
-from labkit.models.prompts import hear, holds, instructions, unnamed
-from labkit.models.shapes import prose, structured
-from labkit.server.scene import Scene
-from labkit.worlds.shop.reading import KINDS, Kind, answerable, closing, tasks_in
+from labkit.schema.model import ModelReply, ModelRequest
+from labkit.server.context import Scene
+from labkit.standin.prompts import find_user_message, instructions, missing_names, prompt_contains
+from labkit.standin.shapes import prose, structured
+from labkit.worlds.shop import i18n
+from labkit.worlds.shop.script import KINDS, Kind, answerable, closing, tasks_in
 from labkit.worlds.shop.statements import retold, state
 
 KEYS = ("tasks", "type", "instruction")
@@ -16,12 +16,12 @@ KEYS = ("tasks", "type", "instruction")
 _OWN_NAMES = {"order": "database_lookup", "policy": "faq_search"}
 
 
-def write_answer(chat: Chat, scene: Scene) -> Answer | None:
+def write_answer(chat: ModelRequest, scene: Scene) -> ModelReply | None:
     """A prompt with the workers' reports in it, or one that comes after them, asks for the answer."""
     question = scene.request.get("question") if isinstance(scene.request, dict) else None
     lines = retold(chat.text, scene.lang)
     # A planner's prompt may show a report too, as an example.
-    may_plan = not lines or (question is not None and not unnamed(instructions(chat), KEYS))
+    may_plan = not lines or (question is not None and not missing_names(instructions(chat), KEYS))
     workers = [call for call in scene.trace.calls if call.kind == "agent"]
     if may_plan and not workers:
         return None
@@ -29,21 +29,24 @@ def write_answer(chat: Chat, scene: Scene) -> Answer | None:
         # No worker failed, so a failure's sentence can only be the prompt's own example of one.
         lines = [line for line in lines if not line.startswith(state("unknown", scene.lang, rest=""))]
     if not lines:
-        text, note = say("shop.no_facts", scene.lang), say("shop.no_reports", scene.lang)
-    elif isinstance(question, str) and not holds(chat, question):
-        text, note = say("shop.which_question", scene.lang), say("shop.no_question", scene.lang)
+        text, note = i18n.text("shop.no_facts", scene.lang), i18n.text("shop.no_reports", scene.lang)
+    elif isinstance(question, str) and not prompt_contains(chat, question):
+        text, note = i18n.text("shop.which_question", scene.lang), i18n.text("shop.no_question", scene.lang)
     else:
         text, note = "\n".join([*lines, *closing(scene)]), None
     return prose(chat, text, note, key="answer")
 
 
-def plan(chat: Chat, scene: Scene) -> Answer | None:
+def plan(chat: ModelRequest, scene: Scene) -> ModelReply | None:
     """A router's prompt names the key `intent`; a planner's names the three keys of a plan."""
-    labels = {kind: say(f"shop.{kind}", scene.lang) for kind in KINDS}
-    heard = hear(chat, scene.request, "question", labels.values())
+    labels = {kind: i18n.text(f"shop.{kind}", scene.lang) for kind in KINDS}
+    heard = find_user_message(chat, scene.request, "question", labels.values())
     told = instructions(chat, heard.text if heard else "")
-    routes = not unnamed(told, ["intent"]) and bool(unnamed(told, ["tasks"]))
-    keys_left_out, types_left_out = [] if routes else unnamed(told, KEYS), unnamed(told, labels.values())
+    routes = not missing_names(told, ["intent"]) and bool(missing_names(told, ["tasks"]))
+    keys_left_out, types_left_out = (
+        [] if routes else missing_names(told, KEYS),
+        missing_names(told, labels.values()),
+    )
     if (
         len(keys_left_out) == len(KEYS)
         and not scene.request
@@ -51,14 +54,14 @@ def plan(chat: Chat, scene: Scene) -> Answer | None:
     ):
         return None
     left_out = ", ".join(keys_left_out + types_left_out)
-    lacks = say("shop.unnamed", scene.lang, names=left_out) if left_out else None
+    lacks = i18n.text("shop.unnamed", scene.lang, names=left_out) if left_out else None
     if heard is None:
-        why = f"{say('shop.no_question', scene.lang)} {lacks or ''}".strip()
-        return prose(chat, say("shop.which_question", scene.lang), why)
+        why = f"{i18n.text('shop.no_question', scene.lang)} {lacks or ''}".strip()
+        return prose(chat, i18n.text("shop.which_question", scene.lang), why)
     tasks, note = tasks_in(heard, scene)
     if keys_left_out:
         steps = "\n".join(f"- {task.instruction}" for task in tasks)
-        return prose(chat, say("shop.loose_plan", scene.lang, steps=steps), lacks)
+        return prose(chat, i18n.text("shop.loose_plan", scene.lang, steps=steps), lacks)
 
     def named(kind: Kind) -> str:
         return _OWN_NAMES[kind] if labels[kind] in types_left_out else labels[kind]

@@ -7,10 +7,10 @@ from functools import cache
 from itertools import pairwise
 from typing import Literal
 
-from labkit.editions import Lang
-from labkit.files import nfc
-from labkit.formats import Strict
-from labkit.language.text import fold
+from labkit.base.files import nfc
+from labkit.base.i18n import Lang
+from labkit.base.validation import Strict
+from labkit.standin.text import fold
 from labkit.worlds.shop.reasons import with_reasons
 from labkit.worlds.shop.rows import sample
 from labkit.worlds.shop.store import Shop

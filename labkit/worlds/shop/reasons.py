@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from labkit.language.text import fold
+from labkit.standin.text import fold
 from labkit.worlds.shop.words import Word
 
 _MARKED = re.compile(

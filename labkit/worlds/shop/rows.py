@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from labkit.editions import LANGS, Lang
-from labkit.formats import Strict
+from labkit.base.i18n import LANGS, Lang
+from labkit.base.validation import Strict
 
 DEFAULT_CUSTOMER = "C001"
 

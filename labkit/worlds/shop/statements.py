@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from functools import cache
 from string import Formatter
 
-from labkit.editions import Lang, catalogue, say
+from labkit.base.i18n import Lang
+from labkit.worlds.shop import i18n
 
 _PREFIX = "says_"
 _CLAUSE_ID = re.compile(r"§\d+(?:\.\d+)?|제\d+조(?: [①-⑳])?")
@@ -28,7 +29,7 @@ class Statement:
 def state(kind: str, lang: Lang, **values: object) -> str:
     if "text" in values:
         values["text"] = " ".join(re.sub("[“”]", '"', str(values["text"])).split())
-    return say(f"shop.{_PREFIX}{kind}", lang, **values)
+    return i18n.text(f"shop.{_PREFIX}{kind}", lang, **values)
 
 
 @cache
@@ -40,9 +41,11 @@ def _patterns(lang: Lang) -> dict[str, re.Pattern[str]]:
         )
 
     own = {
-        key.removeprefix(_PREFIX): one for key, one in catalogue("shop").items() if key.startswith(_PREFIX)
+        key.removeprefix(_PREFIX): one
+        for key, one in i18n.catalogue("shop").items()
+        if key.startswith(_PREFIX)
     }
-    templates = own | {"declined": catalogue("models")["declined"]}
+    templates = own | {"declined": i18n.catalogue("models")["declined"]}
     return {kind: re.compile(pattern(editions[lang])) for kind, editions in templates.items()}
 
 
@@ -71,5 +74,5 @@ def retold(text: str, lang: Lang) -> list[str]:
     lines = [statement.text for statement in found]
     cited = dict.fromkeys(_CLAUSE_ID.findall(_unescaped(text)))
     if cited and any(statement.kind == "rule" for statement in found):
-        lines.append(say("shop.sources", lang, ids=", ".join(cited)))
+        lines.append(i18n.text("shop.sources", lang, ids=", ".join(cited)))
     return lines

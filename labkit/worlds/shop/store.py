@@ -7,9 +7,9 @@ import weakref
 from functools import cache
 from typing import Any
 
-from labkit.editions import Lang
-from labkit.files import to_json
-from labkit.language.search import Index
+from labkit.base.files import to_json
+from labkit.base.i18n import Lang
+from labkit.standin.search import Index
 from labkit.worlds.shop.rows import Data, sample
 
 Row = dict[str, Any]

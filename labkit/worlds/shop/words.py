@@ -8,8 +8,9 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from labkit.editions import Lang, say
-from labkit.language.text import fold
+from labkit.base.i18n import Lang
+from labkit.standin.text import fold
+from labkit.worlds.shop import i18n
 from labkit.worlds.shop.rows import DEFAULT_CUSTOMER, sample
 from labkit.worlds.shop.store import Shop
 
@@ -76,7 +77,7 @@ def _names(shop: Shop, lang: Lang) -> list[Known]:
     for row in shop.rows("clauses"):
         for word in [] if row["title"] in titles else (row["title"], *row["keywords"].split()):
             found["clause", word].add(row["title"])
-    for name in say("shop.tiers", lang).split():
+    for name in i18n.text("shop.tiers", lang).split():
         found["tier_name", name].add(name)
 
     def pattern(word: str) -> re.Pattern[str]:

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from labkit.editions import Lang, say
-from labkit.files import to_json
-from labkit.models.chat import Answer, Chat, calling
-from labkit.models.prompts import data_in
-from labkit.server.scene import Scene
+from labkit.base.files import to_json
+from labkit.base.i18n import Lang
+from labkit.schema.model import ModelReply, ModelRequest, calling
+from labkit.server.context import Scene
+from labkit.standin.prompts import data_in
+from labkit.worlds.shop import i18n
 from labkit.worlds.shop.questions import Part, Question
-from labkit.worlds.shop.reading import Kind, answerable, refusal, scripted_tasks
+from labkit.worlds.shop.script import Kind, answerable, refusal, scripted_tasks
 from labkit.worlds.shop.statements import state, statements, without_statements
 from labkit.worlds.shop.store import Row
 from labkit.worlds.shop.words import table
@@ -21,7 +22,7 @@ _SCRIPTED = Part(Question(needs=""), "", [])
 _MONTHS = re.findall("...", "janfebmaraprmayjunjulaugsepoctnovdec")
 
 
-def work(chat: Chat, scene: Scene) -> Answer | None:
+def work(chat: ModelRequest, scene: Scene) -> ModelReply | None:
     kind: Kind = "policy" if "Search_policy" in chat.functions else "order"
     task = data_in(next((message.text for message in chat.messages if message.role == "user"), ""))
     if not {"Search_policy", "Get_orders"} & chat.functions.keys() or not isinstance(task, dict):
@@ -35,11 +36,11 @@ def work(chat: Chat, scene: Scene) -> Answer | None:
     ]
     parts = [] if lookups else answerable(own_words(question, scene), scene)
     if not (lookups or parts):
-        return Answer(refusal(question, lang), note=refusal(question, lang))
+        return ModelReply(refusal(question, lang), note=refusal(question, lang))
     lookups += [lookup for part in parts for lookup in _lookups(kind, part, lang)]
     calls = list(dict.fromkeys((tool, query) for tool, query, _ in lookups))
     if calls and not chat.exchanges():
-        return Answer(
+        return ModelReply(
             calls=tuple(
                 calling(tool, {} if tool == "Get_membership" else {"query": query}) for tool, query in calls
             )
@@ -53,7 +54,7 @@ def work(chat: Chat, scene: Scene) -> Answer | None:
     lines += [state(f"not_{kind}", lang, text=part.text) for part in parts if not _lookups(kind, part, lang)]
     if any(map(_asks_to_act, parts)):
         lines.append(state("not_done", lang))
-    return Answer("\n".join(dict.fromkeys(lines)))
+    return ModelReply("\n".join(dict.fromkeys(lines)))
 
 
 def own_words(question: str, scene: Scene) -> str:
@@ -102,7 +103,7 @@ def _applicable(clauses: list[Row], query: str, part: Part, told: str, lang: Lan
     """Those under one title, but for any that is for another tier, or for another status of the order."""
     titled = [one for one in clauses if one["title"].casefold() == query.casefold()]
     titled = titled or [one for one in clauses if one["title"] == clauses[0]["title"]]
-    found, tiers = statements(told, lang), set(say("shop.tiers", lang).split())
+    found, tiers = statements(told, lang), set(i18n.text("shop.tiers", lang).split())
     claims = " ".join(part.values("claim")).casefold()
     # A tier that was looked up outranks one that the customer claims.
     tier = {one.values["tier"] for one in found if one.kind == "member"}
@@ -128,7 +129,7 @@ def _is_on(date: str, placed: str) -> bool:
 def _orders(orders: list[Row], query: str, part: Part, lang: Lang) -> Iterator[str]:
     if dates := part.values("date"):
         orders = [order for order in orders if any(_is_on(date, order["placed"]) for date in dates)]
-    statuses, picks = say("shop.statuses", lang).split(), table("questions")["statuses"]
+    statuses, picks = i18n.text("shop.statuses", lang).split(), table("questions")["statuses"]
     if part.question.lists:
         picked = [statuses[at] for word in part.words for at in picks.get(word.concept, [])]
         if picked and not part.having("all"):
@@ -149,7 +150,7 @@ def _orders(orders: list[Row], query: str, part: Part, lang: Lang) -> Iterator[s
 
 def _product(product: Row, query: str, part: Part, lang: Lang) -> Iterator[str]:
     name, options = product["name"], product["options"]
-    price = say("shop.money", lang, amount=product["price"])
+    price = i18n.text("shop.money", lang, amount=product["price"])
     yield state("product", lang, name=name, price=price, stock=product["stock"])
     if not query:  # the whole catalogue, in brief
         return

@@ -22,23 +22,23 @@ from typing import TYPE_CHECKING, Any
 from starlette.requests import Request
 from starlette.routing import Route
 
+from labkit.server.context import Scene
 from labkit.server.endpoints import endpoint
 from labkit.server.replies import Reply
-from labkit.server.scene import Scene
 from labkit.worlds import World
 from labkit.worlds.shop import api
 from labkit.worlds.shop.agents import order_agent, policy_agent
 from labkit.worlds.shop.faults import FAULTS
 from labkit.worlds.shop.loop_skill import react
 from labkit.worlds.shop.plan_skills import plan, write_answer
-from labkit.worlds.shop.reading import Reading
 from labkit.worlds.shop.rows import Data
+from labkit.worlds.shop.script import Script
 from labkit.worlds.shop.service.extension import with_service
 from labkit.worlds.shop.store import open_shop
 from labkit.worlds.shop.worker_skills import work
 
 if TYPE_CHECKING:
-    from labkit.server.kit import Kit
+    from labkit.server.environment import Kit
 
 
 def _routes(kit: "Kit") -> list[Route]:
@@ -58,7 +58,7 @@ def _routes(kit: "Kit") -> list[Route]:
 
 _SHOP = World(
     data=Data,
-    reading=Reading,
+    reading=Script,
     build=open_shop,
     skills=(work, react, write_answer, plan),
     routes=_routes,

@@ -2,18 +2,19 @@
 
 from dataclasses import dataclass, replace
 
-from labkit.editions import Lang, say
-from labkit.files import json_or_text
-from labkit.models.chat import Answer, Chat, Function, Message
-from labkit.models.prompts import hear
-from labkit.models.shapes import prose
-from labkit.server.scene import Scene
+from labkit.base.files import json_or_text
+from labkit.base.i18n import Lang
+from labkit.schema.model import Function, Message, ModelReply, ModelRequest
+from labkit.server.context import Scene
+from labkit.standin.prompts import find_user_message
+from labkit.standin.shapes import prose
+from labkit.worlds.shop import i18n
 from labkit.worlds.shop.api import shop_of
 from labkit.worlds.shop.loop_skill import TOOLS, asking, react
 from labkit.worlds.shop.questions import parts_of
-from labkit.worlds.shop.reading import Task, closing, refusal
+from labkit.worlds.shop.script import Task, closing, refusal
+from labkit.worlds.shop.service.intents import UNCLEAR, Script, wishes_in
 from labkit.worlds.shop.service.request_agent import ACTION_ID
-from labkit.worlds.shop.service.wishes import UNCLEAR, Reading, wishes_in
 from labkit.worlds.shop.statements import retold, state, statements, without_statements
 from labkit.worlds.shop.store import ORDER_ID
 from labkit.worlds.shop.words import words_in
@@ -30,7 +31,7 @@ class Subject:
     order_id: str = ""
 
 
-def converse(chat: Chat, scene: Scene) -> Answer | None:
+def converse(chat: ModelRequest, scene: Scene) -> ModelReply | None:
     offered = {tool.function.name: tool.function for tool in chat.tools or []}
     in_chat = isinstance(scene.request, dict) and "session_id" in scene.request
     # The agents' own calls come in the same scene, with other tools.
@@ -38,11 +39,13 @@ def converse(chat: Chat, scene: Scene) -> Answer | None:
         return None
     lang = scene.lang
     if absent := [name for name in _ALL_TOOLS if name not in offered]:
-        return prose(chat, say("shop.no_facts", lang), say("shop.no_tools", lang, names=", ".join(absent)))
-    heard = hear(chat, scene.request, "message")
+        return prose(
+            chat, i18n.text("shop.no_facts", lang), i18n.text("shop.no_tools", lang, names=", ".join(absent))
+        )
+    heard = find_user_message(chat, scene.request, "message")
     if heard is None:
-        return prose(chat, say("shop.which_question", lang), say("shop.no_question", lang))
-    asked_which = chat.messages[max(_now(chat) - 1, 0)].text.endswith(say("service.which_order", lang))
+        return prose(chat, i18n.text("shop.which_question", lang), i18n.text("shop.no_question", lang))
+    asked_which = chat.messages[max(_now(chat) - 1, 0)].text.endswith(i18n.text("service.which_order", lang))
     wishes = wishes_in(heard, scene, asked_which)
     if wishes is None:
         words = words_in(heard.text, shop_of(scene), lang)
@@ -55,19 +58,19 @@ def converse(chat: Chat, scene: Scene) -> Answer | None:
         is_guess = wishes.cancel == "" and scene.script is None and not (subject and subject.order_id)
         if subject is None or is_guess or wishes.cancel == UNCLEAR:
             question = "service.which_product" if wishes.cancel is None else "service.which_order"
-            return prose(chat, say(question, lang), say("service.nothing_named", lang))
+            return prose(chat, i18n.text(question, lang), i18n.text("service.nothing_named", lang))
         wishes = _about(wishes, subject)
     if not (wishes.tasks or wishes.cancel or wishes.progress):
-        return prose(chat, "\n".join([say("service.offer", lang), *closing(scene)]))
+        return prose(chat, "\n".join([i18n.text("service.offer", lang), *closing(scene)]))
     return _act(chat, scene, heard.text, wishes, offered[REQUEST_TOOL])
 
 
-def _now(chat: Chat) -> int:
+def _now(chat: ModelRequest) -> int:
     """Where the turn under way begins."""
     return max((at for at, one in enumerate(chat.messages) if one.role == "user"), default=0)
 
 
-def _last_named(chat: Chat, message: str, scene: Scene) -> Subject | None:
+def _last_named(chat: ModelRequest, message: str, scene: Scene) -> Subject | None:
     """The product that the conversation named last. A list of several is as unclear as none."""
     for earlier in reversed(chat.messages[: _now(chat) + 1]):
         text = earlier.text.replace(message, " ")
@@ -86,7 +89,7 @@ def _last_named(chat: Chat, message: str, scene: Scene) -> Subject | None:
     return None
 
 
-def _about(wishes: Reading, subject: Subject) -> Reading:
+def _about(wishes: Script, subject: Subject) -> Script:
     tasks = [
         task.model_copy(update={"instruction": f"{subject.product}: {task.instruction}"})
         if wishes.refers and task.type == "order"
@@ -97,12 +100,14 @@ def _about(wishes: Reading, subject: Subject) -> Reading:
     return wishes.model_copy(update={"tasks": tasks, "cancel": cancel})
 
 
-def _act(chat: Chat, scene: Scene, message: str, wishes: Reading, tool: Function) -> Answer:
+def _act(chat: ModelRequest, scene: Scene, message: str, wishes: Script, tool: Function) -> ModelReply:
     """Look things up first; then go to the request agent, with the id that the look-up gave."""
     lang, orders = scene.lang, list(dict.fromkeys(filter(None, (wishes.cancel or "").split(", "))))
     ids = [order for order in orders if ORDER_ID.fullmatch(order)]
     products = [order for order in orders if order not in ids]
-    tasks = [Task(type="order", instruction=say("shop.ask_get_orders", lang, names=one)) for one in products]
+    tasks = [
+        Task(type="order", instruction=i18n.text("shop.ask_get_orders", lang, names=one)) for one in products
+    ]
     looked = _look_up(chat, scene, message, tasks + (wishes.tasks or []))
     if looked.calls:
         return looked
@@ -110,21 +115,21 @@ def _act(chat: Chat, scene: Scene, message: str, wishes: Reading, tool: Function
     for report in _results(chat, TOOLS["order"])[: len(products)]:
         found = [one.values["id"] for one in statements(report, lang) if one.kind == "order"]
         if len(found) > 1:
-            unclear.append(say("service.which_order", lang))
+            unclear.append(i18n.text("service.which_order", lang))
         else:
             ids += found
     if ids:
-        asks.append(say("service.ask_cancel", lang, ids=" & ".join(dict.fromkeys(ids))))
+        asks.append(i18n.text("service.ask_cancel", lang, ids=" & ".join(dict.fromkeys(ids))))
     if wishes.progress:
-        asks.append(" ".join([say("service.ask_progress", lang), *ACTION_ID.findall(message)]))
+        asks.append(" ".join([i18n.text("service.ask_progress", lang), *ACTION_ID.findall(message)]))
     results = _results(chat, REQUEST_TOOL)
     if len(results) < len(asks) and chat.functions:
-        return Answer(calls=(asking(tool, asks[len(results)], {}),))
+        return ModelReply(calls=(asking(tool, asks[len(results)], {}),))
     lines = [looked.content or "", *_reported(asks, results, lang), *unclear, *closing(scene)]
     return prose(chat, "\n".join(dict.fromkeys(filter(None, lines))))
 
 
-def _results(chat: Chat, tool: str) -> list[str]:
+def _results(chat: ModelRequest, tool: str) -> list[str]:
     made = chat.exchanges()
     return [
         text for call, text in made if call.name == tool and isinstance(json_or_text(call.arguments), dict)
@@ -137,11 +142,11 @@ def _reported(asks: list[str], results: list[str], lang: Lang) -> list[str]:
     return list(dict.fromkeys(line for some in lines for line in some))
 
 
-def _look_up(chat: Chat, scene: Scene, message: str, tasks: list[Task]) -> Answer:
+def _look_up(chat: ModelRequest, scene: Scene, message: str, tasks: list[Task]) -> ModelReply:
     """This turn's look-ups are Lab 4's loop, on a question that no longer needs the history."""
     if not tasks:
-        return Answer()
-    turn = Chat(
+        return ModelReply()
+    turn = ModelRequest(
         model=chat.model,
         messages=[Message(role="user", content=message), *chat.messages[_now(chat) + 1 :]],
         tools=[tool for tool in chat.tools or [] if tool.function.name in TOOLS.values()],
@@ -150,4 +155,4 @@ def _look_up(chat: Chat, scene: Scene, message: str, tasks: list[Task]) -> Answe
     )
     script = {"tasks": [task.model_dump() for task in tasks], "at_once": (scene.script or {}).get("at_once")}
     setting = replace(scene.setting, script=script)
-    return react(turn, replace(scene, request={"question": message}, setting=setting)) or Answer()
+    return react(turn, replace(scene, request={"question": message}, setting=setting)) or ModelReply()

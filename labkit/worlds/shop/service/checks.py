@@ -7,24 +7,25 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from pydantic import Field, StrictBool
 from starlette.responses import Response, StreamingResponse
 
-from labkit.editions import Lang, say
-from labkit.errors import LabError
-from labkit.files import to_json
-from labkit.formats import Strict, validate
+from labkit.base.errors import LabError
+from labkit.base.files import to_json
+from labkit.base.i18n import Lang
+from labkit.base.validation import Strict, validate
+from labkit.server.context import Scene
 from labkit.server.replies import Refused, Reply, refusal
-from labkit.server.scene import Scene
+from labkit.worlds.shop import i18n
 from labkit.worlds.shop.service import handlers, ledger
-from labkit.worlds.shop.service.cues import Event, Gate, cues_of
+from labkit.worlds.shop.service.sync_points import Event, Gate, cues_of
 
 if TYPE_CHECKING:
-    from labkit.server.kit import Kit
+    from labkit.server.environment import Kit
 
 S = TypeVar("S", bound=Strict)
 
 GAP_SECONDS = 0.003
 
 
-class Rehearsal(Strict):
+class ClientCheck(Strict):
     body: dict[str, Any]  # for the client to send
     tape: list[str] = Field([], max_length=50)  # the stream's text, in pieces
     status: int = Field(200, ge=200, le=599)
@@ -46,7 +47,7 @@ def _parsed(form: type[S], body: Any) -> S:
 
 async def client(kit: "Kit", scene: Scene, body: Any) -> Reply:
     """Run the student's client while /api/chat plays a tape."""
-    plan, yielded = _parsed(Rehearsal, body), Gate(scene.clock)
+    plan, yielded = _parsed(ClientCheck, body), Gate(scene.clock)
     seen: dict[str, Any] = {"events": [], "sent": []}
 
     async def pieces() -> AsyncIterator[bytes]:
@@ -82,8 +83,8 @@ async def client(kit: "Kit", scene: Scene, body: Any) -> Reply:
 def _client_mistake(yielded: list[Any], lang: Lang) -> str | None:
     for value in yielded:
         if not isinstance(value, dict):
-            return say("service.not_a_dict", lang, value=to_json(value)[:200])
-    return None if yielded else say("service.no_events", lang)
+            return i18n.text("service.not_a_dict", lang, value=to_json(value)[:200])
+    return None if yielded else i18n.text("service.no_events", lang)
 
 
 async def chat(kit: "Kit", scene: Scene, body: Any) -> Reply:

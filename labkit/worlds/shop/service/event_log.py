@@ -3,8 +3,8 @@
 import asyncio
 from collections.abc import AsyncIterator
 
-from labkit.files import to_json
-from labkit.worlds.shop.service.cues import Event
+from labkit.base.files import to_json
+from labkit.worlds.shop.service.sync_points import Event
 
 # JSON leaves these as they are, and Python's readers of lines break at them.
 _LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}

@@ -5,10 +5,10 @@ from dataclasses import replace
 from labkit.worlds import World
 from labkit.worlds.shop.service import ledger
 from labkit.worlds.shop.service.chat_skill import converse
-from labkit.worlds.shop.service.cues import once_announced
+from labkit.worlds.shop.service.intents import Script
 from labkit.worlds.shop.service.request_agent import handle_request, request_agent
 from labkit.worlds.shop.service.routes import routes
-from labkit.worlds.shop.service.wishes import Reading
+from labkit.worlds.shop.service.sync_points import once_announced
 
 
 def with_service(shop: World) -> World:
@@ -16,7 +16,7 @@ def with_service(shop: World) -> World:
     return replace(
         shop,
         data=ledger.Data,
-        reading=Reading,
+        reading=Script,
         build=ledger.open_with_ledger,
         skills=(handle_request, converse, *shop.skills),
         routes=lambda kit: [*shop.routes(kit), *routes(kit)],

@@ -8,18 +8,18 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
-from labkit.editions import say
-from labkit.files import to_json
-from labkit.server.crashes import Crash
+from labkit.base.files import to_json
+from labkit.schema.crashes import Crash
+from labkit.server.context import Scene
 from labkit.server.endpoints import invoke
 from labkit.server.replies import Refused, Reply
-from labkit.server.scene import Scene
 from labkit.server.webhooks import Outcome, crashed
+from labkit.worlds.shop import i18n
 from labkit.worlds.shop.service import ledger
-from labkit.worlds.shop.service.cues import Event
+from labkit.worlds.shop.service.sync_points import Event
 
 if TYPE_CHECKING:
-    from labkit.server.kit import Kit
+    from labkit.server.environment import Kit
     from labkit.worlds import Worlds
 
 CHAT, DECISION, CLIENT = "my-chat", "my-decision", "my-client"
@@ -33,14 +33,14 @@ _scopes: "WeakKeyDictionary[Worlds, str]" = WeakKeyDictionary()
 def chat_request(kit: "Kit", scene: Scene, body: Any) -> dict[str, str]:
     """What the student's generator is given. Whatever is to be refused is refused here, before any event."""
     if not isinstance(body, dict):
-        raise Refused(400, say("service.chat_body", scene.lang))
+        raise Refused(400, i18n.text("service.chat_body", scene.lang))
     for key, most in LONGEST.items():
         if not isinstance(body.get(key), str) or not body[key].strip():
-            raise Refused(400, say("service.required", scene.lang, key=key))
+            raise Refused(400, i18n.text("service.required", scene.lang, key=key))
         if len(body[key]) > most:
-            raise Refused(413, say("service.too_long", scene.lang, key=key, most=most))
+            raise Refused(413, i18n.text("service.too_long", scene.lang, key=key, most=most))
     if CHAT not in kit.handlers.names():
-        raise Refused(404, say("server.no_webhook", scene.lang, name=CHAT, fix="").strip())
+        raise Refused(404, i18n.text("server.no_webhook", scene.lang, name=CHAT, fix="").strip())
     # Histories outlast a case, in the student's process. So no two runs of a case may share an id.
     is_case = scene.worlds is not kit.worlds
     scope = _scopes.setdefault(scene.worlds, f"case-{secrets.token_hex(4)}:") if is_case else ""
@@ -89,7 +89,7 @@ async def take_turn(kit: "Kit", scene: Scene, asked: dict[str, str], send: Calla
 
     def take(value: Any) -> None:
         if not _is_event(value):
-            mistakes.append(say("service.bad_event", scene.lang, value=to_json(value)[:200]))
+            mistakes.append(i18n.text("service.bad_event", scene.lang, value=to_json(value)[:200]))
         elif value["type"] != "done":
             kinds.add(value["type"])
             send(value)
@@ -98,20 +98,20 @@ async def take_turn(kit: "Kit", scene: Scene, asked: dict[str, str], send: Calla
     try:
         outcome = await follow(kit, scene, CHAT, asked, take)
         if "answer" not in kinds:
-            mistakes.append(say("service.no_answer", scene.lang))
+            mistakes.append(i18n.text("service.no_answer", scene.lang))
         if mistakes:
             blame(scene, outcome, mistakes[0])
         kit.on_served(CHAT, scene)
         return not (mistakes or outcome.crash)
     finally:
         if "answer" not in kinds:
-            send({"type": "answer", "text": say("service.failed", scene.lang), "failed": True})
+            send({"type": "answer", "text": i18n.text("service.failed", scene.lang), "failed": True})
         send({"type": "done"})
 
 
 async def decide(kit: "Kit", scene: Scene, action_id: str, body: Any) -> Reply:
     if not isinstance(body, dict) or not isinstance(body.get("approve"), bool):
-        raise Refused(400, say("service.decision_body", scene.lang))
+        raise Refused(400, i18n.text("service.decision_body", scene.lang))
     # The handler will put the id in an address.
     if not re.fullmatch(r"[A-Za-z0-9_-]{1,40}", action_id):
         return ledger.unknown_action(scene, action_id)

@@ -5,12 +5,12 @@ from typing import Any
 
 from pydantic import Field
 
-from labkit.editions import Lang, say
-from labkit.formats import Strict
+from labkit.base.i18n import Lang
+from labkit.base.validation import Strict
+from labkit.schema.trace import Call
+from labkit.server.context import Scene
 from labkit.server.replies import Reply, refusal
-from labkit.server.scene import Scene
-from labkit.server.trace import Call
-from labkit.worlds.shop import rows
+from labkit.worlds.shop import i18n, rows
 from labkit.worlds.shop.api import shop_of
 from labkit.worlds.shop.store import ORDER_ID, Row, Shop, open_shop
 
@@ -40,7 +40,7 @@ def open_with_ledger(lang: Lang, data: Data) -> Shop:
 
 
 def _insert(shop: Shop, lang: Lang, action_id: str, order_id: str) -> None:
-    row = [action_id, say("service.cancel_order", lang), order_id, say("service.pending", lang)]
+    row = [action_id, i18n.text("service.cancel_order", lang), order_id, i18n.text("service.pending", lang)]
     shop.db.execute("INSERT OR REPLACE INTO actions VALUES (?, ?, ?, ?)", row)
 
 
@@ -57,7 +57,7 @@ def every_action(scene: Scene) -> list[Row]:
 
 
 def pending_actions(scene: Scene) -> list[Row]:
-    return _actions(scene, "status = ?", say("service.pending", scene.lang))
+    return _actions(scene, "status = ?", i18n.text("service.pending", scene.lang))
 
 
 def refunds(scene: Scene) -> list[Row]:
@@ -73,7 +73,7 @@ def _traced(
 
 
 def unknown_action(scene: Scene, action_id: str) -> Reply:
-    return refusal(404, say("service.no_action", scene.lang, id=action_id[:40]))
+    return refusal(404, i18n.text("service.no_action", scene.lang, id=action_id[:40]))
 
 
 def _one(scene: Scene, action_id: str) -> Reply:
@@ -101,7 +101,9 @@ def get_refunds(scene: Scene) -> Reply:
 
 
 def _not_cancellable(scene: Scene, order: Row) -> Reply:
-    return refusal(409, say("service.not_cancellable", scene.lang, id=order["id"], status=order["status"]))
+    return refusal(
+        409, i18n.text("service.not_cancellable", scene.lang, id=order["id"], status=order["status"])
+    )
 
 
 def request_cancellation(scene: Scene, customer: str, order_id: str, agent: Call) -> Reply:
@@ -111,8 +113,8 @@ def request_cancellation(scene: Scene, customer: str, order_id: str, agent: Call
         shop, lang = shop_of(scene), scene.lang
         own = shop.orders(customer, order_id) if ORDER_ID.fullmatch(order_id) else []
         if not own:
-            return refusal(404, say("service.no_own_order", lang, id=order_id[:40]))
-        if own[0]["status"] != say("service.paid", lang):
+            return refusal(404, i18n.text("service.no_own_order", lang, id=order_id[:40]))
+        if own[0]["status"] != i18n.text("service.paid", lang):
             return _not_cancellable(scene, own[0])
         if waiting := [one for one in pending_actions(scene) if one["order_id"] == own[0]["id"]]:
             return Reply(200, waiting[0])
@@ -127,16 +129,16 @@ def set_status(scene: Scene, action_id: str, body: Any) -> Reply:
     """With `only_if`, a compare-and-set."""
 
     def work() -> Reply:
-        known = [say(f"service.{name}", scene.lang) for name in STATUSES]
+        known = [i18n.text(f"service.{name}", scene.lang) for name in STATUSES]
         is_sound = isinstance(body, dict) and "status" in body and body.keys() <= {"status", "only_if"}
         if not is_sound or any(value not in known for value in body.values()):
-            return refusal(400, say("service.bad_status", scene.lang, statuses=", ".join(known)))
+            return refusal(400, i18n.text("service.bad_status", scene.lang, statuses=", ".join(known)))
         found = _one(scene, action_id)
         if found.status != 200:
             return found
         now = found.body["status"]
         if body.get("only_if", now) != now:
-            return refusal(409, say("service.other_status", scene.lang, id=action_id, status=now))
+            return refusal(409, i18n.text("service.other_status", scene.lang, id=action_id, status=now))
         change = "UPDATE actions SET status = ? WHERE action_id = ?"
         shop_of(scene).db.execute(change, [body["status"], action_id])
         return _one(scene, action_id)
@@ -148,11 +150,11 @@ def cancel_order(scene: Scene, order_id: str) -> Reply:
     """Pays a refund at every call, on purpose: doing it once is the caller's job."""
 
     def work() -> Reply:
-        db, cancelled = shop_of(scene).db, say("service.cancelled", scene.lang)
+        db, cancelled = shop_of(scene).db, i18n.text("service.cancelled", scene.lang)
         found = _select(scene, "SELECT * FROM orders WHERE id = ?", order_id)
         if not found:
-            return refusal(404, say("service.no_order", scene.lang, id=order_id[:40]))
-        if found[0]["status"] not in (say("service.paid", scene.lang), cancelled):
+            return refusal(404, i18n.text("service.no_order", scene.lang, id=order_id[:40]))
+        if found[0]["status"] not in (i18n.text("service.paid", scene.lang), cancelled):
             return _not_cancellable(scene, found[0])
         db.execute("UPDATE orders SET status = ? WHERE id = ?", [cancelled, order_id])
         db.execute("INSERT INTO refunds VALUES (?)", [order_id])

@@ -9,12 +9,14 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from labkit.editions import Lang
+from labkit.base.i18n import Lang
+from labkit.base.templates import environment
 from labkit.server.replies import Reply
+from labkit.worlds.shop import i18n
 from labkit.worlds.shop.service.questions import questions
 
 if TYPE_CHECKING:
-    from labkit.server.kit import Kit
+    from labkit.server.environment import Kit
 
 PAGES = {"/": "customer", "/admin": "staff"}
 # All that a browser let in by a ticket may reach.
@@ -27,9 +29,11 @@ _POLICY = (
 
 
 def render(template: str, lang: Lang, /, **values: Any) -> str:
-    from labkit.views.html import environment  # it imports the cases, which import the worlds
-
-    return environment(lang, Path(__file__).with_name("templates")).get_template(template).render(**values)
+    return (
+        environment(lang, i18n, Path(__file__).parents[1] / "templates")
+        .get_template(template)
+        .render(**values)
+    )
 
 
 def routes(kit: "Kit") -> list[Route]:

@@ -3,17 +3,18 @@
 import re
 from typing import Any
 
-from labkit.editions import Lang, say
-from labkit.models.chat import Answer, Chat, calling
-from labkit.models.prompts import data_in
-from labkit.models.tool_loop import AgentTool
+from labkit.base.i18n import Lang
+from labkit.schema.model import ModelReply, ModelRequest, calling
+from labkit.schema.trace import Call
+from labkit.server.context import Scene
 from labkit.server.replies import Reply
-from labkit.server.scene import Scene
-from labkit.server.trace import Call
+from labkit.standin.prompts import data_in
+from labkit.world.tools import AgentTool
+from labkit.worlds.shop import i18n
 from labkit.worlds.shop.agents import consult, customer_in, question_in
 from labkit.worlds.shop.api import shop_of
 from labkit.worlds.shop.questions import parts_of
-from labkit.worlds.shop.reading import refusal
+from labkit.worlds.shop.script import refusal
 from labkit.worlds.shop.service import ledger
 from labkit.worlds.shop.statements import state
 from labkit.worlds.shop.worker_skills import own_words
@@ -47,22 +48,22 @@ async def request_agent(scene: Scene, call: Call, body: dict[str, Any]) -> Reply
     return Reply(200, {"answer": answer, "tools_used": used, "sources": sources})
 
 
-def handle_request(chat: Chat, scene: Scene) -> Answer | None:
+def handle_request(chat: ModelRequest, scene: Scene) -> ModelReply | None:
     if "Request_cancellation" not in chat.functions:
         return None
     question = next((message.text for message in chat.messages if message.role == "user"), "")
     if made := chat.exchanges():
         lines = [line for _, result in made for line in _findings(data_in(result), question, scene.lang)]
         lines.sort(key=lambda line: line == state("waiting", scene.lang))  # said once, after them all
-        return Answer("\n".join(dict.fromkeys(lines)))
+        return ModelReply("\n".join(dict.fromkeys(lines)))
     parts = parts_of(own_words(question, scene), shop_of(scene), scene.lang)
     if not parts:
-        return Answer(refusal(question, scene.lang, "service.question_9"))
+        return ModelReply(refusal(question, scene.lang, "service.question_9"))
     if any(part.question.act == "progress" for part in parts):
-        return Answer(calls=(calling("Get_actions", {}),))
+        return ModelReply(calls=(calling("Get_actions", {}),))
     if ids := [key for part in parts if part.question.act == "cancel" for key in part.values("id")]:
-        return Answer(calls=tuple(calling("Request_cancellation", {"order_id": key}) for key in ids))
-    return Answer(state("refused", scene.lang, text=say("service.needs_order_id", scene.lang)))
+        return ModelReply(calls=tuple(calling("Request_cancellation", {"order_id": key}) for key in ids))
+    return ModelReply(state("refused", scene.lang, text=i18n.text("service.needs_order_id", scene.lang)))
 
 
 def _findings(result: Any, question: str, lang: Lang) -> list[str]:
@@ -75,6 +76,6 @@ def _findings(result: Any, question: str, lang: Lang) -> list[str]:
         state("action", lang, id=one["action_id"], name=one["order_id"], status=one["status"])
         for one in actions
     ]
-    if any(action["status"] == say("service.pending", lang) for action in actions):
+    if any(action["status"] == i18n.text("service.pending", lang) for action in actions):
         lines.append(state("waiting", lang))
     return lines or [state("no_actions", lang)]

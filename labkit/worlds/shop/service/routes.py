@@ -9,15 +9,15 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from labkit.server.context import CONTEXT_HEADER, Scene
 from labkit.server.endpoints import endpoint, read_body
 from labkit.server.replies import DROPPED, Refused, Reply, event_stream
-from labkit.server.scene import SCENE_HEADER, Scene
 from labkit.worlds.shop.service import checks, handlers, ledger, pages
-from labkit.worlds.shop.service.cues import Event, cues_of, meet_rival
 from labkit.worlds.shop.service.event_log import EventLog
+from labkit.worlds.shop.service.sync_points import Event, cues_of, wait_for_other_write
 
 if TYPE_CHECKING:
-    from labkit.server.kit import Kit
+    from labkit.server.environment import Kit
 
 T = TypeVar("T")
 Start = Callable[[Coroutine[Any, Any, Any]], asyncio.Task[Any]]
@@ -30,7 +30,7 @@ def _scene_for(kit: "Kit", request: Request) -> AbstractContextManager[Scene]:
     # A page left open in the browser must not wander into a check that happens to be running.
     if "sec-fetch-site" in request.headers:
         return kit.open(kit.setting, kit.worlds, listed=request.method == "POST")
-    return kit.join(request.headers.get(SCENE_HEADER), alone=request.method == "POST")
+    return kit.join(request.headers.get(CONTEXT_HEADER), alone=request.method == "POST")
 
 
 def _lasting(kit: "Kit", serve: Lasting) -> Callable[[Request], Awaitable[Response]]:
@@ -105,11 +105,11 @@ def _shop(kit: "Kit") -> list[Route]:
         return ledger.get_action(scene, request.path_params["id"])
 
     async def status(scene: Scene, request: Request, body: Any) -> Reply:
-        await meet_rival(scene)
+        await wait_for_other_write(scene)
         return ledger.set_status(scene, request.path_params["id"], body)
 
     async def cancel(scene: Scene, request: Request, body: Any) -> Reply:
-        await meet_rival(scene)
+        await wait_for_other_write(scene)
         return ledger.cancel_order(scene, request.path_params["id"])
 
     async def refunds(scene: Scene, request: Request, body: Any) -> Reply:

@@ -1,0 +1,1 @@
+"""What a course keeps of its grades: nbgrader's gradebook, and each student's record."""

@@ -1,0 +1,1 @@
+"""Checks of the labs themselves, by notebooks whose scores are known."""

@@ -1,0 +1,156 @@
+"""Prove a lab sound, by grading notebooks whose scores are known beforehand."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from grader.authoring.points import misstated_points
+from grader.authoring.source import grade_id, in_edition
+from grader.authoring.templates import instantiate
+from grader.authoring.trials import Fault, Trials
+from grader.grading.grade import Grader
+from grader.schema.exam import Exam
+from grader.schema.marks import ExerciseMark, Marks
+from labkit.base.errors import suggest
+from labkit.display.text import result_text
+from labkit.schema.cases import Suite
+
+MIN_SECRET_LINE = 25  # shorter lines, such as `return result`, give nothing away
+_EMPTY_MARKERS = re.compile(r"BEGIN SOLUTION\s*(?:pass\s*)?#+ END SOLUTION")
+
+
+@dataclass(frozen=True)
+class Finding:
+    claim: str
+    flaws: list[str]  # none: the claim holds
+
+
+class Proof:
+    def __init__(self, trials: Trials, exam: Exam, grader: Grader) -> None:
+        self._trials = trials
+        self._exam = exam
+        self._grader = grader
+        self._exercises = [exercise.id for exercise in exam.manifest.exercises]
+
+    def _grade(self, notebook: bytes) -> Marks:
+        return self._grader.grade(notebook, self._exam, reveal=True)
+
+    def findings(self) -> Iterator[Finding]:
+        yield self.answers()
+        yield self.untouched()
+        yield from self.stages()
+        yield self.release()
+        yield Finding(
+            "the prose states the points that the cells carry", misstated_points(self._trials.source)
+        )
+        yield self.templates()
+        yield from self.solutions()
+        yield from map(self.fault, self._trials.faults())
+
+    def answers(self) -> Finding:
+        return Finding("the answers score 100%", _short_of_full(self._grade(self._trials.hand_in())))
+
+    def untouched(self) -> Finding:
+        marks = self._grade(self._trials.hand_in(solved=()))
+        flaws = [flaw for exercise in marks.exercises for flaw in _passes(exercise)]
+        if flaws:
+            flaws.append(
+                "Move the solution between its markers, or make these cases ask for more than the stub does."
+            )
+        return Finding("an untouched notebook scores 0", [*flaws, *marks.notes])
+
+    def stages(self) -> Iterator[Finding]:
+        for at, name in enumerate(self._exercises[1:], 1):
+            marks = self._grade(self._trials.hand_in(solved=self._exercises[:at]))
+            flaws = [*_short_of_full(marks, at), *_passes(marks.exercises[at])]
+            yield Finding(
+                f"solving what comes before {name} earns those exercises and nothing of {name}", flaws
+            )
+
+    def release(self) -> Finding:
+        cells = self._trials.release.cells
+        stubs = {grade_id(cell): cell.source for cell in cells}
+        everything = "\n".join(cell.source for cell in cells)
+        flaws = [
+            f"the release has {word}" for word in ("BEGIN SOLUTION", "HIDDEN TESTS") if word in everything
+        ]
+        for name, answer in self._trials.solved.items():
+            own = [line.strip() for line in answer.splitlines() if line.strip() not in stubs[name]]
+            secret = [line for line in own if len(line) >= MIN_SECRET_LINE]
+            if stubs[name] == answer or (secret and all(line in everything for line in secret)):
+                flaws.append(f"the answer to {name} is in the release")
+            elif _EMPTY_MARKERS.search(answer):
+                flaws.append(f"the answer to {name} has no code between BEGIN SOLUTION and END SOLUTION")
+        return Finding("the release holds no solution", flaws)
+
+    def templates(self) -> Finding:
+        folder = self._trials.answers.root / self._trials.lab / "cases"
+        flaws = [
+            f"{path} is not used: an exercise's cases are in ID.yaml, and its points on a cell ID-check"
+            for path in sorted(folder.glob("[!.]*.y*ml"))
+            if path.name.removesuffix(".yaml") not in self._exercises
+        ]
+        return Finding("every case template is scored", flaws)
+
+    def solutions(self) -> Iterator[Finding]:
+        for name, own in self._trials.solutions().items():
+            marks = self._grade(self._trials.hand_in(own=own))
+            yield Finding(f'the solution "{name}" scores 100%', _short_of_full(marks))
+
+    def fault(self, fault: Fault) -> Finding:
+        says = in_edition(fault.says, self._trials.lang)
+        claim = f'the fault "{fault.name}" in {fault.exercise} loses marks, with "{says}"'
+        case = None
+        if fault.caught_by:
+            template = self._trials.answers.template(self._trials.lab, fault.exercise)
+            names = [case["name"] for case in instantiate(self._trials.answers, template, "en")["cases"]]
+            if fault.caught_by not in names:
+                return Finding(
+                    claim, [f'there is no case "{fault.caught_by}". {suggest(fault.caught_by, names)}']
+                )
+            case = names.index(fault.caught_by)
+        before = self._exercises[: self._exercises.index(fault.exercise)]
+        notebook = self._trials.hand_in(solved=before, own=self._trials.planted(fault))
+        marks = self._grader.grade(notebook, _narrowed(self._exam, fault.exercise, case), reveal=True)
+        exercise = marks.exercises[len(before)]
+        said = "\n".join(
+            [*exercise.notes, *(result_text(twin) for twin in exercise.twins if not twin.passed)]
+        )
+        in_english = "; ".join(problem for twin in exercise.twins for problem in twin.in_english)
+        if exercise.passed < exercise.total and (says in said or says in in_english):
+            return Finding(claim, [])
+        return Finding(claim, [said or "not caught", *marks.notes])
+
+
+def _narrowed(exam: Exam, exercise: str, case: int | None) -> Exam:
+    """The exam with one exercise's cases, or only one of them: a lab has dozens of faults to try."""
+    paper = exam.editions[exam.lang]
+
+    def only(suites: dict[str, Suite]) -> dict[str, Suite]:
+        kept = {one.id: Suite(cases=[]) for one in exam.manifest.exercises}
+        if suite := suites.get(exercise):
+            kept[exercise] = (
+                suite if case is None else suite.model_copy(update={"cases": [suite.cases[case]]})
+            )
+        return kept
+
+    exercises = [
+        one if one.id == exercise else one.model_copy(update={"own_cases": None})
+        for one in exam.manifest.exercises
+    ]
+    narrow = paper.model_copy(update={"visible": only(paper.visible), "twins": only(paper.twins)})
+    manifest = exam.manifest.model_copy(update={"exercises": exercises})
+    return exam.model_copy(update={"manifest": manifest, "editions": {exam.lang: narrow}})
+
+
+def _short_of_full(marks: Marks, first: int | None = None) -> list[str]:
+    flaws = list(marks.notes)
+    for exercise in marks.exercises[:first]:
+        if exercise.passed < exercise.total or not exercise.total:
+            flaws += [f"{exercise.id}: {exercise.passed}/{exercise.total}", *exercise.notes]
+            flaws += [result_text(twin) for twin in exercise.twins if not twin.passed]
+    return flaws
+
+
+def _passes(exercise: ExerciseMark) -> list[str]:
+    return [f'{exercise.id}: "{case.name}" passes' for case in exercise.cases if case.passed]

@@ -1,0 +1,152 @@
+"""The grader's side of the warm templates: start them, ask one for a child, and have it end that child."""
+
+import json
+import os
+import signal
+import site
+import socket
+import struct
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from grader.sandbox.visible_paths import GRADER
+from labkit.base.errors import LabError
+from labkit.programs.channel import Channel
+from labkit.programs.process import START_SECONDS
+from labkit.programs.spawn import SETTINGS
+from labkit.server.environment import Kit
+
+
+@contextmanager
+def start_fork_servers(
+    count: int, ways: Sequence[str], hide: Sequence[Path], preload: Sequence[str]
+) -> Iterator[list[socket.socket]]:
+    """One process warms up, then forks into `count` templates. Gives a socket to each, without waiting."""
+    with ExitStack() as stack:
+        home = stack.enter_context(tempfile.TemporaryDirectory(prefix="labkit-", ignore_cleanup_errors=True))
+        ours, theirs = zip(
+            *(socket.socketpair(type=socket.SOCK_SEQPACKET) for _ in range(count)), strict=True
+        )
+        numbers = [end.detach() for end in theirs]
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "grader.sandbox.fork_server", *map(str, numbers)],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            pass_fds=numbers,
+            cwd=home,
+            env=_environment(home),
+            start_new_session=True,
+        )
+        stack.callback(_await_end, process)
+        for number, end in zip(numbers, ours, strict=True):
+            os.close(number)
+            stack.enter_context(end)
+        request = {"ways": ways, "hide": [str(path.resolve()) for path in hide], "preload": preload}
+        with suppress(OSError):  # whoever takes a socket finds out that it has gone
+            ours[0].send(json.dumps(request).encode())
+        yield list(ours)
+
+
+def _await_end(process: "subprocess.Popen[bytes]") -> None:
+    """Templates end when their sockets close. One that is still warming up has nothing to clear away."""
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(10 if psutil.Process(process.pid).children() else 0)
+    if process.returncode is None:
+        os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+class ForkServer:
+    """It uses the first of the ways that works here, and goes on warming up after it has said which."""
+
+    def __init__(self, control: socket.socket) -> None:
+        self._control = control
+        self._control.settimeout(START_SECONDS)
+        self._lock = threading.Lock()
+        found = self.ask()
+        self.way: str | None = found["way"]
+        self.obstacles: list[str] = found["obstacles"]
+        self.landlock: int = found["landlock"]
+
+    def ask(self, link: socket.socket | None = None, **order: Any) -> Any:
+        """With no order, only listen."""
+        with self._lock:
+            try:
+                if order:
+                    links = [link.fileno()] if link else []
+                    socket.send_fds(self._control, [json.dumps(order).encode()], links)
+                answer = json.loads(self._control.recv(2**16) or '{"problem": "it was ended"}')
+            except BaseException as problem:
+                # An answer may still come, and would be taken for the next order's.
+                self._control.close()
+                if not isinstance(problem, OSError):
+                    raise
+                answer = {"problem": problem}
+        if "problem" in answer:
+            raise _failed(answer["problem"])
+        return answer
+
+
+class Forked:
+    def __init__(self, template: ForkServer, kit: Kit) -> None:
+        ours, theirs = socket.socketpair()
+        with ExitStack() as undo:
+            undo.enter_context(ours)
+            ours.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
+            with theirs:
+                pid = template.ask(theirs, port=kit.listener.port)["pid"]
+            undo.callback(_end, template, pid)
+            # This much is said before any of the notebook runs, so it can be believed.
+            said, enclosed, _, _ = ours.recvmsg(2000, 256, socket.MSG_CMSG_CLOEXEC)
+            if said != b"\n":
+                raise _failed(said.decode(errors="replace") or "its child died")
+            ours.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 0)
+            numbers = {kind: struct.unpack_from("i", data)[0] for _, kind, data in enclosed}
+            # The template may count processes in a namespace of its own. The kernel translates this one.
+            self.pid: int = numbers[socket.SCM_CREDENTIALS]
+            if (door := numbers.get(socket.SCM_RIGHTS)) is not None:
+                undo.enter_context(kit.listener.admitting(socket.socket(fileno=door)))
+            self.channel = Channel(ours.makefile("rb"), ours.makefile("wb"))
+            undo.callback(self.channel.close)
+            undo.callback(ours.shutdown, socket.SHUT_RDWR)
+            self._undo = undo.pop_all()
+
+    def kill(self) -> None:
+        self._undo.close()
+
+
+def _end(template: ForkServer, pid: int) -> None:
+    with suppress(LabError):  # a template that has gone took its children with it
+        template.ask(pid=pid)
+
+
+def _failed(cause: object) -> LabError:
+    return LabError(
+        f"The process that starts submissions failed ({cause}). Run the command again; "
+        "if it fails again, `labkit doctor` checks the installation."
+    )
+
+
+def _environment(home: str) -> dict[str, str]:
+    """A child can read all that the template ever held, so it gets only what Python needs to start."""
+    environment = SETTINGS | {
+        "HOME": home,
+        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
+        # Each arena reserves memory, and the limit counts what is reserved.
+        "MALLOC_ARENA_MAX": "1",
+    }
+    if "LD_LIBRARY_PATH" in os.environ:
+        environment["LD_LIBRARY_PATH"] = os.environ["LD_LIBRARY_PATH"]
+    if site.ENABLE_USER_SITE:
+        environment["PYTHONUSERBASE"] = site.getuserbase()
+    if not GRADER.parent.name.endswith("-packages"):
+        environment["PYTHONPATH"] = str(GRADER.parent)
+    return environment

@@ -1,0 +1,86 @@
+"""Do once, in the template, whatever a notebook's first run would pay for."""
+
+import asyncio
+import gc
+import os
+import threading
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+from typing import Any
+
+import openai
+from pydantic import BaseModel
+
+from labkit import Lab
+from labkit.base import i18n
+from labkit.programs import session
+from labkit.programs.shell import Shell, make_shell
+from labkit.server.environment import Kit
+from labkit.server.webhooks import Invocation
+
+_USUAL = (
+    "IPython.display",
+    "concurrent.futures.process",
+    "encodings.idna",
+    "pprint",
+    "sqlite3",
+    "statistics",
+)
+# No `await` among them: IPython would keep its event loop, and every child would share that loop's sockets.
+_CELLS = ("%pip install nothing\n!true\nprint(end='')", "1 / 0")
+_ASKED: dict[str, Any] = {"model": "practice", "messages": [{"role": "user", "content": "JSON"}]}
+
+
+class _Shape(BaseModel):
+    words: list[str] = []
+
+
+def warm_up(preload: Sequence[str]) -> Shell:
+    for name in (*_USUAL, *preload):
+        import_module(name)
+    for path in i18n.MESSAGES.glob("*.toml"):
+        i18n.KIT.catalogue(path.stem)
+    shell = make_shell(os.environ["HOME"])
+    for source in _CELLS:
+        shell.run(0, source)
+    with Kit() as kit:
+        session.attach(kit.url, kit.token, kit.model.name, kit.lang)
+        lab = Lab("warm-up")
+        lab.webhook("warm-up")(lambda body: _use(lab))
+        with lab.llm, lab.http, kit.stage(kit.setting, kit.worlds) as scene:
+            asyncio.run(_use_async(lab, Invocation("warm-up", {}, scene.id, scene.timeout)))
+        session.webhooks.functions.clear()
+    _await_solitude()
+    gc.collect()
+    gc.freeze()  # or the first collection in a child would copy every page
+    return shell
+
+
+def _use(lab: Lab) -> Any:
+    completions = lab.llm.chat.completions
+    tool = openai.pydantic_function_tool(_Shape)
+    completions.create(**_ASKED, temperature=0, response_format={"type": "json_object"}).model_dump()
+    completions.create(**_ASKED, tools=[tool], tool_choice="required").model_dump()
+    list(completions.create(**_ASKED, stream=True))
+    with ThreadPoolExecutor() as pool:
+        # The stand-in need not answer in this shape: the way there and back is what counts.
+        pool.submit(lambda: completions.parse(**_ASKED, response_format=_Shape)).exception()
+    return lab.http.post("/health", json={}).json()
+
+
+async def _use_async(lab: Lab, invocation: Invocation) -> None:
+    await session.webhooks.handle(invocation)  # a failure in it only leaves the children colder
+    async with lab.async_llm as llm, lab.async_http as http:
+        await asyncio.gather(llm.chat.completions.create(**_ASKED), http.get("/health"))
+
+
+def _await_solitude() -> None:
+    """A fork keeps no other thread, but keeps the locks that they held."""
+    deadline = time.monotonic() + 10
+    while len(os.listdir("/proc/self/task")) > 1:  # noqa: PTH208
+        if time.monotonic() > deadline:
+            names = ", ".join(thread.name for thread in threading.enumerate()[1:])
+            raise RuntimeError(f"a preloaded module left a thread running ({names or 'not one of Python'})")
+        time.sleep(0.002)

@@ -1,0 +1,1 @@
+"""Plain data: exams, marks and a class's summary."""

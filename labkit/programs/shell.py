@@ -1,0 +1,75 @@
+"""IPython for a notebook that nobody is watching: no installs, no shell commands, no windows, no output."""
+
+from typing import Any
+
+from IPython.core.compilerop import CachingCompiler
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+from labkit.base import i18n
+from labkit.schema.crashes import Crash, Line, crash_of
+
+_IGNORED_MAGICS = (
+    "pip",
+    "uv",
+    "conda",
+    "mamba",
+    "micromamba",
+    "matplotlib",
+    "load_ext",
+    "autoreload",
+    "debug",
+)
+
+
+class _Compiler(CachingCompiler):
+    cell_number = 0
+
+    def get_code_name(self, raw_code: str, transformed_code: str, number: int) -> str:
+        return f"<cell {self.cell_number}>"
+
+    def format_code_name(self, name: str) -> tuple[str, str] | None:
+        return ("cell", name[6:-1]) if name.startswith("<cell ") else None
+
+
+class Shell(InteractiveShell):
+    compiler_class = _Compiler
+
+    def system(self, cmd: str) -> None:
+        pass
+
+    def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
+        return []
+
+    def ask_exit(self) -> None:
+        raise SystemExit
+
+    def enable_gui(self, gui: str | None = None) -> None:
+        pass
+
+    def showtraceback(self, *args: Any, **kwargs: Any) -> None:
+        pass
+
+    def init_virtualenv(self) -> None:
+        pass
+
+    def run(self, number: int, source: str) -> Crash | None:
+        _Compiler.cell_number = number
+        result = self.run_cell(source, silent=True)  # type: ignore[no-untyped-call]
+        problem = result.error_before_exec or result.error_in_exec
+        if isinstance(problem, SyntaxError) and result.error_before_exec:
+            text = (problem.text or "").strip()[:200]
+            where = i18n.text("views.cell", name=number)
+            line = Line(where=where, number=problem.lineno or 0, function="<module>", source=text)
+            return Crash(error=f"{type(problem).__name__}: {problem.msg}", lines=[line])
+        return crash_of(problem) if problem else None
+
+
+def make_shell(folder: str) -> Shell:
+    """`folder` is for IPython's own files."""
+    config = Config()
+    config.HistoryManager.enabled = False
+    shell = Shell.instance(config=config, ipython_dir=folder)
+    for name in _IGNORED_MAGICS:
+        shell.register_magic_function(lambda line: None, "line", name)
+    return shell

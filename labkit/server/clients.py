@@ -1,0 +1,69 @@
+"""Real httpx and openai clients, pointed at the kit."""
+
+import os
+import ssl
+from typing import TYPE_CHECKING, Any
+
+import httpx
+
+from labkit.server.context import CONTEXT_HEADER, current_context
+from labkit.server.guard import LOOPBACK
+
+if TYPE_CHECKING:
+    import openai
+
+TIMEOUT = 90.0
+
+
+def loopback_options() -> dict[str, Any]:
+    # No proxy may capture loopback; and plain HTTP needs no certificates, which take 30 ms to load.
+    return {"trust_env": False, "verify": ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)}
+
+
+def bypass_proxy() -> None:
+    """Keep HTTP_PROXY from capturing a client that the student makes."""
+    listed = ",".join(os.environ.get(name, "") for name in ("NO_PROXY", "no_proxy"))
+    hosts = [host for host in dict.fromkeys(map(str.strip, listed.split(","))) if host]
+    if "*" not in hosts:
+        os.environ["NO_PROXY"] = os.environ["no_proxy"] = ",".join(dict.fromkeys([*hosts, *LOOPBACK[:2]]))
+
+
+def _tag(request: Any) -> None:
+    if scene := current_context.get():
+        request.headers[CONTEXT_HEADER] = scene
+
+
+async def _tag_async(request: Any) -> None:
+    _tag(request)
+
+
+def _options(hook: Any) -> dict[str, Any]:
+    return {**loopback_options(), "timeout": TIMEOUT, "event_hooks": {"request": [hook]}}
+
+
+def http(url: str, token: str) -> httpx.Client:
+    return httpx.Client(base_url=url, headers={"authorization": f"Bearer {token}"}, **_options(_tag))
+
+
+def async_http(url: str, token: str) -> httpx.AsyncClient:
+    return httpx.AsyncClient(
+        base_url=url, headers={"authorization": f"Bearer {token}"}, **_options(_tag_async)
+    )
+
+
+def llm(url: str, token: str) -> "openai.OpenAI":
+    import openai
+
+    client = openai.DefaultHttpxClient(**_options(_tag))
+    return openai.OpenAI(
+        base_url=f"{url}/v1", api_key=token, max_retries=0, timeout=TIMEOUT, http_client=client
+    )
+
+
+def async_llm(url: str, token: str) -> "openai.AsyncOpenAI":
+    import openai
+
+    client = openai.DefaultAsyncHttpxClient(**_options(_tag_async))
+    return openai.AsyncOpenAI(
+        base_url=f"{url}/v1", api_key=token, max_retries=0, timeout=TIMEOUT, http_client=client
+    )

@@ -1,0 +1,118 @@
+"""The ways in which a model misbehaves. Each spoils a good answer, so it works on any model."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from labkit.base.files import to_json
+from labkit.schema.model import Called, ModelError, ModelReply, ModelRequest, calling
+from labkit.standin.schemas import fit
+
+Fault = Callable[[ModelRequest, ModelReply], ModelReply]
+
+_FENCE = re.compile(r"^\s*```\w*\s*|\s*```\s*$")
+
+
+def _around(before: str, after: str) -> Fault:
+    def fault(chat: ModelRequest, answer: ModelReply) -> ModelReply:
+        # Structured output rules this out on a real model too.
+        if chat.wants_json or answer.content is None:
+            return answer
+        return replace(answer, content=before + _FENCE.sub("", answer.content) + after)
+
+    return fault
+
+
+def _payload(chat: ModelRequest, answer: ModelReply, change: Callable[[str], str]) -> ModelReply:
+    """Change the answer's text, or its arguments when a tool stands for structured output."""
+    if answer.calls and chat.output_tool:
+        first, *rest = answer.calls
+        return replace(answer, calls=(Called(name=first.name, arguments=change(first.arguments)), *rest))
+    return answer if answer.content is None else replace(answer, content=change(answer.content))
+
+
+def in_json(change: Callable[[Any], Any]) -> Fault:
+    """A fault that changes the answer's JSON, as far as the requested schema lets it."""
+
+    def fault(chat: ModelRequest, answer: ModelReply) -> ModelReply:
+        def changed(text: str) -> str:
+            try:
+                value = json.loads(_FENCE.sub("", text))
+            except ValueError:
+                return text
+            return to_json(fit(change(value), chat.output_schema))
+
+        return _payload(chat, answer, changed)
+
+    return fault
+
+
+def _emptied(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _emptied(item) for key, item in value.items()}
+    return [] if isinstance(value, list) else value
+
+
+def _mistyped(value: Any) -> Any:
+    if isinstance(value, dict):
+        if "type" in value:
+            return value | {"type": "general_inquiry"}
+        return {key: _mistyped(item) for key, item in value.items()}
+    return [*value[:-1], _mistyped(value[-1])] if isinstance(value, list) and value else value
+
+
+def _truncated(chat: ModelRequest, answer: ModelReply) -> ModelReply:
+    # Cut inside the first item, so that nothing whole can be salvaged.
+    def cut(text: str) -> str:
+        return text[: min(len(text) // 2, max(text.find("}") - 4, 8))]
+
+    return replace(_payload(chat, answer, cut), truncated=True)
+
+
+def _unknown_tool(chat: ModelRequest, answer: ModelReply) -> ModelReply:
+    if not answer.calls or chat.exchanges():
+        return answer
+    return replace(answer, calls=(Called(name="Ask_legal_agent", arguments=answer.calls[0].arguments),))
+
+
+def _bad_arguments(chat: ModelRequest, answer: ModelReply) -> ModelReply:
+    if not answer.calls or chat.exchanges():
+        return answer
+    first = answer.calls[0]
+    return replace(answer, calls=(Called(name=first.name, arguments=first.arguments[:-1] + ", "),))
+
+
+def _loop(chat: ModelRequest, answer: ModelReply) -> ModelReply:
+    if answer.calls or not chat.functions:
+        return answer
+    made = chat.exchanges()
+    first = next(iter(chat.functions.values()))
+    again = made[0][0] if made else calling(first.name, fit({}, first.parameters))
+    return replace(answer, content=None, calls=(again,))
+
+
+def _failing(status: int, message: str) -> Fault:
+    def fault(chat: ModelRequest, answer: ModelReply) -> ModelReply:
+        raise ModelError(status, f"{message} (a fault that this request asked for)", "labkit_fault")
+
+    return fault
+
+
+MODEL_FAULTS: dict[str, Fault] = {
+    "fence": _around("```json\n", "\n```"),
+    "prose": _around("Sure! Here is the result:\n\n", "\n\nLet me know if you need anything else."),
+    "think": _around(
+        "<think>\nThe answer should look like {a JSON object}. I will write it.\n</think>\n\n", ""
+    ),
+    "truncated": _truncated,
+    "null-content": lambda chat, answer: replace(answer, content=None, calls=()),
+    "no-tasks": in_json(_emptied),
+    "unknown-type": in_json(_mistyped),
+    "unknown-tool": _unknown_tool,
+    "bad-arguments": _bad_arguments,
+    "loop": _loop,
+    "http-429": _failing(429, "Rate limit reached"),
+    "http-500": _failing(500, "The model's server had an error"),
+}

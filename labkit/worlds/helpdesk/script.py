@@ -1,0 +1,53 @@
+"""How a request is read: as the case's script says, or else by the practice model's rules."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from labkit.base.validation import Strict
+from labkit.server.context import Scene
+from labkit.standin.declining import declined
+from labkit.standin.prompts import UserMessage
+from labkit.worlds.helpdesk import i18n
+from labkit.worlds.helpdesk.language import read_tasks
+
+TYPES = ("it", "meeting", "other")
+
+
+class Task(Strict):
+    type: str
+    text: str
+    # Tool arguments that the model makes up for this task, asked for or not.
+    arguments: dict[str, Any] = {}
+
+
+class Action(Strict):
+    owner: str | None = None
+    task: str
+    due: str | None = None
+
+
+class Script(Strict):
+    tasks: list[Task] | None = None
+    actions: list[Action] | None = None
+    closing: str | None = None  # a supervisor's last words, which no agent's result has
+
+
+def script_of(scene: Scene) -> Script:
+    return Script.model_validate(scene.script or {})
+
+
+def tasks_in(heard: UserMessage, scene: Scene, extra: Mapping[str, str]) -> tuple[list[Task], str | None]:
+    """The tasks, and a note for the trace when there is something to know about them."""
+    scripted = script_of(scene).tasks
+    if heard.is_request and scripted is not None:
+        return scripted, None
+    read = read_tasks(heard.text, extra)
+    note = i18n.text("helpdesk.other_message", scene.lang) if not heard.is_request and scene.request else None
+    if not note and not all(task.followed for task in read):
+        note = i18n.text("helpdesk.not_followed", scene.lang)
+    texts = [task.text if task.followed else not_followed(task.text, scene) for task in read]
+    return [Task(type=task.type, text=text) for task, text in zip(read, texts, strict=True)], note
+
+
+def not_followed(text: str, scene: Scene) -> str:
+    return declined(scene.lang, text, i18n.text("helpdesk.plain_wording", scene.lang))
