@@ -22,6 +22,7 @@ dependencies:
   - nbgrader>=0.9.5,<0.10
   - openai>=2,<4
   - openpyxl>=3.1
+  - packaging>=24
   - psutil>=6
   - pydantic>=2.11,<3
   - python-dateutil>=2.9
@@ -41,13 +42,15 @@ dependencies:
   - ruff
   - types-psutil
   - types-pyyaml
+  - uv
   - pip
   - pip:
-      - langgraph>=1,<2
-      - langgraph-checkpoint-sqlite>=3
-      - langgraph-sdk>=0.3
+      - langchain
+      - langchain-openai
+      - openai-agents
+      - pydantic-ai-slim[openai]
       - types-openpyxl
       - types-python-dateutil
       - playwright  # conda-forge's package of this name is the Node.js tool
       - pylopdf-fonts-ko>=0.1.1
-      - --editable .
+      - --editable .  # which brings each lab's own packages

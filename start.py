@@ -45,6 +45,7 @@ def say(message: str) -> None:  # The course needs Python 3.11 or newer. Run: py
 
 WINDOWS = sys.platform == "win32"
 ROOT = Path(__file__).resolve().parent
+PINS = ROOT / "requirements"
 VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if WINDOWS else "bin")
 PYTHON = SCRIPTS / ("python.exe" if WINDOWS else "python")
@@ -56,6 +57,9 @@ BASE_PYTHON: str = getattr(sys, "_base_executable", sys.executable)
 
 # A student's folder has no pyproject.toml to say this.
 STUDENT_PROJECT = {"name": "orchestration-labs", "version": "0", "scripts": {"labkit": "labkit.cli:main"}}
+
+# In a checkout, any other command also gets the tools for working on the kit.
+COURSE_COMMANDS = ("labkit", "grader", "jupyter", "nbgrader")
 
 JUPYTER_CONFIG = """\
 import os
@@ -85,66 +89,42 @@ class StartError(Exception):
 # What to install
 
 
-def read_project() -> tuple[Path, dict[str, Any]]:
-    """The file that pins the packages, and the project's name, version and commands."""
-    if (ROOT / "uv.lock").is_file() and (ROOT / "pyproject.toml").is_file():
-        return ROOT / "uv.lock", read_toml(ROOT / "pyproject.toml")["project"]
-    if (ROOT / "requirements.txt").is_file() and (ROOT / "labkit").is_dir():
-        return ROOT / "requirements.txt", STUDENT_PROJECT
-    raise StartError(
-        f"requirements.txt and labkit/ should be beside start.py, in {ROOT}.\n"
-        "Unpack the whole zip (on Windows: right-click, Extract All), then run the start.py in that folder."
-    )
+def is_checkout() -> bool:
+    return (ROOT / "pyproject.toml").is_file() and (ROOT / "grader").is_dir()
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def read_project() -> dict[str, Any]:
+    """The project's name, version and commands."""
+    if not ((PINS / "student.txt").is_file() and (ROOT / "labkit").is_dir()):
+        raise StartError(
+            f"requirements/ and labkit/ should be beside start.py, in {ROOT}.\n"
+            "Unpack the whole zip (on Windows: right-click, Extract All), then run the start.py in that folder."
+        )
+    if not is_checkout():
+        return STUDENT_PROJECT
+    path = ROOT / "pyproject.toml"
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        project = tomllib.loads(path.read_text(encoding="utf-8-sig"))["project"]
     except ValueError as error:
         raise StartError(f"{path} is damaged ({error}). Restore it, then start again.") from error
+    return {key: project[key] for key in STUDENT_PROJECT}
 
 
-def read_pins(path: Path, project: str) -> list[str]:
+def groups_for(command: list[str]) -> set[str]:
+    """The files of requirements/ that this command needs, by name. A lab's file has the lab's name."""
+    groups = {"student", *(path.parent.name for path in ROOT.glob("cases/*/lab*/lab.json"))}
+    if is_checkout():
+        groups |= {"grader", "cluster"}
+        if command[0] not in COURSE_COMMANDS:
+            groups |= {"dev", "frameworks"} if "pytest" in command else {"dev"}
+    return groups
+
+
+def read_pins(groups: list[str]) -> list[str]:
     """One `name==version ; marker` line for each package to install."""
-    if path.name == "uv.lock":
-        return locked_pins(read_toml(path), project, dev=True)
-    lines = (line.strip() for line in path.read_text(encoding="utf-8-sig").splitlines())
-    return [line for line in lines if line and not line.startswith("#")]
-
-
-def locked_pins(lock: dict[str, Any], project: str, *, dev: bool) -> list[str]:
-    """Turn uv.lock into pins for pip. uv itself would use the lock's addresses and ignore a pip mirror."""
-    packages = {(package["name"], package.get("version")): package for package in lock["package"]}
-    # An edge names a version only where the lock holds several.
-    packages.update({(package["name"], None): package for package in lock["package"]})
-    root = packages[project, None]
-    edges = root.get("dependencies", []) + (root.get("dev-dependencies", {}).get("dev", []) if dev else [])
-
-    # A package is needed wherever all the markers hold along some route to it.
-    routes: dict[str, set[frozenset[str]]] = {}
-    seen = set()
-    pending = [(edge, frozenset[str]()) for edge in edges]
-    while pending:
-        edge, route = pending.pop()
-        package = packages[edge["name"], edge.get("version")]
-        pin = f"{package['name']}=={package['version']}"
-        extras = tuple(edge.get("extra", ()))
-        if "marker" in edge:
-            route |= {f"({edge['marker']})"}
-        if (pin, extras, route) in seen:
-            continue
-        seen.add((pin, extras, route))
-        routes.setdefault(pin, set()).add(route)
-        pending += [(child, route) for child in package.get("dependencies", [])]
-        for extra in extras:
-            pending += [(child, route) for child in package.get("optional-dependencies", {}).get(extra, [])]
-
-    return [
-        pin
-        if frozenset() in ways
-        else pin + " ; " + " or ".join(sorted(" and ".join(sorted(w)) for w in ways))
-        for pin, ways in sorted(routes.items())
-    ]
+    texts = ((PINS / f"{group}.txt").read_text(encoding="utf-8-sig") for group in groups)
+    lines = {line.strip() for text in texts for line in text.splitlines()}
+    return sorted(line for line in lines if line and not line.startswith("#"))
 
 
 def write_editable_wheel(project: dict[str, Any], site_packages: str, folder: Path) -> Path:
@@ -156,7 +136,6 @@ def write_editable_wheel(project: dict[str, Any], site_packages: str, folder: Pa
     name, version = project["name"].replace("-", "_"), project["version"]
     info = f"{name}-{version}.dist-info"
     metadata = ["Metadata-Version: 2.1", f"Name: {project['name']}", f"Version: {version}"]
-    metadata += [f"Requires-Dist: {requirement}" for requirement in project.get("dependencies", [])]
     commands = [f"{command} = {target}" for command, target in project["scripts"].items()]
     files = {
         f"{name}.pth": [os.path.relpath(ROOT, site_packages)],
@@ -176,24 +155,32 @@ def write_editable_wheel(project: dict[str, Any], site_packages: str, folder: Pa
 # Building .venv
 
 
-def set_up() -> None:
+def set_up(command: list[str]) -> None:
     """Bring .venv up to date. The stamp's digest is null until a first build ends, and "" during updates."""
-    source, project = read_project()
-    digest = hashlib.sha256(source.read_bytes() + json.dumps(project).encode("ascii")).hexdigest()
-    if is_current(read_stamp(), digest):
+    project = read_project()
+
+    def plan(stamp: dict[str, Any]) -> tuple[list[str], list[str], str]:
+        # What an earlier command needed stays, or every other start would remove it.
+        wanted = groups_for(command) | set(stamp.get("groups", []))
+        groups = sorted(group for group in wanted if (PINS / f"{group}.txt").is_file())
+        pins = read_pins(groups)
+        return groups, pins, hashlib.sha256(json.dumps([pins, project]).encode("ascii")).hexdigest()
+
+    stamp = read_stamp()
+    if is_current(stamp, plan(stamp)[2]):
         return
     with exclusively():
         stamp = read_stamp()
+        groups, pins, digest = plan(stamp)
         if is_current(stamp, digest):  # Another start did the work while this one waited.
             return
-        pins = read_pins(source, project["name"])
         found = inspect_venv() if is_reusable(stamp) else None
         fresh = found is None
         if found is None:
             say(f"setting up {VENV}. This happens once, needs the internet and takes a few minutes.")
             found = create_venv()
         else:
-            say(f"updating {VENV} to match {source.name}.")
+            say(f"updating {VENV} to match {PINS.name}/.")
         python, site_packages = found
         before = [] if fresh else stamp.get("packages", [])
         stamp = {"place": place(), "python": python, "digest": None if fresh else "", "packages": before}
@@ -201,7 +188,7 @@ def set_up() -> None:
 
         names = sorted({pin.partition("==")[0] for pin in pins})
         install(pins, project, site_packages, dropped=sorted(set(before) - set(names)))
-        write_stamp({**stamp, "digest": digest, "packages": names})
+        write_stamp({**stamp, "digest": digest, "packages": names, "groups": groups})
         say("ready.")
 
 
@@ -392,7 +379,7 @@ def main(arguments: list[str]) -> int:
     if not arguments or arguments[0].startswith("-"):
         arguments = ["labkit", "lab", *arguments]
     try:
-        set_up()
+        set_up(arguments)
         return run(arguments)
     except StartError as error:
         say(str(error))

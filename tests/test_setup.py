@@ -22,12 +22,18 @@ ROOT = Path(__file__).resolve().parents[1]
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 LOCK = tomllib.loads((ROOT / "uv.lock").read_text(encoding="utf-8"))
 PROJECT = PYPROJECT["project"]
-DEV = PYPROJECT["dependency-groups"]["dev"]
-EXPORT = "uv export --frozen --no-dev --no-emit-project --no-hashes --no-annotate -o requirements.txt"
+GROUPS = PYPROJECT["dependency-groups"]
+PIN = "run: python scripts/pin.py"
 
-spec = importlib.util.spec_from_file_location("start", ROOT / "start.py")
-start = importlib.util.module_from_spec(spec)
-spec.loader.exec_module(start)
+
+def load(path):
+    spec = importlib.util.spec_from_file_location(path.stem, path)
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+start = load(ROOT / "start.py")
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX")
 
@@ -61,13 +67,16 @@ MACHINES = [
 
 def test_the_lock_matches_pyproject():
     (locked,) = (package["metadata"] for package in LOCK["package"] if package["name"] == PROJECT["name"])
-    for entries, wanted in [
-        (locked["requires-dist"], PROJECT["dependencies"] + PROJECT["optional-dependencies"]["cluster"]),
-        (locked["requires-dev"]["dev"], DEV),
-    ]:
-        assert normalised(e["name"] + e.get("specifier", "") for e in entries) == normalised(wanted), (
-            "run: uv lock"
-        )
+
+    def asked(entries):
+        return normalised(entry["name"] + entry.get("specifier", "") for entry in entries)
+
+    assert {name: asked(group) for name, group in locked["requires-dev"].items()} == {
+        name: normalised(group) for name, group in GROUPS.items()
+    }, PIN
+    # What the build hook gave as the wheel's dependencies, and the one extra.
+    shipped = [line for name in GROUPS.keys() - {"dev", "frameworks"} for line in GROUPS[name]]
+    assert asked(locked["requires-dist"]) == normalised(shipped), PIN
 
 
 def test_the_lock_names_only_the_public_index():
@@ -75,20 +84,22 @@ def test_the_lock_names_only_the_public_index():
     assert all(source == {"registry": "https://pypi.org/simple"} for source in sources)
 
 
-def test_requirements_match_the_lock_on_every_system():
-    exported = start.read_pins(ROOT / "requirements.txt", PROJECT["name"])
-    locked = start.locked_pins(LOCK, PROJECT["name"], dev=False)
-    for machine in MACHINES:
-        assert selected(exported, machine) == selected(locked, machine), f"run: {EXPORT}"
-    assert "://" not in (ROOT / "requirements.txt").read_text(encoding="ascii")
+def test_the_pins_are_those_of_the_lock():
+    written = {path.name: path.read_text(encoding="ascii") for path in (ROOT / "requirements").iterdir()}
+    assert written == load(ROOT / "scripts" / "pin.py").pin_files(), PIN
+    assert "://" not in "".join(written.values())
 
 
-def test_the_repository_gets_one_version_of_each_package_and_the_dev_group():
-    pins = start.read_pins(ROOT / "uv.lock", PROJECT["name"])
+def test_all_the_groups_together_have_one_version_of_each_package():
     for machine in MACHINES:
-        names = [pin.partition("==")[0] for pin in selected(pins, machine)]
+        names = [pin.partition("==")[0] for pin in set(selected(start.read_pins(list(GROUPS)), machine))]
         assert len(names) == len(set(names))
-        assert {name for name, _ in normalised(DEV)} <= set(names)
+
+
+def test_a_student_gets_no_package_of_the_grader_the_tests_or_one_lab():
+    names = {pin.partition("==")[0] for pin in start.read_pins(["student"])}
+    assert {"jupyterlab", "openai"} <= names
+    assert not names & {"nbgrader", "sqlalchemy", "jupytext", "openpyxl", "pytest", "langgraph", "mcp"}
 
 
 def test_the_conda_environment_matches_pyproject():
@@ -98,7 +109,8 @@ def test_the_conda_environment_matches_pyproject():
     *pip, project = last["pip"]
     assert project == "--editable ."
     conda_names = {"matplotlib": "matplotlib-base", "dask": "dask-core"}
-    wanted = normalised([f"python{PROJECT['requires-python']}", "pip", *PROJECT["dependencies"], *DEV])
+    listed = [line for name, group in GROUPS.items() if not name.startswith("lab") for line in group]
+    wanted = normalised([f"python{PROJECT['requires-python']}", "pip", *listed])
     assert normalised(conda + pip) == {(conda_names.get(name, name), versions) for name, versions in wanted}
 
 
@@ -110,7 +122,7 @@ def test_the_wheel_maps_the_course_into_the_packages():
         "answers": "grader/shipped/answers",
         "start.py": "grader/shipped/start.py",
         "start.bat": "grader/shipped/start.bat",
-        "requirements.txt": "grader/shipped/requirements.txt",
+        "requirements": "grader/shipped/requirements",
         "LICENSE": "grader/shipped/LICENSE",
     }
     assert set(wheel["sources"]) <= set(wheel["only-include"])
@@ -158,7 +170,7 @@ class Folder:
             self.add_wheel(name, version)
         self.write("labkit/__init__.py", "")
         self.write("labkit/cli.py", CLI)
-        self.write("requirements.txt", "# pins\ntiny==1\nabsent==1 ; python_version < '3'\n")
+        self.write("requirements/student.txt", "# pins\ntiny==1\nabsent==1 ; python_version < '3'\n")
         shutil.copy(ROOT / "start.py", self.path)
         self.env = {k: v for k, v in os.environ.items() if not k.startswith(("PIP_", "PYTHON"))}
         self.env.update(LC_ALL="C", PYTHONUTF8="0", PIP_CONFIG_FILE=os.devnull, PIP_NO_INDEX="1")
@@ -278,27 +290,42 @@ def test_a_half_installed_venv_is_rebuilt_and_a_failure_is_explained(folder):
     assert json.loads((folder.path / ".venv/start.json").read_bytes())["digest"] is None
 
 
-def test_the_repository_follows_its_lock_and_keeps_an_existing_venv(folder):
-    def lock(tiny, dev):
-        folder.write(
-            "uv.lock",
-            f"""package = [
-                {{name = "kit", dependencies = [{{name = "tiny"}}], dev-dependencies = {{dev = [{dev}]}}}},
-                {{name = "tiny", version = "{tiny}"}},
-                {{name = "spare", version = "1"}},
-            ]""",
-        )
+def test_a_labs_packages_arrive_with_that_lab(folder):
+    folder.write("requirements/lab06.txt", "spare==1\n")
+    folder.write("cases/ko/lab01/lab.json", "{}")
+    folder.run("python", "-c", "import spare", status=1)
+    folder.write("cases/ko/lab06/lab.json", "{}")
+    folder.run("python", "-c", "import spare")
 
+
+@pytest.mark.parametrize(
+    ("command", "tools"),
+    [
+        ("grader demo", set()),
+        ("jupyter lab", set()),
+        ("ruff check", {"dev"}),
+        ("python -m pytest", {"dev", "frameworks"}),
+    ],
+)
+def test_a_checkout_gets_the_test_tools_only_for_a_command_that_uses_them(command, tools):
+    assert start.groups_for(command.split()) & GROUPS.keys() == GROUPS.keys() - {"dev", "frameworks"} | tools
+
+
+def test_a_checkout_follows_its_pins_and_keeps_an_existing_venv(folder):
+    folder.write("grader/__init__.py", "")
     folder.write(
         "pyproject.toml", '[project]\nname = "kit"\nversion = "1"\nscripts.grader = "labkit.cli:main"'
     )
-    lock(tiny=1, dev='{name = "spare"}')
+    folder.write("requirements/dev.txt", "spare==1\n")
     folder.make_venv()
     folder.write(".venv/mine.txt", "")
     assert folder.run("grader", "demo")[0] == '["demo"]'
+    assert not list(folder.path.glob(".venv/**/spare.py"))
     folder.run("python", "-c", "import spare")
+    assert folder.run("grader", "demo") == ('["demo"]', "")
 
-    lock(tiny=2, dev="")
+    folder.write("requirements/student.txt", "tiny==2\n")
+    folder.write("requirements/dev.txt", "")
     assert folder.run(*VERSION)[0] == "2"
     folder.run("python", "-c", "import spare", status=1)
     assert (folder.path / ".venv/mine.txt").exists()

@@ -48,7 +48,7 @@ def read_yaml(path: Path) -> Any:
 
 
 def shipped_root() -> Path:
-    """The folder with answers/, start.py and requirements.txt: inside the wheel, or the checkout."""
+    """The folder with answers/, start.py and requirements/: inside the wheel, or the checkout."""
     package = Path(__file__).parents[1]
     return package / "shipped" if (package / "shipped").is_dir() else package.parent
 

@@ -25,8 +25,12 @@ _AUTHORING = re.compile(
 
 def _student_files(course: Course, lab: str) -> Iterator[tuple[str, bytes]]:
     yield "README.txt", i18n.text("handout.readme", course.lang).replace("\n", "\r\n").encode("utf-8-sig")
-    for name in ("start.py", "start.bat", "requirements.txt", "LICENSE"):
+    for name in ("start.py", "start.bat", "LICENSE"):
         yield name, (shipped_root() / name).read_bytes()
+    # Every lab's pins, so that an earlier zip's are never left at other versions. start.py installs those it needs.
+    pins = shipped_root() / "requirements"
+    for path in (pins / "student.txt", *sorted(pins.glob("lab*.txt"))):
+        yield f"requirements/{path.name}", path.read_bytes()
     yield from package_files(Path(labkit.__file__).parent)
     notebooks, cases = course.catalog.notebooks(course.lang), course.catalog.cases(course.lang)
     suites = [cases / f"{name}.json" for name in course.manifest(lab).suites]

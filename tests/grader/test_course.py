@@ -180,7 +180,7 @@ def test_the_zip_has_one_lab_and_no_answer_hidden_case_or_grader(new_course, tri
             "LICENSE",
             "start.py",
             "start.bat",
-            "requirements.txt",
+            "requirements",
             "labkit",
             "notebooks",
             "cases",
