@@ -13,7 +13,7 @@ from labkit.base.settings import Settings
 from labkit.models.provider import Provider
 from labkit.models.quirks import Reader
 from labkit.schema.model import Emit, ModelError, ModelReply, ModelRequest, ProviderError
-from labkit.server.chat_completions import prompt_tokens, usage_of
+from labkit.schema.tokens import prompt_tokens, total_tokens
 from labkit.server.context import Scene
 
 MAX_REPLY = 20 * MB
@@ -50,7 +50,7 @@ class LiveModel:
             raise self.provider.trouble("timeout", scene.lang, status=504) from None
         except httpx.HTTPError as problem:
             raise self.provider.trouble("dead", scene.lang, str(problem) or type(problem).__name__) from None
-        budget.spent.tokens += sum(usage_of(chat, answer)) - reserved
+        budget.spent.tokens += total_tokens(chat, answer) - reserved
         return answer
 
     def _client(self, lang: Lang) -> httpx.AsyncClient:

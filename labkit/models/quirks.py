@@ -8,10 +8,7 @@ from pydantic import BaseModel
 
 from labkit.base import keys
 from labkit.base.files import json_or_text, to_json
-from labkit.schema.model import Called, Emit, ModelReply
-
-_REASONING = ("reasoning_content", "reasoning")
-_TEXTS = ("content", "refusal", *_REASONING)
+from labkit.schema.model import REASONING_FIELDS, TEXT_FIELDS, Called, Emit, ModelReply
 
 
 class _Function(BaseModel):
@@ -87,7 +84,7 @@ class Reader:
             if (said := choice.delta or choice.message) is None:
                 continue
             self._has_spoken = True
-            for name in _TEXTS:
+            for name in TEXT_FIELDS:
                 text = getattr(said, name)
                 if isinstance(text, list):
                     text = "".join(str(part.get("text", "")) for part in text)
@@ -160,6 +157,6 @@ def without_thoughts(answer: ModelReply) -> ModelReply:
     text = answer.content or ""
     if not text.strip() and not answer.calls and not answer.truncated:
         # A server that misreads where the thoughts end files the whole answer under them.
-        text = next((answer.extras[name] for name in _REASONING if name in answer.extras), "")
+        text = next((answer.extras[name] for name in REASONING_FIELDS if name in answer.extras), "")
     text = re.sub(r"<think>.*", "", text.rpartition("</think>")[2], flags=re.DOTALL)
     return replace(answer, content=text.strip() or None)

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from labkit.server.context import Scene
 
 NAME = r"^[A-Za-z0-9_-]{1,64}$"  # of a tool or a schema
+REASONING_FIELDS = ("reasoning_content", "reasoning")
+TEXT_FIELDS = ("content", "refusal", *REASONING_FIELDS)  # of a message; these are streamed as they come
 
 
 class ModelError(Exception):
@@ -149,6 +151,16 @@ class ModelRequest(_Open):
 
 
 @dataclass(frozen=True)
+class PassedOn:
+    """The fields of a provider's reply that the kit does not read, by where they stood."""
+
+    message: dict[str, Any] = field(default_factory=dict)  # such as reasoning_details
+    choice: dict[str, Any] = field(default_factory=dict)  # such as logprobs
+    usage: dict[str, Any] = field(default_factory=dict)  # such as total_tokens and cost
+    reply: dict[str, Any] = field(default_factory=dict)  # such as system_fingerprint
+
+
+@dataclass(frozen=True)
 class ModelReply:
     content: str | None = None
     calls: tuple[Called, ...] = ()
@@ -157,6 +169,12 @@ class ModelReply:
     usage: tuple[int, int] | None = None  # prompt and completion tokens; estimated when None
     extras: dict[str, str] = field(default_factory=dict)  # a real model's other texts, such as reasoning
     envelopes: tuple[dict[str, Any], ...] = ()  # what a real server put around each call, such as its id
+    finish: str | None = None  # a provider's unusual reason to stop, such as content_filter
+    passed: PassedOn = field(default_factory=PassedOn)
+
+    @property
+    def finish_reason(self) -> str:
+        return "length" if self.truncated else self.finish or ("tool_calls" if self.calls else "stop")
 
 
 def calling(name: str, arguments: Any) -> Called:

@@ -19,12 +19,14 @@ from labkit.schema.model import (
     RealModel,
     parse_chat,
 )
+from labkit.schema.tokens import prompt_tokens, total_tokens
 from labkit.schema.trace import Call
 from labkit.server import chat_completions
 from labkit.server.context import Scene
 from labkit.server.model_faults import MODEL_FAULTS
 from labkit.server.replies import Reply, event_stream
 from labkit.standin import openai_rules
+from labkit.standin.length import within_limit
 
 # Fitted to gpt-4.1-mini: about 1.1 s to split a request, and 3.5 s to split and answer one task.
 PACE_SECONDS = 0.9
@@ -42,13 +44,13 @@ async def complete(scene: Scene, body: Any, agent: Call | None = None, emit: Emi
             reserved = _admit(scene, chat)
             call.fault = None if agent else scene.setting.faults.get("model")
             answer = await _answer(scene, chat, call, agent, emit)
-            scene.tally.tokens += sum(chat_completions.usage_of(chat, answer)) - reserved
+            scene.tally.tokens += total_tokens(chat, answer) - reserved
             if call.fault in MODEL_FAULTS:
                 answer = MODEL_FAULTS[call.fault](chat, answer)
             elif call.fault:
                 answer = worlds.model_faults()[call.fault](chat, answer, scene)
             if scene.model.stand_in:
-                answer = chat_completions.within_limit(chat, answer, scene.lang)
+                answer = within_limit(chat, answer, scene.lang)
         except ModelError as problem:
             if isinstance(problem, ProviderError):
                 scene.trouble = scene.trouble or str(problem)
@@ -68,7 +70,7 @@ def _admit(scene: Scene, chat: ModelRequest) -> int:
         # Code that tries again would wait out the same failure each time.
         raise ProviderError(503, scene.trouble, "labkit_trouble")
     limit = scene.model.limit if isinstance(scene.model, RealModel) else budget.OFFLINE
-    tokens = chat_completions.prompt_tokens(chat)
+    tokens = prompt_tokens(chat)
     if refused := scene.tally.admit(limit, tokens, scene.lang):
         raise ModelError(400, refused, "labkit_limit")
     return tokens
