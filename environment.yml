@@ -10,6 +10,7 @@ dependencies:
   - filelock>=3.16
   - httptools>=0.6
   - httpx>=0.28,<1
+  - httpx-sse>=0.4.3
   - ipython>=9
   - ipywidgets>=8.1
   - jinja2>=3.1
@@ -30,6 +31,7 @@ dependencies:
   - pyyaml>=6
   - rich>=14
   - starlette>=0.46
+  - tenacity>=9
   - typer>=0.16
   - uvicorn>=0.34
   # For working on the kit

@@ -1,6 +1,7 @@
 """Keep API keys out of everything that the kit shows or saves."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 HIDDEN = "[key]"
@@ -24,24 +25,27 @@ def _secrets() -> list[str]:
     return sorted((key for key in _known.copy() if len(key) >= MIN_SECRET), key=len, reverse=True)
 
 
+def _each_text(value: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(value, list):
+        return [_each_text(item, change) for item in value]
+    if isinstance(value, dict):
+        return {_each_text(name, change): _each_text(item, change) for name, item in value.items()}
+    return change(value) if isinstance(value, str) else value
+
+
 def hide(value: Any) -> Any:
     """Text or parsed JSON, without any whole key."""
     secrets = _secrets()
 
-    def hidden(item: Any) -> Any:
-        if isinstance(item, str):
-            for key in secrets:
-                item = item.replace(key, HIDDEN)
-        elif isinstance(item, list):
-            return [hidden(one) for one in item]
-        elif isinstance(item, dict):
-            return {hidden(name): hidden(one) for name, one in item.items()}
-        return item
+    def hidden(text: str) -> str:
+        for key in secrets:
+            text = text.replace(key, HIDDEN)
+        return text
 
-    return hidden(value) if secrets else value
+    return _each_text(value, hidden) if secrets else value
 
 
-def hide_echoes(text: str) -> str:
+def hide_echoes(value: Any) -> Any:
     """A provider's error, without the parts of a key that it may quote, as in sk-ab***wxyz."""
     keys = _known.copy()
 
@@ -52,7 +56,7 @@ def hide_echoes(text: str) -> str:
         is_echo |= any(word.endswith(key[-4:]) or any(run in key for run in runs) for key in _secrets())
         return HIDDEN + found[0][len(word) :] if is_echo else found[0]
 
-    return re.sub(r"[\w*.…-]+", hidden, hide(text), flags=re.ASCII)
+    return _each_text(hide(value), lambda text: re.sub(r"[\w*.…-]+", hidden, text, flags=re.ASCII))
 
 
 def unfinished(text: str) -> int:

@@ -14,6 +14,7 @@ from labkit.base import i18n
 from labkit.base.budget import Limit
 from labkit.base.errors import LabError
 from labkit.models.live import LiveModel
+from labkit.models.quirks import spoken
 from labkit.schema import recordings
 from labkit.schema.model import Emit, ModelError, ModelReply, ModelRequest, ProviderError
 from labkit.schema.recordings import Entry
@@ -53,8 +54,11 @@ class Recorder:
 
         try:
             answer = await self._live.answer(chat, scene, relay if chat.stream else None)
+        except ProviderError:
+            keep()
+            raise
         except ModelError as problem:
-            keep(refusal=None if isinstance(problem, ProviderError) else (problem.status, str(problem)))
+            keep(refusal=(problem.status, str(problem)), refusal_fields=problem.passed)
             raise
         keep(answer=answer, pieces=pieces)
         return answer
@@ -84,7 +88,9 @@ class RecordedModel:
         await asyncio.sleep(began + entry.seconds - time.perf_counter())
         if entry.answer is None:
             assert entry.refusal
-            raise ModelError(*entry.refusal)
+            refusal = ModelError(*entry.refusal)
+            refusal.passed = entry.refusal_fields
+            raise refusal
         return entry.answer
 
     def _pick(self, chat: ModelRequest, scene: Scene) -> Entry:
@@ -118,7 +124,8 @@ def _identity(chat: ModelRequest) -> str:
             (call.function.name, call.function.arguments, results[call.id])
             for call in message.tool_calls or []
         ]
-        turns.append((message.role, message.content or "", calls))
+        # In older recordings, the agents sent their calls back without the model's thoughts.
+        turns.append((message.role, spoken(message.text) if calls else message.content or "", calls))
     options = {
         name: value for name, value in chat.wire().items() if name not in _IGNORED and value is not None
     }

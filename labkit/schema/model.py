@@ -27,9 +27,10 @@ class ModelError(Exception):
         super().__init__(message)
         self.status = status
         self.code = code
+        self.passed: dict[str, Any] = {}  # the other fields of a provider's own error
 
     def wire(self) -> dict[str, Any]:
-        return {"message": str(self), "type": self.code, "param": None, "code": self.code}
+        return {"message": str(self), "type": self.code, "param": None, "code": self.code} | self.passed
 
 
 class InvalidRequest(ModelError):

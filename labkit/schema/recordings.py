@@ -34,7 +34,8 @@ class Entry(BaseModel):
     pieces: list[tuple[Seconds, dict[str, str]]] = []  # streamed text, with the time of each piece
     answer: ModelReply | None = None
     refusal: tuple[int, str] | None = None  # the server found fault with the request
-    # With neither, the service failed, and the take never reached its end.
+    refusal_fields: dict[str, Any] = {}  # what its error held besides the message
+    # With neither an answer nor a refusal, the service failed, and the take never reached its end.
 
 
 def load(path: Path) -> tuple[Heading, list[Entry]]:

@@ -47,7 +47,7 @@ def text_chunks(head: dict[str, Any], whole: dict[str, Any]) -> Iterator[dict[st
     message = whole["choices"][0]["message"]
     yield chunk(head, {"role": "assistant", "content": None if message["content"] is None else ""})
     for name, text in message.items():
-        if name in TEXT_FIELDS and text:
+        if name in TEXT_FIELDS and isinstance(text, str):
             yield from (chunk(head, {name: piece}) for piece in _pieces(text))
 
 
@@ -61,7 +61,8 @@ def closing_chunks(
         yield chunk(head, {"tool_calls": [opening]})
         for piece in _pieces(call["function"]["arguments"]):
             yield chunk(head, {"tool_calls": [{"index": index, "function": {"arguments": piece}}]})
-    if passed := _without(choice["message"], "role", "tool_calls", *TEXT_FIELDS):
+    streamed = [name for name in TEXT_FIELDS if isinstance(text := choice["message"].get(name), str) and text]
+    if passed := _without(choice["message"], "role", "content", "tool_calls", *streamed):
         yield chunk(head, passed)
     head = _without(whole, "choices", "usage") | head
     last = _without(choice, "message") | {"delta": {}}

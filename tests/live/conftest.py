@@ -10,7 +10,6 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 
 from labkit import cli
 from labkit.base import budget, keys
-from labkit.models import live
 from labkit.models.choose import choose_model
 from labkit.programs import session
 from labkit.server.server import Listener, bind
@@ -60,7 +59,7 @@ class Provider:
 
         yield ": keep-alive\r\n\r\n"
         async for delta in listed() if isinstance(deltas, list) else deltas:
-            chunk = delta if "error" in delta else {"choices": [{"delta": delta}]}
+            chunk = delta if delta.keys() & {"error", "choices"} else {"choices": [{"delta": delta}]}
             yield f"data: {json.dumps(chunk, ensure_ascii=False)}\r\n\r\n"
         yield "data: [DONE]\r\n\r\n"
 
@@ -77,7 +76,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.delenv("LABKIT_MODEL")
     monkeypatch.setattr(budget, "spent", budget.Tally())
     monkeypatch.setattr(keys, "_known", set())
-    monkeypatch.setattr(live, "BACKOFF", (0, 0))
+    monkeypatch.setattr("labkit.models.retries.BACKOFF", (0, 0))
     return tmp_path / "work"
 
 

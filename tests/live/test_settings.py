@@ -4,6 +4,7 @@ import os
 import re
 import string
 
+import openai
 import pytest
 
 from labkit import LabError
@@ -115,8 +116,10 @@ def test_a_personal_key_does_not_reach_the_files_server_and_a_refusal_says_why(
     go_live(OPENAI_API_KEY=provider.key)
     ask()
     assert "authorization" not in provider.headers[0]
-    refusal = str(choose_model("other").service.refusal(401, "no", "en"))
-    assert "was not sent" in refusal and str(folder / ".env") in refusal
+    provider.refuse(401, "No")
+    with pytest.raises(openai.AuthenticationError, match="was not sent") as raised:
+        ask()
+    assert str(folder / ".env") in raised.value.body["message"]
 
 
 def test_an_argument_beats_the_environment_which_beats_the_file(lines, folder, monkeypatch):
@@ -178,7 +181,7 @@ def test_a_bad_setting_is_named_and_no_key_is_quoted(line, named, lang, lines, f
 
 
 def test_both_editions_of_a_message_take_the_same_values():
-    for name, texts in i18n.catalogue("live").items():
+    for name, texts in i18n.KIT.catalogue("live").items():
         en, ko = (
             {part[1] for part in string.Formatter().parse(texts[lang])} - {None} for lang in ("en", "ko")
         )
