@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any
 
-from grader.batch.run import current_summary
+from grader.batch.summary import current_summary
 from grader.course.folder import Course
 from grader.course.live import live_settings
 from grader.schema.summary import StudentSummary

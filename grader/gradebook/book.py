@@ -4,7 +4,7 @@ import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,7 @@ from grader.gradebook.records import Record
 from grader.gradebook.rows import Rows
 from grader.gradebook.timestamps import TIMESTAMP_FILE, write_timestamp
 from grader.schema.marks import Marks
-from grader.schema.summary import Lateness
+from grader.schema.summary import Entry, Override
 from labkit.base import files
 from labkit.base.errors import LabError
 from labkit.schema.catalog import CHECK_SUFFIX
@@ -57,10 +57,20 @@ class Book:
         self._rows = Rows(gradebook, lab)
         self._release = files.read_text(course.release(lab))
         self._points = points_in(course.release(lab))
-        self._penalties = Penalties(course)
+        self._penalties = Penalties(course, lab)
+        # Only then can a change to the gradebook be seen from its file.
+        self.is_in_course = Path(gradebook.engine.url.database or "") == course.root / "gradebook.db"
 
     def roster(self) -> list[str]:
         return self._rows.students()
+
+    def submitters(self) -> list[str]:
+        return self._rows.submitters()
+
+    def entry(self, student: str, live_score: float) -> Entry | None:
+        """With the penalty that is stored. None if the student has no score."""
+        submission = self._rows.find(student)
+        return self._entry(submission, live_score) if submission else None
 
     def show(self, record: Record) -> None:
         """Write the notebook that formgrader opens."""
@@ -72,7 +82,7 @@ class Book:
             else:
                 (folder / TIMESTAMP_FILE).unlink(missing_ok=True)
 
-    def enter(self, record: Record, before: Record | None, live_score: float) -> Lateness | None:
+    def enter(self, record: Record, before: Record | None, live_score: float) -> Entry | None:
         """`before` is what any manual marks were given to. Call this before `show` replaces its notebook."""
         student, marks = record.student, record.marks
         if marks.status != "graded":
@@ -86,7 +96,6 @@ class Book:
             name: None if name in marks.work.written or name in marks.work.answers else "No response."
             for name in comments
         }
-        total = live_score  # the gradebook has no cell for it, but a penalty takes its share
         for name, grade in rows.grades(submission).items():
             score = scores.get(name, None if name in marks.work.written else 0.0)
             part, mark = name.removesuffix(CHECK_SUFFIX), grade.manual_score
@@ -97,15 +106,57 @@ class Book:
             if is_outdated:
                 notes[part] = _outdated_note(mark)
             rows.set_grade(grade, score, is_outdated or (mark is None and score is None))
-            total += ((score or 0) if mark is None else 0 if is_outdated else mark) + (
-                grade.extra_credit or 0
-            )
         for name, comment in comments.items():
             rows.set_comment(comment, notes[name])
-        lateness = self._lateness(record, submission.duedate, submission.extension, total)
-        rows.set_timing(submission, record.timestamp, (lateness and lateness.penalty) or None)
-        rows.commit()
-        return lateness
+        return self._penalise(student, submission, record.timestamp, record.marked_late, live_score)
+
+    def penalise(self, student: str, is_marked_late: bool, live_score: float) -> Entry | None:
+        """Work out the penalty alone, on the scores and the time that the gradebook has."""
+        if submission := self._rows.find(student):
+            return self._penalise(student, submission, submission.timestamp, is_marked_late, live_score)
+        return None
+
+    def _penalise(
+        self,
+        student: str,
+        submission: Row[Any],
+        time: datetime | None,
+        is_marked_late: bool,
+        live_score: float,
+    ) -> Entry | None:
+        # nbgrader stores the penalty, so it is worked out anew after an extension or a manual mark.
+        due = self._penalties.due(student, submission.duedate, submission.extension)
+        if entry := self._entry(submission, live_score):
+            entry.late = self._penalties.lateness(student, entry.earned, due, time, is_marked_late)
+            entry.penalty, entry.extension_days = entry.late.penalty if entry.late else 0, due.extension_days
+        self._rows.set_timing(submission, time, due.extension)
+        self._rows.set_penalty(submission, (entry and entry.penalty) or None)
+        self._rows.commit()
+        return entry
+
+    def _entry(self, submission: Row[Any], live_score: float) -> Entry | None:
+        grades = self._rows.grades(submission)
+        if all(grade.auto_score is None for grade in grades.values()):
+            return None
+        most, penalty = self._penalties.full_points, submission.penalty or 0
+        entry = Entry(earned=live_score, live=live_score, penalty=penalty, max_score=most)
+        for name in filter(grades.__contains__, self._points):
+            grade, part = grades[name], name.removesuffix(CHECK_SUFFIX)
+            score = grade.auto_score if grade.manual_score is None else grade.manual_score
+            is_outdated = grade.manual_score is not None and grade.needs_manual_grade
+            if score is None or is_outdated:
+                entry.unmarked.append(part)
+                entry.outdated += [part] if is_outdated else []
+                continue
+            extra = grade.extra_credit or 0
+            entry.earned += score + extra
+            if name != part and score != grade.auto_score:
+                entry.overrides.append(
+                    Override(part=part, auto_score=grade.auto_score, score=score, extra_credit=extra)
+                )
+            elif extra:
+                entry.overrides.append(Override(part=part, extra_credit=extra))
+        return entry
 
     def _outdates(self, record: Record, before: Record | None, cell: str, mark: float) -> bool:
         """Whether a manual mark was given to other work than this, or out of other points."""
@@ -127,20 +178,8 @@ class Book:
         if submission := self._rows.find(student):
             for grade in self._rows.grades(submission).values():
                 self._rows.set_grade(grade, None, True)
+            self._rows.set_penalty(submission, None)
             self._rows.commit()
-
-    def _lateness(
-        self, record: Record, due: datetime | None, extension: timedelta | None, score: float
-    ) -> Lateness | None:
-        # nbgrader stores the penalty, so it is worked out anew after an extension or a manual mark.
-        seconds = 0.0
-        if due and record.timestamp:
-            seconds = max(0, (record.timestamp - due - (extension or timedelta())).total_seconds())
-        # An extension outranks the platform's own mark.
-        if not seconds and not (record.marked_late and extension is None):
-            return None
-        penalty = self._penalties.of(record.student, score, seconds or 1)
-        return Lateness(seconds=seconds or None, penalty=penalty)
 
 
 def _work_for(cell: str, marks: Marks) -> object:

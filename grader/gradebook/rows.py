@@ -4,7 +4,7 @@ nbgrader's objects add up a student's scores whenever one is loaded, by scanning
 through them takes time in the square of its size, so this reads and writes the bare columns, by their keys.
 """
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from nbgrader import api
@@ -36,11 +36,16 @@ class Rows:
         names = _STUDENTS.c
         return list(self._db.scalars(select(names.id).order_by(names.last_name, names.first_name)))
 
+    def submitters(self) -> list[str]:
+        query = select(_SUBMISSIONS.c.student_id).where(_SUBMISSIONS.c.assignment_id == self._assignment)
+        return list(self._db.scalars(query))
+
     def find(self, student: str) -> Row[Any] | None:
-        """The submission's `id`, `duedate` and `extension`, and the id of its `notebook`."""
+        """The submission's `id`, `duedate`, `extension`, `timestamp` and `penalty`, and the id of its `notebook`."""
         query = (
             select(_SUBMISSIONS.c.id, _SUBMISSIONS.c.extension, _NOTEBOOKS.c.id.label("notebook"))
-            .add_columns(_ASSIGNMENTS.c.duedate)
+            .add_columns(_ASSIGNMENTS.c.duedate, _SUBMISSIONS.c.timestamp)
+            .add_columns(_NOTEBOOKS.c.late_submission_penalty.label("penalty"))
             .select_from(_SUBMISSIONS.join(_NOTEBOOKS).join(_ASSIGNMENTS))
             .where(_SUBMISSIONS.c.assignment_id == self._assignment, _SUBMISSIONS.c.student_id == student)
             .where(_NOTEBOOKS.c.notebook_id == self._notebook)
@@ -74,8 +79,12 @@ class Rows:
     def set_comment(self, comment: Row[Any], auto_comment: str | None) -> None:
         self._update(_COMMENTS, comment.id, auto_comment=auto_comment)
 
-    def set_timing(self, submission: Row[Any], timestamp: datetime | None, penalty: float | None) -> None:
-        self._update(_SUBMISSIONS, submission.id, timestamp=timestamp)
+    def set_timing(
+        self, submission: Row[Any], timestamp: datetime | None, extension: timedelta | None
+    ) -> None:
+        self._update(_SUBMISSIONS, submission.id, timestamp=timestamp, extension=extension)
+
+    def set_penalty(self, submission: Row[Any], penalty: float | None) -> None:
         self._update(_NOTEBOOKS, submission.notebook, late_submission_penalty=penalty)
 
     def commit(self) -> None:

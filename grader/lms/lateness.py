@@ -81,7 +81,7 @@ class Deadline:
     def require_known(self, ledger: Ledger, worksheet: Worksheet | None) -> None:
         """Refuse an export whose late penalties depend on what the course has not been told."""
         moodle = {student: one for student, one in ledger.receipts.items() if one.platform == "moodle"}
-        if not moodle or not Penalties(self.course).are_set:
+        if not moodle or not Penalties(self.course, self.lab).are_set:
             return
         if worksheet:
             unknown = [

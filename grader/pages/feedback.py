@@ -18,7 +18,7 @@ TEMPLATES = Path(__file__).with_name("templates")
 def write_feedback(course: Course, lab: str, totals: list[Total]) -> Iterator[Path]:
     from grader.gradebook.penalties import Penalties
 
-    penalties = Penalties(course)
+    penalties = Penalties(course, lab)
     for total in totals:
         student = total.standing.id
         record = load_record(course, lab, student)

@@ -36,7 +36,7 @@ def pending_text(total: Total, lang: Lang, penalties: "Penalties") -> str | None
         most = sum(part.max_score if part.score is None else part.score for part in total.parts.values())
         if live := total.standing.live:
             most += live.max_score if live.score is None else live.score
-        penalty = penalties.of(total.standing.id, most, late.seconds or 1)
+        penalty = penalties.of(total.standing.id, most, late)
         if round(most - penalty - total.score, 2) <= 0:
             return i18n.text("feedback.pending_in_vain", lang)
         if penalty != late.penalty:

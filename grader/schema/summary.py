@@ -11,10 +11,48 @@ from labkit.schema.catalog import LabManifest
 class Lateness(BaseModel):
     seconds: float | None  # None: the learning platform marked it late, but did not say by how much
     penalty: float
+    days: int | None = None  # begun after the grace period, where the penalty is by the day
+    is_provisional: bool = False  # the penalty depends on a hand-in time that is not known, and may be more
 
     @property
     def delay(self) -> timedelta | None:
         return None if self.seconds is None else timedelta(seconds=round(self.seconds))
+
+
+class Override(BaseModel):
+    """The instructor's score in place of an exercise's own, or extra credit on any part."""
+
+    part: str
+    auto_score: float | None = None
+    score: float | None = None
+    extra_credit: float = 0
+
+
+class Entry(BaseModel):
+    """One student's lab as the gradebook has it."""
+
+    earned: float  # automatic scores, manual marks and live points, before the penalty
+    live: float = 0
+    penalty: float = 0
+    max_score: float
+    overrides: list[Override] = []
+    unmarked: list[str] = []
+    outdated: list[str] = []  # those of them that have a mark, given to other work
+    late: Lateness | None = None
+    extension_days: float | None = None
+
+    @property
+    def score(self) -> float:
+        return round(max(0.0, self.earned - self.penalty), 4)
+
+
+class Change(BaseModel):
+    """Of a student's total score. None is no score."""
+
+    student: str
+    before: float | None
+    after: float | None
+    reasons: list[str]
 
 
 class Ratio(BaseModel):
@@ -83,6 +121,19 @@ class StudentSummary(BaseModel):
     isolation: str | None = None
     late: Lateness | None = None
     live: LiveStanding | None = None
+    total_score: float | None = None  # with manual marks and live points, after any late penalty
+    max_total_score: float | None = None
+    overrides: list[Override] = []
+    unmarked: list[str] = []
+    extension_days: float | None = None
+
+    def with_entry(self, entry: Entry | None) -> "StudentSummary":
+        if entry is None or self.status != "graded":
+            return self
+        same = {name: getattr(entry, name) for name in ("late", "overrides", "unmarked", "extension_days")}
+        return self.model_copy(
+            update={"total_score": entry.score, "max_total_score": entry.max_score, **same}
+        )
 
 
 class ClassSummary(BaseModel):
@@ -91,6 +142,7 @@ class ClassSummary(BaseModel):
     isolation: str  # the weakest that any hand-in was graded with
     students: list[StudentSummary]
     ungraded: list[str] = []  # handed in, or changed, since they were last graded
+    changes: list[Change] = []  # what this run did to scores that were there before it
 
 
 def standing(

@@ -73,7 +73,7 @@ def tag_in(content):
 
 
 @contextmanager
-def _tag_pool(self, notebooks):
+def _tag_pool(finder, options, notebooks):
     """Scores a notebook tagged N as N tenths of a point, so that every score says whose work it is."""
 
     def submit(job):
@@ -125,7 +125,7 @@ class Term:
     def grade(self, by_tag=True):
         with self._monkeypatch.context() as patch:
             if by_tag:
-                patch.setattr(run._Run, "_pool", _tag_pool)
+                patch.setattr(run, "_pool", _tag_pool)
             return run.grade_class(self.course, LAB, run.Options(jobs=1))
 
     def export(self, to="csv", sheet=None, **options):

@@ -1,0 +1,89 @@
+"""Find what each student handed in, and whether the record of their last grading is about it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from grader.batch.choice import Chooser
+from grader.batch.hand_ins import HandIn, find_hand_in
+from grader.batch.live_results import LiveResults
+from grader.course.exams import kit_digest, lab_digest
+from grader.course.folder import Course
+from grader.course.refresh import is_edited, points_in
+from grader.gradebook import records
+from grader.gradebook.records import Record
+from grader.schema.marks import Marks
+from grader.schema.summary import StudentSummary, standing
+from labkit.base import i18n
+from labkit.schema.catalog import CHECK_SUFFIX
+
+State = Literal[
+    "missing",
+    "withdrawn",  # it was graded, and is gone
+    "new",  # handed in, or changed, since it was graded
+    "lab_edited",
+    "to_repeat",  # its score stands, but the kit was updated or the machine held the run up
+    "current",
+]
+
+
+@dataclass(frozen=True)
+class Found:
+    """It holds neither the hand-in nor the record: a large class's do not fit in memory together."""
+
+    student: str
+    state: State
+    row: StudentSummary | None = None  # None while no score is true of the hand-in
+
+    @property
+    def live_score(self) -> float:
+        return (self.row and self.row.live and self.row.live.score) or 0
+
+
+class Finder:
+    def __init__(self, course: Course, lab: str) -> None:
+        self.course, self.lab = course, lab
+        self.manifest = course.manifest(lab)
+        self._chooser = Chooser.of(course, lab)
+        self._live = LiveResults(course, lab)
+        self._lab_digest = lab_digest(course, lab)
+        self.exam_digest = f"{self._lab_digest}:{kit_digest()}"
+
+    def everybody(self) -> dict[str, Found]:
+        students = {*self.course.submitters(), *records.recorded_students(self.course, self.lab)}
+        return {student: self._find(student) for student in sorted(students)}
+
+    def hand_in(self, student: str) -> HandIn:
+        with i18n.language(self.course.lang):
+            return find_hand_in(self.course.submitted(student, self.lab), student, self._chooser)
+
+    def graded(self, hand_in: HandIn, marks: Marks, state: State = "current") -> Found:
+        row = standing(hand_in.student, marks, self.manifest, self._live.standing(hand_in.content))
+        return Found(hand_in.student, state, row)
+
+    def missing(self, student: str, state: State = "missing") -> Found:
+        marks = Marks(status="missing", lang=self.course.lang)
+        return Found(student, state, standing(student, marks, self.manifest))
+
+    def _find(self, student: str) -> Found:
+        hand_in, record = self.hand_in(student), records.load_record(self.course, self.lab, student)
+        if hand_in.status == "missing":
+            return self.missing(student, "withdrawn" if record else "missing")
+        if not record or record.hand_in != hand_in.digest:
+            return Found(student, "new")
+        if not self._is_for_this_lab(record):
+            return Found(student, "lab_edited")
+        is_current = record.exam == self.exam_digest and not record.marks.was_held_up
+        return self.graded(hand_in, record.marks, "current" if is_current else "to_repeat")
+
+    def _is_for_this_lab(self, record: Record) -> bool:
+        if record.lab_digest:
+            return record.lab_digest == self._lab_digest
+        points = self._points
+        return points is not None and all(
+            points.get(one.id + CHECK_SUFFIX) == one.points for one in record.marks.exercises
+        )
+
+    @cached_property
+    def _points(self) -> dict[str, float] | None:
+        return None if is_edited(self.course, self.lab) else points_in(self.course.source(self.lab))
