@@ -8,6 +8,7 @@ dependencies:
   - python>=3.11
   - chardet>=7
   - filelock>=3.16
+  - docstring_parser>=0.16
   - httptools>=0.6
   - httpx>=0.28,<1
   - httpx-sse>=0.4.3

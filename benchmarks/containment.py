@@ -7,11 +7,11 @@ from functools import partial
 from itertools import pairwise
 
 from grader.sandbox.launcher import Launcher, open_launcher
-from labkit.programs.process import NotebookProcess
-from labkit.runner.targets import KitTarget
+from labkit.programs.notebook_run import NotebookRun
 from labkit.schema.notebook import Cell
-from labkit.server.context import RequestOptions
-from labkit.server.environment import Kit
+from labkit.schema.options import RequestOptions
+from labkit.server.environment import Environment
+from labkit.server.server import Server
 
 NOTEBOOK = """
 from labkit import Lab
@@ -25,8 +25,9 @@ def ask(body):
 STEPS = ("start", "first cell", "first call", "second call", "end")
 
 
-def one_life(launcher: Launcher, kit: Kit, target: KitTarget) -> list[float]:
-    process = kit.handlers = NotebookProcess(kit, partial(launcher.launch, kit))
+def one_life(launcher: Launcher, server: Server) -> list[float]:
+    run = NotebookRun(server, Environment(), partial(launcher.launch, server))
+    process, target = run.process, run.target
     marks = [time.perf_counter()]
     process.recover()
     marks.append(time.perf_counter())
@@ -43,15 +44,14 @@ def one_life(launcher: Launcher, kit: Kit, target: KitTarget) -> list[float]:
 def main() -> None:
     rounds = int(sys.argv[1]) if len(sys.argv) > 1 else 40
     print(f"{'median ms':12}", *(f"{step:>12}" for step in STEPS))
-    with Kit() as kit:
-        target = KitTarget(kit)
+    with Server() as server:
         for name, opened, count in (
             ("namespaces", open_launcher("required"), rounds),
             ("no namespace", open_launcher(at_best="process"), rounds),
             ("plain", open_launcher("plain"), 3),
         ):
             with opened as launcher:
-                lives = [one_life(launcher, kit, target) for _ in range(count + 1)][1:]
+                lives = [one_life(launcher, server) for _ in range(count + 1)][1:]
             print(f"{name:12}", *(f"{statistics.median(step):12.1f}" for step in zip(*lives, strict=True)))
 
 

@@ -2,17 +2,16 @@
 
 import statistics
 import time
-from contextlib import closing
 
 from jupyter_client.manager import start_new_kernel
 
 from labkit.runner.load import load_suite
 from labkit.runner.run import run_case
-from labkit.runner.targets import KitTarget
+from labkit.runner.targets import served
 from labkit.schema import catalog
 from labkit.schema.notebook import load_notebook
 from labkit.server import clients
-from labkit.server.environment import Kit
+from labkit.server.environment import Environment
 from labkit.server.webhooks import Webhooks
 
 PROMPT = 'Split the message into JSON: {"tasks": [{"type": "it" or "meeting" or "other", "text": "..."}]}'
@@ -22,8 +21,11 @@ def case_times(rounds: int = 100) -> dict[str, list[float]]:
     """Whole cases, from a fresh world to the verdict. A call's time includes its client's."""
     suite = load_suite(catalog.shipped().suite("lab01", "split", "en"))
     case, webhooks = suite.cases[0], Webhooks()
-    with Kit(handlers=webhooks) as kit, closing(KitTarget(kit)) as target:
-        llm, http = clients.llm(kit.url, kit.token), clients.http(kit.url, kit.token)
+    with served(Environment(handlers=webhooks)) as target:
+        llm, http = (
+            clients.llm(target.server.url, target.token),
+            clients.http(target.server.url, target.token),
+        )
 
         def model_call(body: dict[str, str]) -> str | None:
             reply = llm.chat.completions.create(

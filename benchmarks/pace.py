@@ -8,7 +8,6 @@ import argparse
 import statistics
 import sys
 import tempfile
-from contextlib import closing
 from pathlib import Path
 
 from grader.authoring.trials import Trials
@@ -16,9 +15,8 @@ from labkit import Exchange, charts
 from labkit.base.i18n import LANGS, Lang
 from labkit.cli.hosting import hosted
 from labkit.runner.load import load_body
-from labkit.runner.targets import KitTarget
 from labkit.schema import catalog
-from labkit.server.context import RequestOptions
+from labkit.schema.options import RequestOptions
 
 TARGET = 1.1
 ROUTERS = {"route": "in turn", "fanout": "concurrent"}
@@ -29,7 +27,7 @@ def runs(lang: Lang, until: str, rounds: int) -> list[Exchange]:
     with tempfile.TemporaryDirectory() as folder:
         notebook = Path(folder) / "lab02.ipynb"
         notebook.write_bytes(Trials.shipped("lab02", lang).hand_in())
-        with hosted(notebook, until, None) as kit, closing(KitTarget(kit)) as target:
+        with hosted(notebook, until, None, None) as target:
             return [target.send("my-assistant", body, RequestOptions(paced=True)) for _ in range(rounds)]
 
 

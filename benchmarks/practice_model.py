@@ -8,8 +8,9 @@ import json
 from collections import Counter, defaultdict
 from pathlib import Path
 
+from labkit.runner.targets import served
 from labkit.server import clients
-from labkit.server.environment import Kit
+from labkit.server.environment import Environment
 from labkit.standin.declining import has_declined
 
 PROMPT = 'Split the message into JSON: {"tasks": [{"type": "it" or "meeting" or "other", "text": "..."}]}'
@@ -18,7 +19,7 @@ PROMPT = 'Split the message into JSON: {"tasks": [{"type": "it" or "meeting" or 
 def measure() -> dict[str, Counter[str]]:
     lines = Path(__file__).with_name("held_out_requests.jsonl").read_text(encoding="utf-8").splitlines()
     verdicts: dict[str, Counter[str]] = defaultdict(Counter)
-    with Kit() as kit, clients.llm(kit.url, kit.token) as llm:
+    with served(Environment()) as target, clients.llm(target.server.url, target.token) as llm:
         for request in map(json.loads, lines):
             reply = llm.chat.completions.create(
                 model="practice",

@@ -54,9 +54,7 @@ def score(lab: str, exercise: str) -> float:
         if not session.under_nbgrader():  # an instructor is running the source notebook
             display(check(found, manifest, wanted, target))
         if wanted.own_cases:
-            vetted = own.fetch(
-                wanted.own_cases, manifest.world, target, published(found, manifest, target.lang)
-            )
+            vetted = own.fetch(wanted.own_cases, target, published(found, manifest, target.lang))
             cases = score_own_cases(wanted, vetted, files.read_text(answers.subjects(lab)), target).cases
             verdicts = [(case.name, case.passed) for case in cases]
         else:

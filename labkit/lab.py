@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import httpx
 
-from labkit import worlds
 from labkit.base import i18n
 from labkit.base.errors import LabError, error, suggest
 from labkit.base.i18n import LANGS, Lang
@@ -28,11 +27,14 @@ from labkit.runner.targets import Target
 from labkit.schema import catalog
 from labkit.schema.comparison import Comparison, compare
 from labkit.schema.notebook import load_notebook
+from labkit.schema.options import RequestOptions
 from labkit.schema.results import Exchange, Report
+from labkit.schema.submission import Submission
 from labkit.server import clients
 from labkit.server import faults as known_faults
-from labkit.server.context import RequestOptions
-from labkit.submit import HAND_IN, Submission, submit_from_kernel
+from labkit.submit import HAND_IN, submit_from_kernel
+from labkit.world.registry import Registry
+from labkit.world.states import WorldStates
 
 if TYPE_CHECKING:
     import ipywidgets
@@ -66,7 +68,9 @@ class Lab:
         self.lang: Lang = lang
         self._catalog = catalog.find(name, lang, Path.cwd())
         self._session = session.attached() or session.start(
-            lang, self._manifest.world, lambda: choose_model(model, record, replay)
+            WorldStates(lang, self._manifest.world, registry=Registry.near()),
+            lambda: choose_model(model, record, replay),
+            _kept_beside(name),
         )
         self.url: str = self._session.url
         self.token: str = self._session.token
@@ -74,9 +78,8 @@ class Lab:
         self.http: httpx.Client = clients.http(self.url, self.token)
         self.llm: openai.OpenAI = clients.llm(self.url, self.token)
         self.llm.chat.completions  # noqa: B018  (imported on first use, which would count towards a case's time)
-        if self._session.kit:
-            self._session.kit.worlds.beside = None if self._session.is_being_graded else _kept_beside(name)
-            announce(name, lang, self._session.kit.model)
+        if local := self._session.local:
+            announce(name, lang, local.environment.model)
 
     @cached_property
     def _manifest(self) -> catalog.LabManifest:
@@ -98,7 +101,7 @@ class Lab:
         """
         if not isinstance(name, str) or not re.fullmatch(r"[\w.-]+", name):
             raise error("kit.webhook_name")
-        if name in worlds.agents():
+        if name in self._session.agents:
             raise error("kit.webhook_taken", name=name)
 
         def register(function: F) -> F:
@@ -117,19 +120,19 @@ class Lab:
         timeout: float | None = None,
     ) -> Exchange:
         """Send one request to an agent or to your webhook. `faults` hold for this request alone."""
-        sent, kit = given_body(body), self._session.kit
-        setting = replace(options_for(self, faults, pace), timeout=timeout)
-        if kit and kit.busy and threading.current_thread() is not threading.main_thread():
+        sent, local = given_body(body), self._session.local
+        options = replace(options_for(self, faults, pace), timeout=timeout)
+        if local and local.environment.is_busy and threading.current_thread() is not threading.main_thread():
             # Called from inside a webhook: the call belongs to the request under way.
-            return self._inner.send(webhook, sent, setting)
-        return self._session.target.send(webhook, sent, setting)
+            return self._inner.send(webhook, sent, options)
+        return self._session.target.send(webhook, sent, options)
 
     def check(self, exercise: str, *, repeat: int = 1) -> Report:
         """Run an exercise's cases against your webhooks."""
-        if self._session.is_being_graded:
+        if not (target := self._session.own_target):
             return Report(lang=self.lang, cases=exercise)
         found = self._manifest.exercise(exercise)
-        report = check(self._catalog, self._manifest, found, self._session.target, _runs(repeat))
+        report = check(self._catalog, self._manifest, found, target, _runs(repeat))
         listing = [found.own_cases.webhook] if found.own_cases else []
         if stale := session.failed_cells.notes(listing, self.lang, exercise):
             report.mark_stale(stale)
@@ -148,19 +151,19 @@ class Lab:
         pace: bool | None = None,
     ) -> Report:
         """Run a case file: one of yours by its path, or one of the kit's by its name, such as "lab02"."""
-        if self._session.is_being_graded:
+        if not (target := self._session.own_target):
             return Report(lang=self.lang, cases=str(cases))
-        setting = options_for(self, faults, pace)
+        options = options_for(self, faults, pace)
         named = self._catalog.cases(self.lang) / f"{cases}.json"
-        suite = load_suite(named if named.is_file() else Path(cases))
+        suite = load_suite(named if named.is_file() else Path(cases), target.environment.states.registry)
         return run_suite(
             suite,
-            self._session.target,
+            target,
             name=str(cases),
             webhook=webhook,
-            faults=setting.faults,
+            faults=options.faults,
             repeat=_runs(repeat),
-            paced=setting.paced,
+            paced=options.paced,
         )
 
     def compare(
@@ -171,10 +174,10 @@ class Lab:
         pace: bool | None = None,
     ) -> Comparison:
         """Run one case file against each webhook: `lab.compare({"router": "my-assistant", ...}, "lab02")`."""
-        if self._session.is_being_graded:
+        if not (target := self._session.own_target):
             return Comparison(lang=self.lang, cases=str(cases))
         compared = compare(webhooks, lambda name: self.test(cases, webhook=name, repeat=repeat, pace=pace))
-        served = {*session.webhooks.names(), *worlds.agents()}
+        served = {*session.webhooks.names(), *target.environment.states.agents()}
         for name in dict.fromkeys(webhooks.values()):
             if name not in served:
                 compared.notices.append(i18n.text("views.compare_unserved", self.lang, name=name))
@@ -235,7 +238,8 @@ def session_of(lab: Lab) -> session.Session:
 
 
 def options_for(lab: Lab, faults: Mapping[str, str] | None, pace: bool | None) -> RequestOptions:
-    if mistake := known_faults.mistake(faults or {}):
+    local = lab._session.local
+    if local and (mistake := known_faults.mistake(faults or {}, local.environment.states.served())):
         raise LabError(mistake)
     is_paced = lab.pace if pace is None else pace
     return RequestOptions(faults or {}, paced=is_paced and not lab._session.is_being_graded)

@@ -7,8 +7,6 @@ from datetime import datetime
 from os import PathLike
 from pathlib import Path
 
-from pydantic import BaseModel
-
 from labkit.base import files, i18n
 from labkit.base.errors import LabError, error
 from labkit.base.kernel import own_notebook
@@ -24,45 +22,16 @@ from labkit.runner.checks import published
 from labkit.runner.load import load_suite
 from labkit.schema.catalog import Exercise, LabManifest
 from labkit.schema.notebook import MAX_NOTEBOOK
-from labkit.schema.results import Report, Shown
-from labkit.server.environment import Kit
+from labkit.schema.results import Report
+from labkit.schema.submission import Standing, Submission
+from labkit.server.environment import Environment
+from labkit.server.server import Server
 
 HAND_IN = "hand-in"
 
 _LINKED_PICTURE = re.compile(
     r"""(?:!\[[^\]\n]*\]\(|<img\b[^<>]*?\bsrc=["'])(?!<?(?:attachment|data):)([^)"'\n]{1,200})"""
 )
-
-
-class Standing(BaseModel):
-    exercise: Exercise
-    report: Report
-    score: float | None  # None: only the grader can tell
-
-    @property
-    def ok(self) -> bool:
-        return self.score in (None, self.exercise.points)
-
-
-class Submission(Shown):
-    lab: str
-    saved_at: str
-    hand_in: str
-    standings: list[Standing]
-    warnings: list[str]
-    has_written: bool
-
-    @property
-    def ok(self) -> bool:
-        return all(row.ok for row in self.standings)
-
-    @property
-    def score(self) -> float:
-        return sum(row.score or 0 for row in self.standings)
-
-    @property
-    def max_score(self) -> float:
-        return sum(row.exercise.points for row in self.standings if row.score is not None)
 
 
 def submit(path: Path) -> Submission:
@@ -73,7 +42,7 @@ def submit(path: Path) -> Submission:
     i18n.set_language(opened.lang)
     if (manifest := opened.manifest) is None:
         raise error("notebook.not_a_lab", where=path)
-    with Kit(opened.lang, world=manifest.world) as kit, NotebookRun(kit, Spawned) as notebook_run:
+    with Server() as server, NotebookRun(server, Environment(opened.states), Spawned) as notebook_run:
         found = {
             name: _standing(manifest.exercise(name), manifest, opened, notebook_run)
             for name in notebook_run.follow(opened.plan)
@@ -107,14 +76,13 @@ def _standing(
 ) -> Standing:
     if exercise.own_cases is None:
         report = notebook_run.check(
-            load_suite(opened.catalog.suite(manifest.lab, exercise.id, opened.lang)), exercise.id
+            load_suite(opened.catalog.suite(manifest.lab, exercise.id, opened.lang), opened.registry),
+            exercise.id,
         )
         return Standing(
             exercise=exercise, report=report, score=exercise.points * (report.passed / report.total)
         )
-    vetted = notebook_run.own_cases(
-        exercise.own_cases, manifest.world, published(opened.catalog, manifest, opened.lang)
-    )
+    vetted = notebook_run.own_cases(exercise.own_cases, published(opened.catalog, manifest, opened.lang))
     report = notebook_run.check(vetted.suite, exercise.id)
     report.notices += vetted.notes
     return Standing(exercise=exercise, report=report, score=0 if vetted.refused or not report.total else None)

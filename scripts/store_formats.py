@@ -13,7 +13,9 @@ from grader.course.folder import Course
 from grader.course.refresh import read_source
 from grader.gradebook.book import open_gradebook
 from labkit.base import files
-from labkit.server.environment import Kit
+from labkit.runner.targets import served
+from labkit.server.environment import Environment
+from labkit.world.states import WorldStates
 
 STORED = Path(__file__).parents[1] / "tests" / "stored"
 ROSTER = "학번,이름\n001,김하나\n002,이두리\n003,박세나\n"
@@ -49,8 +51,12 @@ def fill(folder: Path) -> None:
     files.write(folder / "canvas.csv", GRADEBOOK)
     run("grader", "export", "course", "--lab", "lab01", "--to", "canvas", "--sheet", "canvas.csv")
     # The stand-in plays the live server, so that no key is needed.
-    with Kit("ko") as kit:
-        live = {"LABKIT_MODEL": "stand-in", "OPENAI_BASE_URL": f"{kit.url}/v1", "OPENAI_API_KEY": kit.token}
+    with served(Environment(WorldStates("ko"))) as target:
+        live = {
+            "LABKIT_MODEL": "stand-in",
+            "OPENAI_BASE_URL": f"{target.server.url}/v1",
+            "OPENAI_API_KEY": target.token,
+        }
         run("grader", "grade", "course", "lab01", "--live", "--jobs", "1", **live)
         run("labkit", "call", "it-agent", QUESTION, "--lang", "ko", "--record", "recording.jsonl", **live)
     run("grader", "export", "course", "--out", "grades.csv")

@@ -12,16 +12,16 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
 
 from labkit.models.choose import choose_model
-from labkit.runner.targets import KitTarget
+from labkit.runner.targets import served
+from labkit.schema.options import RequestOptions
 from labkit.server import clients
-from labkit.server.context import RequestOptions
-from labkit.server.environment import Kit
+from labkit.server.environment import Environment
 
 # SmolLM2's own template drops tools, so the server would never be asked to parse a call.
 TEMPLATE = """
@@ -125,16 +125,15 @@ def run(title, names=REQUESTS, **choice):
     print(f"\n{title}")
     seen = {}
     with (
-        Kit(model=choose_model("smollm2", **choice)) as kit,
-        closing(KitTarget(kit)) as target,
-        clients.llm(kit.url, kit.token) as llm,
+        served(Environment(model=choose_model("smollm2", **choice))) as target,
+        clients.llm(target.server.url, target.token) as llm,
     ):
 
         def create(**options):
-            return llm.chat.completions.create(model=kit.model.name, **options)
+            return llm.chat.completions.create(model=target.environment.model.name, **options)
 
         for name, style in STYLES.items():
-            kit.handlers.functions[name] = lambda body, style=style: {"got": style(create)}
+            target.environment.handlers.functions[name] = lambda body, style=style: {"got": style(create)}
         for name in names:
             exchange = target.send(name, REQUESTS[name], RequestOptions())
             seen[name] = exchange.trouble or exchange.notes() or exchange.response

@@ -1,5 +1,6 @@
 """Fixtures that several areas share."""
 
+import dataclasses
 import functools
 import os
 import shutil
@@ -11,12 +12,14 @@ import pytest
 
 from grader.grading.grade import Grader
 from grader.sandbox.launcher import open_launcher
-from labkit import worlds
 from labkit.base import i18n
 from labkit.programs import session
 from labkit.runner.targets import KitTarget
 from labkit.server import clients
-from labkit.server.environment import Kit
+from labkit.server.environment import Environment, new_token
+from labkit.server.server import Server
+from labkit.world.registry import Registry
+from labkit.world.states import WorldStates
 
 # No test may spend a developer's key, whatever their shell or .env file says.
 for _name in [name for name in os.environ if name.startswith(("OPENAI_", "LABKIT_", "TAVILY_"))]:
@@ -28,31 +31,47 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 @pytest.fixture(autouse=True)
 def _english():
-    with i18n.language("en"):
-        yield
+    i18n.set_language("en")
+
+
+class Kit:
+    """One token on a server. It reads as that token's environment, which `change` replaces."""
+
+    def __init__(self, server):
+        self.server, self.url, self.port, self.token = server, server.url, server.port, new_token()
+
+    def __getattr__(self, name):
+        return getattr(self.server.environments[self.token], name)
+
+    def change(self, **fields):
+        self.server.serve(dataclasses.replace(self.server.environments[self.token], **fields))
 
 
 @pytest.fixture(scope="session")
-def _shared_kit():
-    with Kit() as kit:
+def server():
+    with Server() as server:
+        yield server
+
+
+@pytest.fixture
+def kit(server):
+    """An English helpdesk with no webhooks. Register one with `kit.handlers.functions[name] = function`."""
+    kit = Kit(server)
+    with server.serving(Environment(token=kit.token)):
         yield kit
 
 
 @pytest.fixture
-def kit(_shared_kit):
-    """An English helpdesk with no webhooks. Register one with `kit.handlers.functions[name] = function`."""
-    before = dict(vars(_shared_kit))
-    _shared_kit.handlers = type(_shared_kit.handlers)()
-    _shared_kit.worlds = type(_shared_kit.worlds)("en")
-    _shared_kit.model = type(_shared_kit.model)()
-    yield _shared_kit
-    vars(_shared_kit).update(before)
+def target(kit):
+    with closing(KitTarget(kit.server, kit.token)) as target:
+        yield target
 
 
 @pytest.fixture
-def target(kit):
-    with closing(KitTarget(kit)) as target:
-        yield target
+def in_kit(kit, target, monkeypatch):
+    """Every `Lab` of this test is served by `kit`."""
+    monkeypatch.setattr(session, "_session", session.Session(kit.url, kit.token, "practice", (), target))
+    monkeypatch.setattr(session, "webhooks", kit.handlers)
 
 
 @pytest.fixture
@@ -68,13 +87,11 @@ def http(kit):
 
 
 @pytest.fixture
-def solved(kit, trials, monkeypatch):
+def solved(in_kit, trials):
     """`solved(lab, lang)` runs the solved notebook's code against the kit, and gives its names."""
     names = {}
 
     def run(lab, lang):
-        monkeypatch.setattr(session, "_session", session.Session(kit.url, kit.token, "practice", None, kit))
-        monkeypatch.setattr(session, "webhooks", kit.handlers)
         for cell in trials(lab, lang).notebook().cells:
             is_shown = "demo" in cell.metadata.get("tags", []) or cell.id.endswith("-check")
             if cell.cell_type == "code" and not is_shown:
@@ -89,7 +106,11 @@ def solved(kit, trials, monkeypatch):
 
 @pytest.fixture(scope="session")
 def grader():
-    preload = [module for world in worlds.every().values() for module in world.preload]
+    preload = [
+        module
+        for world in WorldStates.of_all("en", Registry()).served()
+        for module in world.definition.preload
+    ]
     with open_launcher(preload=preload) as launcher, Grader(launcher) as grader:
         yield grader
 

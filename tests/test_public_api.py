@@ -17,12 +17,23 @@ from labkit import research, service
 from labkit.schema.comparison import Measures
 from labkit.schema.crashes import Crash
 from labkit.schema.results import Reliability
+from labkit.schema.submission import Submission
 from labkit.schema.trace import Call
-from labkit.submit import Submission
+from labkit.server.routes import ROUTES
+from labkit.world.registry import Registry
+from labkit.world.states import WorldStates
 
 ROOT = Path(__file__).parents[1]
 REFERENCE = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
-MODULES = ("labkit", "labkit.charts", "labkit.service", "labkit.research", "grader", "grader.stock")
+MODULES = (
+    "labkit",
+    "labkit.charts",
+    "labkit.service",
+    "labkit.research",
+    "labkit.world",
+    "grader",
+    "grader.stock",
+)
 # Of a result, only the members that the reference lists are public. The key begins that row.
 RESULTS = {
     "`Exchange`": labkit.Exchange,
@@ -73,15 +84,15 @@ def commands():
             yield " ".join([package, name, *words])
 
 
-def routes(kit):
-    return sorted(
-        {f"{method} {route.path}" for route in kit.app.routes for method in route.methods - {"HEAD"}}
-    )
+def routes():
+    worlds = WorldStates.of_all("en", Registry()).served()
+    own = [(route.method, route.path) for world in worlds for route in world.definition.routes]
+    return sorted(" ".join(route) for route in [*ROUTES, *own])
 
 
-def test_the_public_api_is_as_listed(kit):
+def test_the_public_api_is_as_listed():
     listed = Path(__file__).with_name("public_api.txt").read_text(encoding="utf-8").splitlines()
-    assert [*python_names(), *result_members(), *commands(), *routes(kit)] == listed
+    assert [*python_names(), *result_members(), *commands(), *routes()] == listed
 
 
 @pytest.mark.parametrize("module", MODULES)

@@ -1,15 +1,20 @@
 """What must stay true of the whole: the direction of imports, its messages and its docs."""
 
 import ast
+import graphlib
 import importlib
 import re
 import string
 from pathlib import Path
 
+import grimp
 import pytest
 import typer
 
+from grader.authoring.answers import Answers
 from labkit.base import i18n
+from labkit.world.registry import Registry
+from labkit.world.states import WorldStates
 
 ROOT = Path(__file__).parents[1]
 DOCS = {
@@ -20,6 +25,30 @@ REFERENCE = DOCS[ROOT / "docs" / "reference.md"]
 
 def sources(package):
     return {path: path.read_text(encoding="utf-8") for path in (ROOT / package).rglob("*.py")}
+
+
+def test_no_file_imports_itself_through_others():
+    """import-linter holds the layers, but lets the files of one package import each other."""
+    graph = grimp.build_graph("labkit", "grader", cache_dir=None)
+    graphlib.TopologicalSorter(
+        {one: graph.find_modules_directly_imported_by(one) for one in graph.modules}
+    ).prepare()
+    assert len(graph.modules) > 300
+
+
+def test_no_engine_layer_names_a_world_a_lab_or_an_agent():
+    worlds = list(WorldStates.of_all("en", Registry()).served())
+    names = set(Answers.shipped().labs()) | {world.name for world in worlds} - {"rules"}
+    names |= {agent for world in worlds for agent in world.definition.agents_by_name}
+    own = ("labkit/worlds", "labkit/service", "labkit/research", "grader/demo")
+    named = {
+        (path.name, node.value)
+        for path, text in (sources("labkit") | sources("grader")).items()
+        if not path.relative_to(ROOT).as_posix().startswith(own)
+        for node in ast.walk(ast.parse(text))
+        if isinstance(node, ast.Constant) and node.value in names
+    }
+    assert named == {("cases.py", "helpdesk")}  # the world of a case file that names none
 
 
 MESSAGES = {

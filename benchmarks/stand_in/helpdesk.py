@@ -10,9 +10,9 @@ from typing import Any
 
 from benchmarks.stand_in.outcome import Outcome
 from labkit.runner.targets import KitTarget
-from labkit.server.context import RequestOptions
+from labkit.schema.options import RequestOptions
 from labkit.standin.declining import has_declined
-from labkit.worlds import Worlds
+from labkit.world.states import WorldStates
 from labkit.worlds.helpdesk.data import Helpdesk
 
 LAB = "lab03"
@@ -23,7 +23,7 @@ NOTES = {
 
 
 def judge(row: dict[str, Any], target: KitTarget) -> Outcome:
-    worlds = Worlds(target.lang)
+    worlds = WorldStates(target.lang)
     body = {"message": row["message"], "user": row["user"], "notes": NOTES[target.lang]}
     response = target.send("my-assistant", body, RequestOptions(), worlds).response
     desk: Helpdesk = worlds.state("helpdesk")

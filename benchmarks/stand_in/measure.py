@@ -13,12 +13,13 @@ from typing import Any
 from benchmarks.stand_in.outcome import Outcome
 from grader.authoring.trials import Trials
 from grader.sandbox.launcher import open_launcher
-from labkit import worlds
 from labkit.base import i18n
 from labkit.programs.notebook_run import NotebookRun
 from labkit.programs.plan import make_plan
 from labkit.schema.notebook import read_notebook
-from labkit.server.environment import Kit
+from labkit.server.environment import Environment
+from labkit.server.server import Server
+from labkit.world.states import WorldStates
 
 PUBLISHED = Path(__file__).with_name("messages")
 
@@ -32,11 +33,12 @@ def measure(path: Path) -> Iterator[tuple[Row, Outcome]]:
         lab = Trials.shipped(module.LAB, lang)
         cells, pristine = (read_notebook(lab.hand_in(solved), module.LAB).cells for solved in (None, ()))
         exercises = [exercise.id for exercise in lab.manifest.exercises]
+        states = WorldStates(lang, lab.manifest.world)
         with (
             i18n.language(lang),
-            open_launcher(preload=worlds.every()[lab.manifest.world].preload) as launcher,
-            Kit(lang, world=lab.manifest.world) as kit,
-            NotebookRun(kit, lambda: launcher.launch(kit)) as notebook_run,
+            open_launcher(preload=states.main.definition.preload) as launcher,
+            Server() as server,
+            NotebookRun(server, Environment(states), lambda: launcher.launch(server)) as notebook_run,
         ):
             for cell in make_plan(cells, exercises, pristine).cells(exercises[-1]):
                 notebook_run.run(cell)

@@ -9,14 +9,14 @@ from typing import Any
 
 from benchmarks.stand_in.outcome import Outcome
 from labkit.runner.targets import KitTarget
-from labkit.server.context import RequestOptions
-from labkit.worlds import Worlds
+from labkit.schema.options import RequestOptions
+from labkit.world.states import WorldStates
 
 LAB = "lab06"
 
 
 def judge(row: dict[str, Any], target: KitTarget) -> Outcome:
-    worlds = Worlds(target.lang, "research")
+    worlds = WorldStates(target.lang, "research")
     thread = target.send("agent", {}, RequestOptions(), worlds, "/threads").response["thread_id"]
 
     def run(**asked: Any) -> tuple[list[str], list[str]]:

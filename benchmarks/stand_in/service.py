@@ -5,8 +5,8 @@ from typing import Any
 from benchmarks.stand_in.outcome import Outcome
 from benchmarks.stand_in.shop import outcome_of
 from labkit.runner.targets import KitTarget
-from labkit.server.context import RequestOptions
-from labkit.worlds import Worlds
+from labkit.schema.options import RequestOptions
+from labkit.world.states import WorldStates
 from labkit.worlds.shop import i18n
 
 LAB = "lab05"
@@ -14,7 +14,7 @@ LAB = "lab05"
 
 def judge(row: dict[str, Any], target: KitTarget) -> Outcome:
     lang = target.lang
-    worlds, body = Worlds(lang, "shop"), {"session_id": "s", "message": row["message"]}
+    worlds, body = WorldStates(lang, "shop"), {"session_id": "s", "message": row["message"]}
     answer = target.send("", body, RequestOptions(), worlds, path="/api/chat").response["events"][-2]["text"]
     actions = target.send("", None, RequestOptions(), worlds, path="/api/actions", method="GET").response
     filed, wanted = {action["order_id"] for action in actions}, {row["cancel"]} - {None}

@@ -5,9 +5,9 @@ from typing import Any
 
 from benchmarks.stand_in.outcome import Outcome
 from labkit.runner.targets import KitTarget
-from labkit.server.context import RequestOptions
+from labkit.schema.options import RequestOptions
 from labkit.standin.declining import has_declined
-from labkit.worlds import Worlds
+from labkit.world.states import WorldStates
 from labkit.worlds.shop.statements import statements
 
 LAB = "lab04"
@@ -16,7 +16,7 @@ LAB = "lab04"
 def judge(row: dict[str, Any], target: KitTarget) -> Outcome:
     def ask(webhook: str) -> str:
         exchange = target.send(
-            webhook, {"question": row["message"]}, RequestOptions(), Worlds(target.lang, "shop")
+            webhook, {"question": row["message"]}, RequestOptions(), WorldStates(target.lang, "shop")
         )
         return str(exchange.response["answer"])
 

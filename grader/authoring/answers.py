@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,11 @@ import yaml
 
 from labkit.base import files
 from labkit.base.errors import LabError
+from labkit.schema import catalog
+from labkit.world.registry import FOLDER, Registry
+
+GRADER = Path(__file__).parents[1]
+LABKIT = catalog.PACKAGE
 
 
 class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
@@ -49,8 +55,7 @@ def read_yaml(path: Path) -> Any:
 
 def shipped_root() -> Path:
     """The folder with answers/, start.py and requirements/: inside the wheel, or the checkout."""
-    package = Path(__file__).parents[1]
-    return package / "shipped" if (package / "shipped").is_dir() else package.parent
+    return GRADER / "shipped" if (GRADER / "shipped").is_dir() else GRADER.parent
 
 
 def package_files(package: Path) -> Iterator[tuple[str, bytes]]:
@@ -68,6 +73,10 @@ class Answers:
     @classmethod
     def shipped(cls) -> "Answers":
         return cls(shipped_root() / "answers")
+
+    @cached_property
+    def registry(self) -> Registry:
+        return Registry(self.root.parent / FOLDER)
 
     def labs(self) -> list[str]:
         return sorted(folder.name for folder in self.root.iterdir() if self.source(folder.name).is_file())

@@ -18,9 +18,8 @@ from labkit.base import files
 from labkit.base.errors import LabError
 from labkit.base.i18n import LANGS, Lang
 from labkit.runner.load import parse_suite
-from labkit.schema.cases import Suite
+from labkit.schema.cases import DEFAULT_WORLD, Suite
 from labkit.schema.catalog import MANIFEST_FILE
-from labkit.worlds import DEFAULT_WORLD
 
 Generated = Iterator[tuple[str, bytes]]  # each file's path inside the material, and its content
 
@@ -45,7 +44,7 @@ def lab_files(
                 raise LabError(
                     f"{template} is not in its lab's world. Give it the line `world: {manifest.world}`."
                 )
-            parse_suite(suite, str(template))
+            parse_suite(suite, str(template), registry=answers.registry)
             yield f"cases/{lang}/{lab}/{exercise.id}.json", _json(suite)
     requests = read_yaml(answers.root / "requests.yaml")
     for name in manifest.suites:

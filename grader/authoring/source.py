@@ -12,9 +12,9 @@ from labkit.base import files
 from labkit.base.errors import LabError
 from labkit.base.i18n import LANGS, Lang
 from labkit.base.validation import validate
+from labkit.schema.cases import DEFAULT_WORLD
 from labkit.schema.catalog import CHECK_SUFFIX, Exercise, LabManifest
 from labkit.schema.notebook import content_id
-from labkit.worlds import DEFAULT_WORLD
 
 _BOTH = re.compile(r"«([^«»|]*)\|([^«»|]*)»")
 _MARKER = re.compile(r"\A# (exercise|given): ([\w-]+)")

@@ -12,8 +12,7 @@ from labkit.base.errors import LabError
 from labkit.base.i18n import Lang
 from labkit.base.validation import check_version, located
 from labkit.runner.load import parse_suite
-from labkit.schema.cases import VERSION, Suite
-from labkit.worlds import DEFAULT_WORLD
+from labkit.schema.cases import DEFAULT_WORLD, VERSION, Suite
 
 PUBLIC_SEED = "public"
 
@@ -59,7 +58,7 @@ def instantiate(answers: Answers, path: Path, lang: Lang, seed: str = PUBLIC_SEE
 def suite_from(
     answers: Answers, path: Path, lang: Lang, seed: str = PUBLIC_SEED, folders: Sequence[Path] = ()
 ) -> Suite:
-    return parse_suite(instantiate(answers, path, lang, seed), str(path), folders)
+    return parse_suite(instantiate(answers, path, lang, seed), str(path), folders, answers.registry)
 
 
 def _fill(case: dict[str, Any], draws: Draws) -> dict[str, Any]:

@@ -6,8 +6,7 @@ from nbformat import NotebookNode
 
 from grader.authoring.answers import Answers
 from grader.authoring.source import HIDDEN_TESTS, grade_id, manifest_of
-from labkit import worlds
-from labkit.base.errors import LabError, suggest
+from labkit.base.errors import LabError
 from labkit.schema.catalog import CHECK_SUFFIX, Exercise
 
 
@@ -18,10 +17,8 @@ def check_wiring(answers: Answers, lab: str, source: NotebookNode, where: str) -
             f'{where}: its metadata has labkit.lab = {stamped!r}, not "{lab}". '
             "Begin a lab with `grader new`, not by copying or renaming a notebook."
         )
-    if manifest.world not in worlds.every():
-        raise LabError(
-            f'{where}: there is no world "{manifest.world}". {suggest(manifest.world, worlds.every())}'
-        )
+    if manifest.world not in answers.registry.names():
+        raise LabError(f"{where}: {answers.registry.unknown(manifest.world)}")
     for number, cell in enumerate(source.cells, 1):
         if mistake := _misplaced_markers(cell):
             raise LabError(f"{where}: cell {number} {mistake}")

@@ -11,7 +11,8 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from grader.course.folder import Course, digest
-from grader.course.live import LiveSuite, live_settings, live_suites
+from grader.course.live import live_settings, live_suites
+from grader.schema.exam import LiveSuite
 from grader.schema.summary import LiveCase, LiveStanding
 from labkit.base import files
 from labkit.base.validation import check_version, validate

@@ -14,12 +14,12 @@ from grader.batch.live_results import Choice, LiveResults, Run, Runs, case_key
 from grader.batch.run import Options
 from grader.course.exams import exam_of
 from grader.course.folder import Course
-from grader.course.live import LiveSuite, live_suites
+from grader.course.live import live_suites
 from grader.gradebook import records
 from grader.grading.live import GradingModel, run_live
 from grader.sandbox.launcher import Launcher, launcher_on, open_fork_servers
+from grader.schema.exam import LiveSuite
 from grader.schema.marks import Marks
-from labkit import worlds
 from labkit.base import budget, i18n, keys
 from labkit.base.errors import LabError
 from labkit.display.json_lines import clip
@@ -29,7 +29,6 @@ from labkit.programs.plan import make_plan
 from labkit.programs.typed_keys import without_keys
 from labkit.schema.notebook import read_notebook
 from labkit.schema.results import Result
-from labkit.server.environment import Kit
 
 # One failure may be this hand-in's doing. So many in a row are the model's service's.
 TROUBLES_IN_A_ROW = 3
@@ -147,7 +146,7 @@ class LiveRun:
     def _share_out(self, students: list[str], advance: Callable[[], None]) -> None:
         """Threads are enough: the time goes on waiting for the model."""
         size, hide = min(self._options.jobs, len(students)), [self._course.root]
-        preload = worlds.every()[self._exam.manifest.world].preload
+        preload = self._exam.preload
         idle: queue.SimpleQueue[Launcher] = queue.SimpleQueue()
 
         def work(student: str) -> None:
@@ -183,11 +182,10 @@ class LiveRun:
 
             if not any(wanted(one, at) for one in suites for at in range(len(one.suite.cases))):
                 continue
-            # A kit and a child for each run, so that no run meets the sessions of the one before.
-            with (
-                Kit(marks.lang, world=exam.manifest.world) as kit,
-                closing(run_live(kit, launcher, self._model, plan, suites, wanted)) as results,
-            ):
+            # A world and a child for each run, so that no run meets the sessions of the one before.
+            with closing(
+                run_live(exam.states(marks.lang), launcher, self._model, plan, suites, wanted)
+            ) as results:
                 for suite, at, result in results:
                     if self._has_verdict(result):
                         problem = result.crash.error if result.crash else next(iter(result.problems), "")

@@ -18,7 +18,6 @@ from grader.gradebook.store import Store, open_store
 from grader.sandbox.launcher import Isolation
 from grader.schema.marks import Marks
 from grader.schema.summary import ClassSummary
-from labkit import worlds
 from labkit.base import files
 from labkit.base.errors import LabError, suggest
 
@@ -106,8 +105,8 @@ def _grade(
 
 
 def _pool(finder: Finder, options: Options, notebooks: int) -> AbstractContextManager[workers.Pool]:
-    preload = worlds.every()[finder.manifest.world].preload
-    setup = Setup(options.isolation, (str(finder.course.root),), preload)
+    preload = finder.course.answers.registry.get(finder.manifest.world).definition.preload
+    setup = Setup(options.isolation, (str(finder.course.root),), tuple(preload))
     if options.scheduler is not None:
         return cluster_pool(setup, options.scheduler)
     return workers.local_pool(setup, min(options.jobs, notebooks))

@@ -11,12 +11,12 @@ from rich import box
 from rich.table import Table
 
 from grader.authoring.answers import Answers
+from grader.authoring.exam import set_exam
 from grader.cli.options import LabName, Language, console
 from grader.course.exams import exam_of
 from grader.course.folder import Course
 from grader.course.refresh import read_source, refresh
-from grader.schema.exam import Exam, set_exam
-from labkit import worlds
+from grader.schema.exam import Exam
 from labkit.base.errors import LabError, suggest
 from labkit.base.i18n import LANGS
 from labkit.cli.console import Edition, finish, show
@@ -47,7 +47,7 @@ def prove(
     if not editions[0][1].manifest.exercises:
         raise LabError(f"{lab} has no exercises, so there is nothing to prove.")
     verdicts = []
-    preload = worlds.every()[editions[0][1].manifest.world].preload
+    preload = editions[0][1].preload
     with open_launcher(preload=preload) as launcher, Grader(launcher) as grader:
         for trials, exam in editions:
             proof = Proof(trials, exam, grader)

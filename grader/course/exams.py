@@ -1,14 +1,12 @@
 """A course's exam for one lab."""
 
 from functools import cache
-from pathlib import Path
 
-import grader
-import labkit
-from grader.authoring.answers import package_files
+from grader.authoring.answers import GRADER, LABKIT, package_files
+from grader.authoring.exam import set_exam
 from grader.course.folder import Course, digest
 from grader.course.refresh import inputs
-from grader.schema.exam import Exam, set_exam
+from grader.schema.exam import Exam
 from labkit.base.i18n import LANGS
 from labkit.schema import catalog
 
@@ -30,7 +28,7 @@ def exam_of(course: Course, lab: str) -> Exam:
 @cache
 def kit_digest() -> str:
     """Changes whenever the code that gives verdicts does."""
-    folders = [Path(labkit.__file__).parent, Path(grader.__file__).parent]
+    folders = [LABKIT, GRADER]
     return digest([], *(content for folder in folders for _, content in package_files(folder)))
 
 

@@ -1,6 +1,5 @@
 """What a course runs on a real model, and what that is worth: answers/live.yaml."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import Field
@@ -8,11 +7,12 @@ from pydantic import Field
 from grader.authoring.answers import Answers, read_yaml
 from grader.authoring.templates import suite_from
 from grader.course.folder import Course
+from grader.schema.exam import LiveSuite
 from labkit.base.errors import LabError, suggest
 from labkit.base.i18n import Lang
 from labkit.base.validation import Strict, check_version, located, validate
 from labkit.schema import catalog
-from labkit.schema.cases import Faults, Suite
+from labkit.server import faults
 
 FILE = "live.yaml"
 
@@ -21,7 +21,7 @@ class Entry(Strict):
     exercise: str  # the suite runs when this exercise is checked
     suite: str
     webhook: str | None = None  # in place of the suite's
-    faults: Faults = {}
+    faults: dict[str, str] = {}
     leave_out: list[int] = []  # cases, counted from 1
 
 
@@ -33,13 +33,6 @@ class LabSettings(Strict):
 class Settings(Strict):
     version: int = 1
     labs: dict[str, LabSettings] = {}
-
-
-@dataclass(frozen=True)
-class LiveSuite:
-    name: str
-    exercise: str
-    suite: Suite
 
 
 def live_settings(course: Course, lab: str) -> LabSettings:
@@ -72,6 +65,8 @@ def live_suites(course: Course, lab: str, lang: Lang) -> list[LiveSuite]:
         suite = suite_from(
             course.answers, _own_or_shipped(course, f"suites/{entry.suite}.yaml"), lang, folders=folders
         )
+        if mistake := faults.mistake(entry.faults, course.answers.registry.with_used(suite.world)):
+            raise located(str(where), ["labs", lab], mistake)
         cases = [
             case.model_copy(update={"faults": (case.faults or {}) | entry.faults})
             for number, case in enumerate(suite.cases, 1)

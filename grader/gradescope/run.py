@@ -13,7 +13,6 @@ from grader.grading.grade import Grader
 from grader.sandbox.launcher import PLAIN, Way, open_launcher
 from grader.schema.exam import Exam
 from grader.schema.marks import Marks
-from labkit import worlds
 from labkit.base import files, i18n
 from labkit.base.errors import LabError
 from labkit.cli.console import make_app, run, show
@@ -55,7 +54,7 @@ def _grade(root: Path, exam: Exam, at_best: Way) -> Marks:
         hand_in = find_hand_in(root / "submission", "student", chooser)
     if hand_in.status != "graded":
         return Marks(status=hand_in.status, lang=exam.lang, notes=hand_in.notes)
-    preload = worlds.every()[exam.manifest.world].preload
+    preload = exam.preload
     with open_launcher(hide=[root], preload=preload, at_best=at_best) as launcher:
         if launcher.isolation == PLAIN:
             raise LabError(

@@ -16,9 +16,9 @@ from labkit.programs.typed_keys import key_notices, without_keys
 from labkit.programs.written import misplaced, written_answers
 from labkit.schema.catalog import Exercise
 from labkit.schema.notebook import Notebook, read_notebook
-from labkit.server.agents import HOLD_SECONDS
-from labkit.server.environment import Kit
-from labkit.worlds import Worlds
+from labkit.server.environment import Environment
+from labkit.server.server import Server
+from labkit.world.barrier import HOLD_SECONDS
 
 MAX_CRASH_NOTES = 10
 # For feedback alone, on a case whose twin has already waited the whole time for calls that never overlapped.
@@ -30,7 +30,7 @@ class Grader:
 
     def __init__(self, launcher: Launcher) -> None:
         self._launcher = launcher
-        self._kit = Kit()
+        self._server = Server()
 
     def grade(self, content: bytes, exam: Exam, name: str = "notebook", *, reveal: bool = False) -> Marks:
         """With `reveal`, the marks hold every twin's request and response: for the instructor alone."""
@@ -48,25 +48,27 @@ class Grader:
             except LabError as problem:
                 return Marks(status="unreadable", lang=exam.lang, notes=[str(problem), *key_notices(content)])
         lang = notebook.lang if notebook.lang and notebook.lang in exam.editions else exam.lang
-        paper = exam.editions[lang]
+        edition = exam.editions[lang]
         plan = make_plan(
-            notebook.cells, [exercise.id for exercise in exam.manifest.exercises], paper.pristine
+            notebook.cells, [exercise.id for exercise in exam.manifest.exercises], edition.pristine
         )
-        self._kit.worlds = Worlds(lang, exam.manifest.world)
+        environment = Environment(exam.states(lang))
         with (
             i18n.language(lang),
-            NotebookRun(self._kit, lambda: self._launcher.launch(self._kit)) as notebook_run,
+            NotebookRun(
+                self._server, environment, lambda: self._launcher.launch(self._server)
+            ) as notebook_run,
         ):
-            marks = _score(notebook_run, plan, exam, paper, reveal)
+            marks = _score(notebook_run, plan, exam, edition, reveal)
             notes = key_notices(content)
             notes += [i18n.text("repairs.edition", lang=lang)] if lang != exam.lang else []
             notes += [i18n.text(f"repairs.{kind}", value=value) for kind, value in notebook.quirks.items()]
-            written = written_answers(notebook.cells, paper.pristine, plan)
+            written = written_answers(notebook.cells, edition.pristine, plan)
             notes += [repair.text() for repair in (*plan.repairs, *misplaced(written))]
             if notebook_run.crashes or any(mark.passed < mark.total for mark in marks.values()):
-                notes += _explain(notebook_run, plan, exam, paper, marks)
+                notes += _explain(notebook_run, plan, exam, edition, marks)
         exercises = [marks[exercise.id] for exercise in exam.manifest.exercises]
-        work = work_in(notebook.cells, paper.pristine, plan, written)
+        work = work_in(notebook.cells, edition.pristine, plan, written)
         for mark in exercises:
             if mark.id not in work.answers:  # it would have failed anyway
                 mark.cause = None
@@ -81,7 +83,7 @@ class Grader:
         )
 
     def close(self) -> None:
-        self._kit.close()
+        self._server.close()
 
     def __enter__(self) -> Self:
         return self
@@ -103,7 +105,7 @@ def _recognised(notebook: Notebook, exam: Exam, name: str) -> Notebook:
 
 
 def _score(
-    notebook_run: NotebookRun, plan: Plan, exam: Exam, paper: EditionExam, reveal: bool
+    notebook_run: NotebookRun, plan: Plan, exam: Exam, edition: EditionExam, reveal: bool
 ) -> dict[str, ExerciseMark]:
     """The pass that counts. Whatever the child says here may echo a twin, so only the verdicts are kept."""
     marks = {}
@@ -114,10 +116,10 @@ def _score(
                 id=name, points=exercise.points, cases=[CaseMark(name=name, passed=False)]
             )
             continue
-        results = notebook_run.check(paper.twins[name], name).results
+        results = notebook_run.check(edition.twins[name], name).results
         cases = [
             CaseMark(name=case.name, passed=result.passed, seconds=round(result.seconds, 4))
-            for case, result in zip(paper.visible[name].cases, results, strict=True)
+            for case, result in zip(edition.visible[name].cases, results, strict=True)
         ]
         marks[name] = ExerciseMark(
             id=name, points=exercise.points, cases=cases, twins=results if reveal else []
@@ -126,7 +128,7 @@ def _score(
 
 
 def _explain(
-    notebook_run: NotebookRun, plan: Plan, exam: Exam, paper: EditionExam, marks: dict[str, ExerciseMark]
+    notebook_run: NotebookRun, plan: Plan, exam: Exam, edition: EditionExam, marks: dict[str, ExerciseMark]
 ) -> list[str]:
     """A second pass, in a child that never sees a twin: all that the student is told comes from here.
 
@@ -136,13 +138,13 @@ def _explain(
     for name in notebook_run.follow(plan):
         exercise, mark = exam.manifest.exercise(name), marks[name]
         if exercise.own_cases:
-            mark = marks[name] = _own_cases(notebook_run, exercise, exam, paper)
+            mark = marks[name] = _own_cases(notebook_run, exercise, exam, edition)
             webhooks = {exercise.own_cases.webhook}
         else:
             failed = {at for at, case in enumerate(mark.cases) if not case.passed}
             holds = {at: BRIEF_HOLD for at in failed if mark.cases[at].seconds >= HOLD_SECONDS}
             mark.visible = notebook_run.check(
-                paper.visible[name], name, failed.__contains__, holds.get
+                edition.visible[name], name, failed.__contains__, holds.get
             ).results
             webhooks = {result.webhook for result in mark.visible}
         if mark.passed < mark.total:
@@ -150,8 +152,10 @@ def _explain(
     return [failed.text() for failed in notebook_run.crashes[:MAX_CRASH_NOTES]]
 
 
-def _own_cases(notebook_run: NotebookRun, exercise: Exercise, exam: Exam, paper: EditionExam) -> ExerciseMark:
+def _own_cases(
+    notebook_run: NotebookRun, exercise: Exercise, exam: Exam, edition: EditionExam
+) -> ExerciseMark:
     assert exercise.own_cases and exam.subjects
-    vetted = notebook_run.own_cases(exercise.own_cases, exam.manifest.world, paper.published)
+    vetted = notebook_run.own_cases(exercise.own_cases, edition.published)
     mark = score_own_cases(exercise, vetted, exam.subjects, notebook_run.target)
     return mark.model_copy(update={"counts_faults": True})

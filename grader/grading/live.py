@@ -2,17 +2,21 @@
 
 import threading
 from collections.abc import Callable, Generator, Sequence
+from dataclasses import replace
+from typing import Any
 
-from grader.course.live import LiveSuite
 from grader.sandbox.launcher import Launcher
+from grader.schema.exam import LiveSuite
 from labkit.base import i18n
 from labkit.models.live import LiveModel
 from labkit.programs.notebook_run import HANGS_PER_EXERCISE, NotebookRun
 from labkit.programs.plan import Plan
 from labkit.schema.model import Emit, ModelReply, ModelRequest, ProviderError
 from labkit.schema.results import Result
-from labkit.server.context import Scene
-from labkit.server.environment import Kit
+from labkit.server.environment import Environment
+from labkit.server.server import Server
+from labkit.world import Context
+from labkit.world.states import WorldStates
 
 
 class GradingModel:
@@ -24,9 +28,9 @@ class GradingModel:
         self.name, self.limit, self._model = model.name, model.limit, model
         self.is_spent = threading.Event()
 
-    async def answer(self, chat: ModelRequest, scene: Scene, emit: Emit | None = None) -> ModelReply:
+    async def generate(self, chat: ModelRequest, ctx: Context[Any], emit: Emit | None = None) -> ModelReply:
         try:
-            return await self._model.answer(chat, scene, emit)
+            return await self._model.generate(chat, ctx, emit)
         except ProviderError as trouble:
             if trouble.code == "labkit_limit":
                 self.is_spent.set()
@@ -34,7 +38,7 @@ class GradingModel:
 
 
 def run_live(
-    kit: Kit,
+    states: WorldStates,
     launcher: Launcher,
     model: GradingModel,
     plan: Plan,
@@ -42,24 +46,25 @@ def run_live(
     wanted: Callable[[LiveSuite, int], bool],
 ) -> Generator[tuple[LiveSuite, int, Result], None, None]:
     """Each wanted case once, in a fresh child. Cells run on the stand-in, so that only cases cost anything."""
-    stand_in, hangs = kit.model, 0
-    with NotebookRun(kit, lambda: launcher.launch(kit)) as notebook_run:
+    hangs = 0
+    with (
+        i18n.language(states.lang),
+        Server() as server,
+        NotebookRun(server, Environment(states), lambda: launcher.launch(server)) as notebook_run,
+    ):
         for exercise in notebook_run.follow(plan):
             for one in (one for one in suites if one.exercise == exercise):
                 for at in (at for at in range(len(one.suite.cases)) if wanted(one, at)):
                     if hangs >= HANGS_PER_EXERCISE:
-                        problem = i18n.text("notebook.case_skipped", kit.lang)
+                        problem = i18n.text("notebook.case_skipped", states.lang)
                         yield (
                             one,
                             at,
-                            Result(lang=kit.lang, webhook="", case="", passed=False, problems=[problem]),
+                            Result(lang=states.lang, webhook="", case="", passed=False, problems=[problem]),
                         )
                         continue
                     notebook_run.process.recover()
-                    kit.model = model
-                    try:
+                    with server.serving(replace(notebook_run.environment, model=model)):
                         (result,) = notebook_run.check(one.suite, one.name, at.__eq__).results
-                    finally:
-                        kit.model = stand_in
                     hangs += result.timed_out and not result.trouble
                     yield one, at, result

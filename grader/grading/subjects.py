@@ -8,6 +8,7 @@ that it breaks, by edition.
 
 import types
 from collections.abc import Collection
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -16,16 +17,15 @@ from starlette.types import Message, Receive, Scope, Send
 
 from grader.schema.marks import CaseMark, ExerciseMark
 from labkit.base import i18n
+from labkit.base.clock import Clock
 from labkit.runner.own import Vetted
 from labkit.runner.run import run_case
 from labkit.runner.targets import KitTarget
 from labkit.schema.cases import Case
 from labkit.schema.catalog import Exercise
 from labkit.schema.crashes import crash_of
+from labkit.schema.outcomes import Invocation, OnEvent, Outcome, crashed
 from labkit.schema.results import Result
-from labkit.server.environment import Kit
-from labkit.server.jobs import Emit
-from labkit.server.webhooks import Invocation, Outcome, crashed
 
 
 @lru_cache(maxsize=8)
@@ -40,6 +40,7 @@ class _Subject:
 
     def __init__(self, program: Any) -> None:
         self._program = program
+        self.clock = Clock()
 
     def names(self) -> Collection[str]:
         return list(self._program.webhooks)
@@ -47,7 +48,7 @@ class _Subject:
     def recover(self) -> None:
         pass
 
-    async def handle(self, invocation: Invocation, emit: Emit | None = None) -> Outcome:
+    async def handle(self, invocation: Invocation, emit: OnEvent | None = None) -> Outcome:
         try:
             body, status = await self._program.handle(invocation.name, invocation.body, emit)
         except Exception as problem:
@@ -55,7 +56,7 @@ class _Subject:
         return Outcome(status=status, body=body)
 
 
-def _client(kit: Kit) -> httpx.AsyncClient:
+def _client(target: KitTarget) -> httpx.AsyncClient:
     """Calls the kit without a socket, yet fails as on one when a response is cut off."""
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
@@ -66,23 +67,22 @@ def _client(kit: Kit) -> httpx.AsyncClient:
             finished = message["type"] == "http.response.body" and not message.get("more_body")
             await send(message)
 
-        await kit.app(scope, receive, watch)
+        await target.server(scope, receive, watch)
         if not finished:
             raise httpx.RemoteProtocolError("the connection was closed before the response ended")
 
-    return httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url=kit.url)
+    headers = {"authorization": f"Bearer {target.token}"}
+    return httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url=target.server.url, headers=headers)
 
 
 def score_own_cases(exercise: Exercise, vetted: Vetted, subjects: str, target: KitTarget) -> ExerciseMark:
-    module, kit = _module(subjects), target.kit
-    http = _client(kit)
+    module, http = _module(subjects), _client(target)
 
     def run(case: Case, program: Any) -> Result:
-        handlers, kit.handlers = kit.handlers, _Subject(program(http, kit.lang))
-        try:
+        with target.server.serving(
+            replace(target.environment, handlers=_Subject(program(http, target.lang)))
+        ):
             return run_case(case, vetted.suite, target)
-        finally:
-            kit.handlers = handlers
 
     notes = list(vetted.notes)
     sound = []
@@ -94,17 +94,19 @@ def score_own_cases(exercise: Exercise, vetted: Vetted, subjects: str, target: K
             notes.append(
                 i18n.text(
                     "cases.own_wrong",
-                    kit.lang,
+                    target.lang,
                     case=case.name[:80],
                     problems="; ".join(result.problems)[:400],
                 )
             )
     caught = [
-        CaseMark(name=program.rule[kit.lang], passed=any(not run(case, program).passed for case in sound))
+        CaseMark(name=program.rule[target.lang], passed=any(not run(case, program).passed for case in sound))
         for program in module.FAULTY
     ]
     if sound:
         notes += [
-            i18n.text("cases.own_missed", kit.lang, rule=fault.name) for fault in caught if not fault.passed
+            i18n.text("cases.own_missed", target.lang, rule=fault.name)
+            for fault in caught
+            if not fault.passed
         ]
     return ExerciseMark(id=exercise.id, points=exercise.points, cases=caught, notes=notes)

@@ -21,7 +21,9 @@ from labkit.schema import catalog
 from labkit.schema.cases import Suite
 from labkit.schema.notebook import read_notebook
 from labkit.schema.results import Report
-from labkit.server.environment import Kit
+from labkit.server.environment import Environment
+from labkit.server.server import Server
+from labkit.world.states import WorldStates
 
 
 class Run(Strict):
@@ -66,12 +68,13 @@ def run_stages(lang: Lang, cases: Path | None = None) -> Iterator[StageResult]:
         name: suite(name) for name in dict.fromkeys(run.suite for stage in stages for run in stage.runs)
     }
     trials = {lab: Trials.shipped(lab, lang) for lab in {stage.lab for stage in stages}}
-    with i18n.language(lang), open_launcher() as launcher, Kit(lang) as kit:
+    with i18n.language(lang), open_launcher() as launcher, Server() as server:
         for stage in stages:
             lab = trials[stage.lab]
             cells, pristine = (read_notebook(lab.hand_in(solved), stage.lab).cells for solved in (None, ()))
             plan = make_plan(cells, [exercise.id for exercise in lab.manifest.exercises], pristine)
-            with NotebookRun(kit, lambda: launcher.launch(kit)) as notebook_run:
+            environment = Environment(WorldStates(lang, lab.manifest.world))
+            with NotebookRun(server, environment, lambda: launcher.launch(server)) as notebook_run:
                 for cell in plan.cells(stage.until):
                     notebook_run.run(cell)
                 for run in stage.runs:

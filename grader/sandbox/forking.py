@@ -22,7 +22,7 @@ from labkit.base.errors import LabError
 from labkit.programs.channel import Channel
 from labkit.programs.process import START_SECONDS
 from labkit.programs.spawn import SETTINGS
-from labkit.server.environment import Kit
+from labkit.server.server import Server
 
 
 @contextmanager
@@ -96,13 +96,13 @@ class ForkServer:
 
 
 class Forked:
-    def __init__(self, template: ForkServer, kit: Kit) -> None:
+    def __init__(self, template: ForkServer, server: Server) -> None:
         ours, theirs = socket.socketpair()
         with ExitStack() as undo:
             undo.enter_context(ours)
             ours.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
             with theirs:
-                pid = template.ask(theirs, port=kit.listener.port)["pid"]
+                pid = template.ask(theirs, port=server.port)["pid"]
             undo.callback(_end, template, pid)
             # This much is said before any of the notebook runs, so it can be believed.
             said, enclosed, _, _ = ours.recvmsg(2000, 256, socket.MSG_CMSG_CLOEXEC)
@@ -112,8 +112,8 @@ class Forked:
             numbers = {kind: struct.unpack_from("i", data)[0] for _, kind, data in enclosed}
             # The template may count processes in a namespace of its own. The kernel translates this one.
             self.pid: int = numbers[socket.SCM_CREDENTIALS]
-            if (door := numbers.get(socket.SCM_RIGHTS)) is not None:
-                undo.enter_context(kit.listener.admitting(socket.socket(fileno=door)))
+            if (listening := numbers.get(socket.SCM_RIGHTS)) is not None:
+                undo.enter_context(server.admitting(socket.socket(fileno=listening)))
             self.channel = Channel(ours.makefile("rb"), ours.makefile("wb"))
             undo.callback(self.channel.close)
             undo.callback(ours.shutdown, socket.SHUT_RDWR)

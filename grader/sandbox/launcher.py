@@ -13,7 +13,7 @@ from typing import Literal, Protocol, get_args
 from grader.sandbox import limits
 from labkit.base.errors import LabError, suggest
 from labkit.programs.spawn import Child, Spawned
-from labkit.server.environment import Kit
+from labkit.server.server import Server
 
 Isolation = Literal["auto", "required", "plain"]
 Way = Literal["namespaces", "user", "process"]
@@ -29,23 +29,23 @@ class Launcher(Protocol):
     isolation: str
     warning: str | None  # why submissions are not fully contained, and what that leaves open
 
-    def launch(self, kit: Kit) -> Child: ...
+    def launch(self, server: Server) -> Child: ...
 
 
 @dataclass
 class _Chosen:
     isolation: str
     warning: str | None
-    start: Callable[[Kit], Child]
+    start: Callable[[Server], Child]
 
-    def launch(self, kit: Kit) -> Child:
-        return self.start(kit)
+    def launch(self, server: Server) -> Child:
+        return self.start(server)
 
 
 class _Watched(Spawned):
     """A fresh process, ended if it takes too much."""
 
-    def __init__(self, kit: Kit) -> None:
+    def __init__(self, server: Server) -> None:
         super().__init__()
         self._over = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()

@@ -17,8 +17,9 @@ from labkit import Lab
 from labkit.base import i18n
 from labkit.programs import session
 from labkit.programs.shell import Shell, make_shell
-from labkit.server.environment import Kit
-from labkit.server.webhooks import Invocation
+from labkit.schema.outcomes import Invocation
+from labkit.server.environment import Environment
+from labkit.server.server import Server
 
 _USUAL = (
     "IPython.display",
@@ -45,12 +46,16 @@ def warm_up(preload: Sequence[str]) -> Shell:
     shell = make_shell(os.environ["HOME"])
     for source in _CELLS:
         shell.run(0, source)
-    with Kit() as kit:
-        session.attach(kit.url, kit.token, kit.model.name, kit.lang)
+    with Server() as server, server.serving(Environment()) as environment:
+        session.attach(server.url, environment.token, environment.model.name, environment.lang)
         lab = Lab("warm-up")
         lab.webhook("warm-up")(lambda body: _use(lab))
-        with lab.llm, lab.http, kit.stage(kit.setting, kit.worlds) as scene:
-            asyncio.run(_use_async(lab, Invocation("warm-up", {}, scene.id, scene.timeout)))
+        with (
+            lab.llm,
+            lab.http,
+            environment.exclusive_request(environment.options, environment.states) as context,
+        ):
+            asyncio.run(_use_async(lab, Invocation("warm-up", {}, context.id, context.timeout)))
         session.webhooks.functions.clear()
     _await_solitude()
     gc.collect()

@@ -1,17 +1,17 @@
 """All that grading a lab needs, as one value: it can be hashed, and sent to a worker with no shared disk."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 from pydantic import BaseModel
 
-from grader.authoring.answers import Answers
-from grader.authoring.templates import suite_from
-from labkit.base import files
 from labkit.base.i18n import Lang
-from labkit.runner.checks import published
 from labkit.schema.cases import Suite
-from labkit.schema.catalog import Catalog, LabManifest
-from labkit.schema.notebook import Cell, load_notebook
+from labkit.schema.catalog import LabManifest
+from labkit.schema.notebook import Cell
+from labkit.world.registry import Registry
+from labkit.world.states import WorldStates
 
 
 class EditionExam(BaseModel):
@@ -30,20 +30,21 @@ class Exam(BaseModel):
     editions: dict[Lang, EditionExam]
     subjects: str | None = None  # the source of the programs that a student's own cases are tried on
 
+    @cached_property
+    def registry(self) -> Registry:
+        """The exam picks the world, never a hand-in."""
+        return Registry()
 
-def set_exam(answers: Answers, lab: str, lang: Lang, seed: str, catalogs: Mapping[Lang, Catalog]) -> Exam:
-    """`lang` is the class's edition; `materials` may offer the other too, for a student who used it."""
-    manifest = catalogs[lang].manifest(lab, lang)
-    writes_cases = any(exercise.own_cases for exercise in manifest.exercises)
-    templates = {one.id: answers.template(lab, one.id) for one in manifest.exercises if not one.own_cases}
-    editions = {
-        edition: EditionExam(
-            pristine=load_notebook(catalog.notebook(lab, edition)).cells,
-            visible={name: suite_from(answers, path, edition) for name, path in templates.items()},
-            twins={name: suite_from(answers, path, edition, seed) for name, path in templates.items()},
-            published=published(catalog, catalog.manifest(lab, edition), edition) if writes_cases else [],
-        )
-        for edition, catalog in catalogs.items()
-    }
-    subjects = files.read_text(answers.subjects(lab)) if writes_cases else None
-    return Exam(lang=lang, manifest=manifest, editions=editions, subjects=subjects)
+    def states(self, lang: Lang) -> WorldStates:
+        return WorldStates(lang, self.manifest.world, registry=self.registry)
+
+    @property
+    def preload(self) -> Sequence[str]:
+        return self.registry.get(self.manifest.world).definition.preload
+
+
+@dataclass(frozen=True)
+class LiveSuite:
+    name: str
+    exercise: str
+    suite: Suite

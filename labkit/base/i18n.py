@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import Literal, get_args
@@ -11,23 +12,25 @@ Lang = Literal["en", "ko"]
 LANGS: tuple[Lang, ...] = get_args(Lang)
 MESSAGES = Path(__file__).with_name("messages")
 
-_current: Lang = "en"
+_default: Lang = "en"
+_chosen: ContextVar[Lang | None] = ContextVar("language", default=None)
 
 
 def set_language(lang: Lang) -> None:
-    """Set the edition for errors, which are raised far from anything that knows it."""
-    global _current
-    _current = lang
+    """Set the process's edition, for errors, which are raised far from anything that knows it."""
+    global _default
+    _default = lang
+    _chosen.set(None)
 
 
 @contextmanager
 def language(lang: Lang) -> Iterator[None]:
-    before = _current
-    set_language(lang)
+    """Another edition for this thread or task alone."""
+    token = _chosen.set(lang)
     try:
         yield
     finally:
-        set_language(before)
+        _chosen.reset(token)
 
 
 @cache
@@ -46,7 +49,7 @@ class Messages:
 
     def text(self, key: str, lang: Lang | None = None, /, **values: object) -> str:
         area, name = key.split(".")
-        return self.catalogue(area)[name][lang or _current].format(**values)
+        return self.catalogue(area)[name][lang or _chosen.get() or _default].format(**values)
 
 
 KIT = Messages()

@@ -1,6 +1,7 @@
 """The settings, from the environment or a .env file. Nothing is ever put into `os.environ`."""
 
 import io
+import ipaddress
 import math
 import os
 import re
@@ -27,14 +28,12 @@ NAMES = (
     "LABKIT_PROCESS_TOKENS",
     "OPENAI_API_KEY",
     "OPENAI_BASE_URL",
-    "TAVILY_API_KEY",
-    "TAVILY_BASE_URL",
 )
 # Each key, the setting that names its server, and the server that is meant where that setting is left out.
-SERVERS = {
-    "OPENAI_API_KEY": ("OPENAI_BASE_URL", "https://api.openai.com/v1"),
-    "TAVILY_API_KEY": ("TAVILY_BASE_URL", "https://api.tavily.com"),
-}
+Servers = Mapping[str, tuple[str, str]]
+SERVERS: Servers = {"OPENAI_API_KEY": ("OPENAI_BASE_URL", "https://api.openai.com/v1")}
+# A key is kept out of all output, also before the world that uses it is loaded.
+_ANY_KEY = "_API_KEY"
 # Notepad adds .txt, and Windows then hides it.
 FILE_NAMES = (".env", ".env.txt")
 
@@ -49,20 +48,24 @@ class Settings:
     A key belongs to the server that is set in the same place. For any other server it counts as not set.
     """
 
-    def __init__(self, file: Path | None = None) -> None:
+    def __init__(self, file: Path | None = None, servers: Servers | None = None) -> None:
+        """`servers` are a world's, beside the model's."""
         self._file = file
-        self._environment = _cleaned(os.environ)
-        self._places = (self._environment, _cleaned(_read(file)) if file else {})
+        self._servers = {**SERVERS, **(servers or {})}
+        names = (*NAMES, *self._servers, *(address for address, _ in self._servers.values()))
+        self._environment = _cleaned(os.environ, names)
+        self._places = (self._environment, _cleaned(_read(file, names), names) if file else {})
         for place in self._places:
-            for name in SERVERS:
-                keys.remember(place.get(name, ""))
+            for name, value in place.items():
+                if name in self._servers or name.endswith(_ANY_KEY):
+                    keys.remember(value)
 
     def get(self, name: str) -> str | None:
         return self._place_of(name).get(name)
 
     def server(self, key: str) -> str:
         """The address that the setting `key` is for."""
-        name, default = SERVERS[key]
+        name, default = self._servers[key]
         return self.get(name) or default
 
     def source(self, name: str) -> str:
@@ -73,7 +76,7 @@ class Settings:
         """If a key is set, but for another server alone, what to do about it."""
         if self.get(key) or not any(key in place for place in self._places):
             return None
-        name = SERVERS[key][0]
+        name = self._servers[key][0]
         return i18n.text("live.key_withheld", lang, key=key, name=name, source=self.source(name))
 
     def path(self, name: str) -> Path | None:
@@ -97,9 +100,9 @@ class Settings:
 
     def _place_of(self, name: str) -> dict[str, str]:
         places = [place for place in self._places if name in place]
-        if name in SERVERS:
+        if name in self._servers:
             wanted = _canonical(self.server(name))
-            places = [place for place in places if _canonical(place.get(*SERVERS[name])) == wanted]
+            places = [place for place in places if _canonical(place.get(*self._servers[name])) == wanted]
         return places[0] if places else {}
 
 
@@ -110,28 +113,40 @@ def _canonical(address: str) -> str:
     return address.rstrip("/").removesuffix("/chat/completions")
 
 
-def read_settings() -> Settings:
+def is_this_machine(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host.rpartition(".")[2] == "localhost"
+    return address.is_loopback or address.is_unspecified
+
+
+def read_settings(servers: Servers | None = None) -> Settings:
     """With the nearest file alone, so that one file's key never goes to another file's server."""
     here = Path.cwd()
     places = (folder / name for folder in (here, here.parent) for name in FILE_NAMES)
     # A folder named .env is somebody's virtual environment.
-    return Settings(next(filter(os.path.isfile, places), None))
+    return Settings(next(filter(os.path.isfile, places), None), servers)
 
 
-def _cleaned(values: Mapping[str, str]) -> dict[str, str]:
+def _cleaned(values: Mapping[str, str], names: tuple[str, ...]) -> dict[str, str]:
     # cmd.exe keeps the quotes of `set NAME="value"`.
-    found = {name: values.get(name, "").strip().strip("\"'").strip() for name in NAMES}
+    found = {
+        name: value.strip().strip("\"'").strip()
+        for name, value in values.items()
+        if name in names or name.endswith(_ANY_KEY)
+    }
     return {name: value for name, value in found.items() if value}
 
 
-def _read(file: Path) -> dict[str, str]:
+def _read(file: Path, names: tuple[str, ...]) -> dict[str, str]:
     text = _SHELL_PREFIX.sub("", files.read_text(file, files.MB).translate(_RETYPED))
     values = {}
     for line in parse_stream(io.StringIO(text)):
         name, typed = (line.key or "").upper(), line.original.string
         number = line.original.line + typed[: len(typed) - len(typed.lstrip())].count("\n")
         # Another program's lines are none of our business. Ours are never quoted back: they may hold a key.
-        if (line.error or line.value is None) and typed.strip().upper().startswith(NAMES):
+        if (line.error or line.value is None) and typed.strip().upper().startswith(names):
             raise error("live.bad_line", path=file, line=number)
         if name.startswith("LABKIT_") and name not in NAMES:
             nearest = get_close_matches(name, NAMES, n=1, cutoff=0)[0]

@@ -1,13 +1,13 @@
 """`labkit test` and `labkit call`."""
 
 import os
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from labkit import worlds
 from labkit.base import files, i18n
 from labkit.base.errors import LabError, error
 from labkit.cli import hosting
@@ -16,8 +16,9 @@ from labkit.display.labels import verdict
 from labkit.display.text import closing_text, exchange_text, result_text
 from labkit.runner.load import load_body, load_suite
 from labkit.runner.run import MAX_REPEAT, run_suite
+from labkit.schema.options import RequestOptions
 from labkit.schema.results import Report
-from labkit.server.context import RequestOptions
+from labkit.world.registry import Registry
 
 
 def test(
@@ -40,15 +41,17 @@ def test(
 ) -> None:
     """Run case files against a notebook's webhooks, the agents, or any server."""
     hosting.edition(lang)
-    suites = [(path, load_suite(path)) for path in paths]
+    registry = Registry.near(notebook.parent if notebook else None)
+    suites = [(path, load_suite(path, registry)) for path in paths]
     faults = hosting.switched_off(off)
     if report and report.resolve() in {path.resolve() for path in (*paths, notebook, record, replay) if path}:
         raise error("cli.report_over_input", path=report)
     if not notebook and not url:
+        states = hosting.without_lab(lang)
         for path, suite in suites:
             steps = (step for case in suite.cases for step in case.requests())
             if any(
-                (webhook or step.webhook or suite.webhook) not in worlds.agents()
+                not replace(states, world=suite.world).home_of(webhook or step.webhook or suite.webhook or "")
                 for step in steps
                 if not step.path
             ):
@@ -121,7 +124,7 @@ def call(
     )
     sent = load_body(typed, [Path.cwd()])
     faults = hosting.switched_off(off)
-    if not notebook and not url and webhook not in worlds.agents():
+    if not notebook and not url and not hosting.without_lab(lang).home_of(webhook):
         raise error("cli.no_target", what=webhook)
     with hosting.targeted(notebook, until, url, lang, off, record, replay) as target:
         exchange = target.send(webhook, sent, RequestOptions(faults))

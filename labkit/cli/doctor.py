@@ -6,7 +6,7 @@ import platform
 import sys
 import tempfile
 from collections.abc import Callable
-from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from importlib import metadata
 from pathlib import Path
@@ -21,13 +21,18 @@ from labkit.models.choose import choose_model
 from labkit.models.replay import RecordedModel
 from labkit.programs.notebook_run import NotebookRun
 from labkit.programs.spawn import Spawned
-from labkit.runner.targets import KitTarget
+from labkit.runner.targets import served
 from labkit.schema import catalog
 from labkit.schema.notebook import Cell
+from labkit.schema.options import RequestOptions
+from labkit.schema.results import Exchange
 from labkit.server import clients
-from labkit.server.context import RequestOptions
-from labkit.server.environment import Kit
+from labkit.server.environment import Environment
+from labkit.server.server import Server
+from labkit.world.registry import Registry
+from labkit.world.states import WorldStates
 
+PROBE = "probe"
 PACKAGES = ("jupyterlab", "ipywidgets", "openai", "httpx", "matplotlib")
 
 
@@ -99,13 +104,21 @@ def _kernel(lang: Lang) -> str:
     return "python3"
 
 
-def _server(lang: Lang) -> str:
-    with Kit(lang) as kit, closing(KitTarget(kit)) as target, clients.llm(kit.url, kit.token) as llm:
+def _environment(lang: Lang) -> Environment:
+    return Environment(WorldStates(lang, PROBE, registry=Registry(Path(__file__).with_name(PROBE))))
+
+
+def _probe(environment: Environment) -> Exchange:
+    with served(environment) as target, clients.llm(target.server.url, target.token) as llm:
         llm.models.list()
-        exchange = target.send("it-agent", {"question": "VPN", "user": "doctor"}, RequestOptions())
+        return target.send(PROBE, {}, RequestOptions())
+
+
+def _server(lang: Lang) -> str:
+    exchange = _probe(_environment(lang))
     if exchange.status != 200:
         raise error("cli.doctor_no_loopback", cause=exchange.failure or exchange.response)
-    return f"it-agent · {duration(exchange.seconds)} · {i18n.text('views.stand_in', model=exchange.model)}"
+    return f"{duration(exchange.seconds)} · {i18n.text('views.stand_in', model=exchange.model)}"
 
 
 def _model(lang: Lang, record: Path | None, replay: Path | None) -> str:
@@ -117,10 +130,7 @@ def _model(lang: Lang, record: Path | None, replay: Path | None) -> str:
         if not model.entries:
             raise error("live.doctor_empty", path=model.path)
         return i18n.text("live.doctor_recorded", model=model.name, count=len(model.entries), path=model.path)
-    with Kit(lang, model=model) as kit, closing(KitTarget(kit)) as target:
-        exchange = target.send(
-            "it-agent", {"question": i18n.text("live.doctor_question"), "user": "-"}, RequestOptions()
-        )
+    exchange = _probe(replace(_environment(lang), model=model))
     if exchange.status != 200:
         raise LabError(exchange.trouble or exchange.failure or " ".join(exchange.notes()))
     if not exchange.response["tools_used"]:
@@ -130,7 +140,7 @@ def _model(lang: Lang, record: Path | None, replay: Path | None) -> str:
 
 
 def _child(lang: Lang) -> str:
-    with Kit(lang) as kit, NotebookRun(kit, Spawned) as notebook_run:
+    with Server() as server, NotebookRun(server, _environment(lang), Spawned) as notebook_run:
         notebook_run.run(Cell(1, "code", "import labkit"))
     if notebook_run.crashes:
         raise error("cli.doctor_broken", cause=notebook_run.crashes[0].crash.error)

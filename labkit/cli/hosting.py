@@ -1,7 +1,9 @@
 """The options that `test`, `call` and `serve` share, and the server that they ask for."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -14,13 +16,17 @@ from labkit.base.i18n import Lang
 from labkit.cli.console import Edition, warn
 from labkit.models.choose import choose_model
 from labkit.programs.notebook_run import NotebookRun
-from labkit.programs.opened import open_notebook
+from labkit.programs.opened import Opened, open_notebook
 from labkit.programs.spawn import Spawned
 from labkit.runner.targets import KitTarget, Target
 from labkit.schema import catalog
+from labkit.schema.notebook import Cell
 from labkit.server import faults
-from labkit.server.context import RequestOptions
-from labkit.server.environment import Kit
+from labkit.server.environment import OUTSIDE, Environment
+from labkit.server.server import Server
+from labkit.world.registry import Registry
+from labkit.world.request import RequestContext
+from labkit.world.states import WorldStates
 
 Notebook = Annotated[
     Path | None, typer.Option(metavar="NB", help="Run this notebook and serve its webhooks.")
@@ -40,11 +46,12 @@ def edition(chosen: Edition | None) -> Lang:
     return lang
 
 
+def without_lab(lang: Edition | None) -> WorldStates:
+    return WorldStates.of_all(edition(lang), Registry.near())
+
+
 def switched_off(agents: list[str] | None) -> dict[str, str]:
-    off = dict.fromkeys(agents or [], "off")
-    if mistake := faults.mistake(off):
-        raise LabError(mistake)
-    return off
+    return dict.fromkeys(agents or [], "off")
 
 
 @contextmanager
@@ -52,36 +59,55 @@ def hosted(
     notebook: Path | None,
     until: str | None,
     lang: Edition | None,
+    off: list[str] | None,
     *,
     port: int = 0,
-    public: RequestOptions | None = None,
+    log: Callable[[str, RequestContext], None] | None = None,
     record: Path | None = None,
     replay: Path | None = None,
-) -> Iterator[Kit]:
-    """The kit's server, with the notebook's webhooks once it has run."""
+) -> Iterator[KitTarget]:
+    """The kit's server, with the notebook's webhooks once it has run. With `log`, it is there for other programs."""
     if until and not notebook:
         raise error("cli.until_alone")
-    if notebook is None:
-        with Kit(edition(lang), model=choose_model(None, record, replay), port=port, public=public) as kit:
-            yield kit
-        return
+    opened = _opened(notebook, lang) if notebook else None
+    states, cells = (opened.states, opened.plan.cells(until)) if opened else (without_lab(lang), [])
+    if mistake := faults.mistake(switched_off(off), states.served()):
+        raise LabError(mistake)
+    ready = threading.Event()
+    environment = Environment(states, choose_model(None, record, replay), is_ready=ready.is_set)
+    if log:
+        environment = replace(
+            environment,
+            options=replace(OUTSIDE, faults=switched_off(off)),
+            is_public=True,
+            notebook=notebook and notebook.absolute(),
+            on_served=lambda name, context: log(name, context) if ready.is_set() else None,
+        )
+    with Server(port) as server, ExitStack() as stack:
+        if notebook:
+            run = stack.enter_context(NotebookRun(server, environment, partial(Spawned, notebook.parent)))
+            _run_cells(run, cells)
+        else:
+            server.serve(environment)
+        ready.set()
+        yield stack.enter_context(closing(KitTarget(server, environment.token)))
+
+
+def _opened(notebook: Path, lang: Edition | None) -> Opened:
     opened = open_notebook(notebook, lang.lang if lang else None)
     i18n.set_language(opened.lang)
     if opened.notebook.lang not in (None, opened.lang):
         raise error("cli.other_edition", path=notebook, own=opened.notebook.lang, lang=opened.lang)
-    cells = opened.plan.cells(until)
-    model = choose_model(None, record, replay)
-    kit = Kit(opened.lang, world=opened.world, model=model, port=port, public=public, ready=False)
-    kit.worlds.beside = notebook.absolute() if public else None
-    with kit, NotebookRun(kit, partial(Spawned, notebook.parent)) as notebook_run:
-        for cell in cells:
-            notebook_run.run(cell)
-            if kit.trouble:
-                raise LabError(kit.trouble)
-        for failed in notebook_run.crashes:
-            warn(failed.text())
-        kit.ready = True
-        yield kit
+    return opened
+
+
+def _run_cells(run: NotebookRun, cells: Iterable[Cell]) -> None:
+    for cell in cells:
+        run.run(cell)
+        if run.environment.trouble:
+            raise LabError(run.environment.trouble)
+    for failed in run.crashes:
+        warn(failed.text())
 
 
 @contextmanager
@@ -96,10 +122,7 @@ def targeted(
 ) -> Iterator[Target]:
     given = {"--notebook": notebook, "--until": until, "--off": off, "--record": record, "--replay": replay}
     if url is None:
-        with (
-            hosted(notebook, until, lang, record=record, replay=replay) as kit,
-            closing(KitTarget(kit)) as own,
-        ):
+        with hosted(notebook, until, lang, off, record=record, replay=replay) as own:
             yield own
     elif option := next(filter(given.get, given), None):
         raise error("cli.url_with", option=option)

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from labkit import worlds
 from labkit.base.files import to_json
-from labkit.runner.match import resolve
+from labkit.base.json_paths import resolve
 from labkit.schema.results import Exchange
 from labkit.schema.trace import Call
 
@@ -56,7 +55,8 @@ def gaps(exchange: Exchange) -> Gaps:
         covered = max(covered, call.start + lasted(call, until))
     if until > covered:
         stretches.append((covered, until - covered))
-    return Gaps(stretches, "kit" if exchange.webhook in worlds.agents() else "own")
+    first = [(call.kind, call.name) for call in (exchange.trace or [])[:1]]
+    return Gaps(stretches, "kit" if first == [("agent", exchange.webhook)] else "own")
 
 
 def longest_chain(trace: list[Call]) -> list[Call]:

@@ -8,8 +8,8 @@ from labkit.base.i18n import Lang
 from labkit.base.kernel import running_shell
 from labkit.display.html import html, render
 from labkit.display.text import plain
-from labkit.schema.model import Model
 from labkit.schema.results import Report, Shown
+from labkit.world.model import Model
 
 
 def bundle(shown: Shown) -> tuple[dict[str, str], dict[str, Any]]:
@@ -18,6 +18,9 @@ def bundle(shown: Shown) -> tuple[dict[str, str], dict[str, Any]]:
     if isinstance(shown, Report) and shown.exercise and not shown.stale:
         metadata["labkit"] = {"exercise": shown.exercise, "passed": shown.passed, "total": shown.total}
     return {"text/html": html(shown), "text/plain": plain(shown)}, metadata
+
+
+Shown.as_bundle, Shown.as_text = bundle, plain
 
 
 def announce(lab: str, lang: Lang, model: Model) -> None:

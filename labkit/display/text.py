@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from labkit.base import i18n
 from labkit.base.files import to_json
@@ -21,9 +21,7 @@ from labkit.display.labels import (
 )
 from labkit.schema.comparison import Comparison
 from labkit.schema.results import Exchange, Report, Result, Shown
-
-if TYPE_CHECKING:
-    from labkit.submit import Submission
+from labkit.schema.submission import Submission
 
 MAX_JSON = 20_000
 MAX_PASTED = 3
@@ -53,7 +51,7 @@ def _plain(shown: Shown) -> str:
         return "\n".join([*map(result_text, shown.results), closing_text(shown)])
     if isinstance(shown, Comparison):
         return _comparison_text(shown)
-    return _submission_text(cast("Submission", shown))
+    return _submission_text(cast(Submission, shown))
 
 
 def result_text(result: Result, verbose: bool = False) -> str:
@@ -147,7 +145,7 @@ def _comparison_text(comparison: Comparison) -> str:
     return safe("\n".join(lines))
 
 
-def _submission_text(submission: "Submission") -> str:
+def _submission_text(submission: Submission) -> str:
     lang = submission.lang
     lines = [i18n.text("views.submit_head", lang, lab=submission.lab, time=submission.saved_at)]
     for row in submission.standings:

@@ -9,8 +9,8 @@ from labkit.base.errors import error
 from labkit.base.settings import Settings, read_settings
 from labkit.models.live import LiveModel
 from labkit.models.replay import RecordedModel, Recorder
-from labkit.schema.model import Model
 from labkit.standin.model import StandInModel
+from labkit.world.model import Model
 
 
 def choose_model(

@@ -1,5 +1,7 @@
 """A real model, on OpenAI or any server that speaks Chat Completions."""
 
+from typing import Any
+
 import httpx
 
 from labkit.base import budget
@@ -9,7 +11,7 @@ from labkit.models.provider import Provider
 from labkit.models.quirks import Reader
 from labkit.schema.model import Emit, ModelReply, ModelRequest, ProviderError
 from labkit.schema.tokens import prompt_tokens, total_tokens
-from labkit.server.context import Scene
+from labkit.world import Context
 
 
 class LiveModel:
@@ -21,9 +23,9 @@ class LiveModel:
         self.limit = budget.PER_REQUEST.as_set(settings)
         self.process_limit = budget.PER_PROCESS.as_set(settings)
 
-    async def answer(self, chat: ModelRequest, scene: Scene, emit: Emit | None = None) -> ModelReply:
+    async def generate(self, chat: ModelRequest, ctx: Context[Any], emit: Emit | None = None) -> ModelReply:
         reserved = prompt_tokens(chat)
-        if refused := budget.spent.admit(self.process_limit, reserved, scene.lang):
+        if refused := budget.spent.admit(self.process_limit, reserved, ctx.lang):
             raise ProviderError(400, refused, "labkit_limit")
         # The setting names the model, whatever the notebook says. Only one choice is ever passed on.
         body = chat.wire() | {"model": self.name}
@@ -34,7 +36,7 @@ class LiveModel:
         optional = ["stream_options"]
         if chat.response_format and chat.response_format.type == "json_object":
             optional.append("response_format")  # the prompt has to ask for JSON anyway
-        answer = await self.provider.post("/chat/completions", body, scene.lang, _read, emit, optional)
+        answer = await self.provider.post("/chat/completions", body, ctx.lang, _read, emit, optional)
         budget.spent.tokens += total_tokens(chat, answer) - reserved
         return answer
 

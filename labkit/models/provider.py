@@ -1,7 +1,6 @@
 """The server behind a live model: post a request to it, try again where that may help, and explain a failure."""
 
 import asyncio
-import ipaddress
 import re
 import ssl
 from collections.abc import Awaitable, Callable, Sequence
@@ -14,7 +13,7 @@ from labkit.base import i18n
 from labkit.base.errors import LabError, error
 from labkit.base.i18n import Lang
 from labkit.base.remote_errors import quoted
-from labkit.base.settings import SERVERS, Settings
+from labkit.base.settings import SERVERS, Settings, is_this_machine
 from labkit.models import failures
 from labkit.models.failures import Failure
 from labkit.models.incoming import Incoming
@@ -146,11 +145,3 @@ def _endpoint(settings: Settings) -> httpx.URL:
     if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
         raise error("live.bad_url", source=settings.source("OPENAI_BASE_URL"))
     return url.copy_with(path=url.path.rstrip("/").removesuffix("/chat/completions") or "/")
-
-
-def is_this_machine(host: str) -> bool:
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host.rpartition(".")[2] == "localhost"
-    return address.is_loopback or address.is_unspecified

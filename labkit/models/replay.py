@@ -18,7 +18,8 @@ from labkit.models.quirks import spoken
 from labkit.schema import recordings
 from labkit.schema.model import Emit, ModelError, ModelReply, ModelRequest, ProviderError
 from labkit.schema.recordings import Entry
-from labkit.server.context import Scene
+from labkit.world import Context
+from labkit.world.request import RequestContext
 
 # These do not change what a model says.
 _IGNORED = ("model", "stream", "stream_options", "user", "metadata", "store")
@@ -33,7 +34,7 @@ class Recorder:
         self._sitting = secrets.token_hex(4)
         recordings.begin(self.path, live.name)
 
-    async def answer(self, chat: ModelRequest, scene: Scene, emit: Emit | None = None) -> ModelReply:
+    async def generate(self, chat: ModelRequest, ctx: Context[Any], emit: Emit | None = None) -> ModelReply:
         began = time.perf_counter()
         pieces: list[tuple[float, dict[str, str]]] = []
 
@@ -46,14 +47,14 @@ class Recorder:
                 emit(piece)
 
         def keep(**outcome: Any) -> None:
-            where = {"sitting": self._sitting, "take": scene.id, "occasion": _occasion(scene)}
+            where = {"sitting": self._sitting, "take": ctx.request.id, "occasion": _occasion(ctx)}
             try:
                 recordings.append(self.path, Entry(**where, request=chat, seconds=now(), **outcome))
             except LabError as problem:
                 raise ProviderError(500, str(problem), "labkit_recording") from None
 
         try:
-            answer = await self._live.answer(chat, scene, relay if chat.stream else None)
+            answer = await self._live.generate(chat, ctx, relay if chat.stream else None)
         except ProviderError:
             keep()
             raise
@@ -76,11 +77,11 @@ class RecordedModel:
         for entry in self.entries:
             self._by_request[_identity(entry.request)].append(entry)
         self._played: Counter[int] = Counter()
-        self._takes: WeakKeyDictionary[Scene, str] = WeakKeyDictionary()
+        self._takes: WeakKeyDictionary[RequestContext, str] = WeakKeyDictionary()
 
-    async def answer(self, chat: ModelRequest, scene: Scene, emit: Emit | None = None) -> ModelReply:
+    async def generate(self, chat: ModelRequest, ctx: Context[Any], emit: Emit | None = None) -> ModelReply:
         began = time.perf_counter()
-        entry = self._pick(chat, scene)
+        entry = self._pick(chat, ctx)
         if emit:
             for seconds, piece in entry.pieces:
                 await asyncio.sleep(began + seconds - time.perf_counter())
@@ -93,21 +94,21 @@ class RecordedModel:
             raise refusal
         return entry.answer
 
-    def _pick(self, chat: ModelRequest, scene: Scene) -> Entry:
+    def _pick(self, chat: ModelRequest, ctx: Context[Any]) -> Entry:
         """Among answers to one prompt, stay within a take: its later prompts quote its earlier answers."""
         found = self._by_request.get(_identity(chat))
         if not found:
             asked = " ".join(chat.messages[-1].text.split())[:80]
-            text = i18n.text("live.not_recorded", scene.lang, path=self.path, asked=asked)
+            text = i18n.text("live.not_recorded", ctx.lang, path=self.path, asked=asked)
             raise ProviderError(404, text, "labkit_not_recorded")
-        take, occasion = self._takes.get(scene), _occasion(scene)
+        take, occasion = self._takes.get(ctx.request), _occasion(ctx)
         found = [entry for entry in found if entry.take == take] or found
         found = [entry for entry in found if entry.take not in self._broken] or found
         found = [entry for entry in found if entry.occasion == occasion] or found
         newest = [entry for entry in found if entry.sitting == found[-1].sitting]
         entry = min(newest, key=lambda one: self._played[id(one)])
         self._played[id(entry)] += 1
-        self._takes[scene] = entry.take
+        self._takes[ctx.request] = entry.take
         return entry
 
 
@@ -132,8 +133,8 @@ def _identity(chat: ModelRequest) -> str:
     return _digest(options | {"messages": turns})
 
 
-def _occasion(scene: Scene) -> str:
-    return _digest([scene.request, dict(scene.setting.faults)])
+def _occasion(ctx: Context[Any]) -> str:
+    return _digest([ctx.input, dict(ctx.request.options.faults)])
 
 
 def _digest(value: Any) -> str:

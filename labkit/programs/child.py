@@ -18,7 +18,7 @@ from labkit.programs import session
 from labkit.programs.channel import MAX_EVENTS, Channel
 from labkit.programs.shell import Shell, make_shell
 from labkit.programs.spawn import INTERRUPT, end_descendants
-from labkit.server.webhooks import Invocation
+from labkit.schema.outcomes import Invocation
 
 
 class _Interruptible:
@@ -66,7 +66,7 @@ def _listen(
         match order["op"]:
             case "attach":
                 i18n.set_language(order["lang"])
-                session.attach(order["url"], order["token"], order["model"], order["lang"])
+                session.attach(order["url"], order["token"], order["model"], order["lang"], order["agents"])
                 channel.send(id=order["id"])
             case "cell":
                 cells.put(order)

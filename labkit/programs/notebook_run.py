@@ -1,7 +1,8 @@
 """One pass through a notebook: run its cells in a child, and check each exercise when it is due."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
 
@@ -21,7 +22,8 @@ from labkit.schema.crashes import Crash
 from labkit.schema.notebook import Cell
 from labkit.schema.results import Report, Result
 from labkit.schema.shape_choice import ShapeChoice
-from labkit.server.environment import OFFLINE_TIMEOUT, PATIENT_TIMEOUT, Kit
+from labkit.server.environment import OFFLINE_TIMEOUT, PATIENT_TIMEOUT, Environment
+from labkit.server.server import Server
 
 # These are seconds of the notebook's own time: see labkit/base/clock.py.
 CELL_TIMEOUT = 8.0
@@ -55,10 +57,14 @@ class CellCrash:
 
 
 class NotebookRun:
-    def __init__(self, kit: Kit, launch: Launch) -> None:
-        self.kit = kit
-        self.process = kit.handlers = NotebookProcess(kit, launch)
-        self.target = KitTarget(kit)
+    """Serves `environment` with the notebook's webhooks, until it is closed."""
+
+    def __init__(self, server: Server, environment: Environment, launch: Launch) -> None:
+        self.process = NotebookProcess(server, environment, launch)
+        self._stack = ExitStack()
+        self._stack.enter_context(server.serving(replace(environment, handlers=self.process)))
+        self.target = self._stack.enter_context(closing(KitTarget(server, environment.token)))
+        self._stack.callback(self.process.close)
         self.crashes: list[CellCrash] = []
         self._shapes: dict[str, dict[str, str]] = {}
         self._has_hung = False
@@ -66,14 +72,18 @@ class NotebookRun:
         self._in_cells = 0.0
         self._hangs_allowed = HANGS_PER_EXERCISE
 
+    @property
+    def environment(self) -> Environment:
+        return self.target.environment
+
     def _timeout(self, usual: float) -> float:
-        return usual if self.kit.model.stand_in else PATIENT_TIMEOUT
+        return usual if self.environment.model.stand_in else PATIENT_TIMEOUT
 
     def _request_timeout(self) -> float:
         return self._timeout(SHORT_TIMEOUT if self._has_hung else OFFLINE_TIMEOUT)
 
     def _stop_if_overloaded(self) -> None:
-        if self.kit.clock.overloaded:
+        if self.process.clock.overloaded:
             raise Overloaded(i18n.text("server.overloaded", seconds=LONGEST_DELAY))
 
     def run(self, cell: Cell) -> None:
@@ -81,7 +91,7 @@ class NotebookRun:
             self.crashes.append(CellCrash(cell, Crash(error=reason)))
             return
         self.process.recover()
-        all_cells = TimeLimit(self.kit.clock, ALL_CELLS)
+        all_cells = TimeLimit(self.process.clock, ALL_CELLS)
         crash, is_late = self.process.run(cell, self._timeout(CELL_TIMEOUT))
         self._stop_if_overloaded()
         self._in_cells += all_cells.used()
@@ -92,7 +102,7 @@ class NotebookRun:
     def _why_no_more_cells(self) -> str | None:
         if self._hung_cells >= HUNG_CELLS:
             return i18n.text("notebook.cells_hung", count=HUNG_CELLS)
-        if self._in_cells > ALL_CELLS and self.kit.model.stand_in:
+        if self._in_cells > ALL_CELLS and self.environment.model.stand_in:
             return i18n.text("notebook.cells_too_long", seconds=ALL_CELLS)
         return None
 
@@ -117,7 +127,7 @@ class NotebookRun:
         wanted: Callable[[int], bool] = lambda at: True,
         hold: Callable[[int], float | None] = lambda at: None,
     ) -> Report:
-        """Run the suite's cases, or those at the wanted positions. `hold` gives each its `Setting.hold`."""
+        """Run the suite's cases, or those at the wanted positions. `hold` gives each its `RequestOptions.hold`."""
         # A second pass runs only some cases, so it keeps the shapes that were best for all of them.
         search, hangs = ShapeSearch(self._shapes.get(name)), 0
         for at, case in enumerate(suite.cases):
@@ -127,37 +137,44 @@ class NotebookRun:
                 hangs += search.run(partial(self._run_case, case, suite, hold(at))).timed_out
         results = search.best()
         self._shapes[name] = search.shapes
-        return Report(lang=self.kit.lang, cases=name, exercise=name, webhook=suite.webhook, results=results)
+        return Report(
+            lang=self.environment.lang, cases=name, exercise=name, webhook=suite.webhook, results=results
+        )
 
-    def own_cases(self, rules: OwnCases, world: str, published: Iterable[Suite]) -> own.Vetted:
-        vetted = own.fetch(rules, world, self.target, published, self._request_timeout())
+    def own_cases(self, rules: OwnCases, published: Iterable[Suite]) -> own.Vetted:
+        vetted = own.fetch(rules, self.target, published, self._request_timeout())
         self._stop_if_overloaded()
         return vetted
 
     def _run_case(self, case: Case, suite: Suite, hold: float | None, shapes: ShapeChoice) -> Result:
         timeout = self._request_timeout()
-        for _ in range(ATTEMPTS if self.kit.model.stand_in else 1):
+        for _ in range(ATTEMPTS if self.environment.model.stand_in else 1):
             self.process.recover()
-            attempt = TimeLimit(self.kit.clock, timeout)
+            attempt = TimeLimit(self.process.clock, timeout)
             result = run_case(case, suite, self.target, timeout=timeout, hold=hold, shapes=shapes)
             self._stop_if_overloaded()
             if result.passed or result.timed_out or attempt.delay() < NOTICEABLE_DELAY:
                 break
         if result.timed_out and result.crash and timeout == SHORT_TIMEOUT:
-            why = i18n.text("notebook.shortened", self.kit.lang, usual=OFFLINE_TIMEOUT, short=SHORT_TIMEOUT)
+            why = i18n.text(
+                "notebook.shortened", self.environment.lang, usual=OFFLINE_TIMEOUT, short=SHORT_TIMEOUT
+            )
             result.crash.error += f" {why}"
         self._has_hung |= result.timed_out
         return result
 
     def _not_run(self, case: Case, suite: Suite) -> Result:
-        problem = i18n.text("notebook.case_skipped", self.kit.lang)
+        problem = i18n.text("notebook.case_skipped", self.environment.lang)
         return Result(
-            lang=self.kit.lang, webhook=suite.webhook or "", case=case.name, passed=False, problems=[problem]
+            lang=self.environment.lang,
+            webhook=suite.webhook or "",
+            case=case.name,
+            passed=False,
+            problems=[problem],
         )
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.process.close()
-        self.target.close()
+        self._stack.close()

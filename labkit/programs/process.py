@@ -22,10 +22,10 @@ from labkit.programs.channel import MAX_EVENTS
 from labkit.programs.spawn import INTERRUPT, Child, Launch
 from labkit.schema.crashes import MAX_LINES, MAX_TEXT, Crash
 from labkit.schema.notebook import Cell
-from labkit.server.environment import Kit
-from labkit.server.jobs import Emit
+from labkit.schema.outcomes import Invocation, OnEvent, Outcome, crashed, timed_out
+from labkit.server.environment import Environment
 from labkit.server.printed import MAX_PRINTED
-from labkit.server.webhooks import Invocation, Outcome, crashed, timed_out
+from labkit.server.server import Server
 
 START_SECONDS = 120.0
 GRACE_SECONDS = 0.5
@@ -62,14 +62,14 @@ class _Link:
         self.child = child
         self.alive = True
         self._numbers = itertools.count()
-        self._waiting: dict[int, tuple[Future[_Said | None], Emit | None]] = {}
+        self._waiting: dict[int, tuple[Future[_Said | None], OnEvent | None]] = {}
         self._budget = ByteBudget(MAX_BYTES)
         self._outbox: queue.SimpleQueue[dict[str, Any] | None] = queue.SimpleQueue()
         # A thread of its own writes, because a child that has stopped reading would block a large write.
         for work in (self._listen, self._write):
             threading.Thread(target=work, daemon=True).start()
 
-    def order(self, op: str, emit: Emit | None = None, **details: Any) -> tuple[int, Future[_Said | None]]:
+    def order(self, op: str, emit: OnEvent | None = None, **details: Any) -> tuple[int, Future[_Said | None]]:
         number, answer = next(self._numbers), Future[_Said | None]()
         # Not for an order within another: the child can cause those itself, by calling its own webhooks.
         if all(waiting.done() for waiting, _ in list(self._waiting.values())):
@@ -117,9 +117,16 @@ class _Link:
 class NotebookProcess:
     """The webhooks of a notebook in a child process. After a hang or a crash it starts over and replays."""
 
-    def __init__(self, kit: Kit, launch: Launch) -> None:
-        self._kit = kit
-        self._clock = kit.clock = Clock()
+    def __init__(self, server: Server, environment: Environment, launch: Launch) -> None:
+        """The child is told how to reach `environment`, and the names of its agents: it cannot load the world."""
+        self.clock = Clock()
+        self._attachment: dict[str, Any] = {
+            "url": server.url,
+            "token": environment.token,
+            "model": environment.model.name,
+            "lang": environment.lang,
+            "agents": list(environment.states.main.definition.agents_by_name),
+        }
         self._launch = launch
         self._link: _Link | None = None
         self._names: list[str] = []
@@ -147,9 +154,8 @@ class NotebookProcess:
     def _restart(self) -> None:
         self._end_child()
         link = self._link = _Link(self._launch())
-        self._clock.watch(link.child.pid)
-        kit = self._kit
-        _, ready = link.order("attach", url=kit.url, token=kit.token, model=kit.model.name, lang=kit.lang)
+        self.clock.watch(link.child.pid)
+        _, ready = link.order("attach", **self._attachment)
         if self._within(ready, START_SECONDS) is None:
             raise error("notebook.no_child")
         history, self._history, self._names = self._history, [], []
@@ -167,7 +173,7 @@ class NotebookProcess:
 
     def _run(self, link: _Link, cell: Cell, timeout: float) -> tuple[Crash | None, bool]:
         key = cell.number, cell.source
-        limit = TimeLimit(self._clock, min(timeout, REPLAY_SECONDS) if key in self._hung else timeout)
+        limit = TimeLimit(self.clock, min(timeout, REPLAY_SECONDS) if key in self._hung else timeout)
         _, answer = link.order("cell", number=cell.number, source=cell.source)
         if is_late := not limit.wait(answer):
             limit = self._hung.setdefault(key, limit)
@@ -186,15 +192,15 @@ class NotebookProcess:
         return said.crash, False
 
     def _within(self, answer: Future[_Said | None], seconds: float) -> _Said | None:
-        return answer.result() if TimeLimit(self._clock, seconds).wait(answer) else None
+        return answer.result() if TimeLimit(self.clock, seconds).wait(answer) else None
 
-    async def handle(self, invocation: Invocation, emit: Emit | None = None) -> Outcome:
+    async def handle(self, invocation: Invocation, emit: OnEvent | None = None) -> Outcome:
         if not (self._link and self._link.alive) and not self._recovering:
             await asyncio.to_thread(self.recover)
         link = self._link
         if link is None:
             return crashed(Crash(error=i18n.text("notebook.webhook_died")))
-        limit = TimeLimit(self._clock, invocation.timeout)
+        limit = TimeLimit(self.clock, invocation.timeout)
         number, answer = link.order(
             "call", _capped(emit), invocation=asdict(invocation), stream=emit is not None
         )
@@ -202,7 +208,7 @@ class NotebookProcess:
         try:
             if is_late := not await limit.allows(asyncio.shield(arrival)):
                 link.tell("stop", id=number)  # it answers with where it was
-                await TimeLimit(self._clock, GRACE_SECONDS).allows(asyncio.shield(arrival))
+                await TimeLimit(self.clock, GRACE_SECONDS).allows(asyncio.shield(arrival))
         except asyncio.CancelledError:
             link.tell("cancel", id=number)
             raise
@@ -238,6 +244,6 @@ class NotebookProcess:
             self._link = None
 
 
-def _capped(emit: Emit | None) -> Emit | None:
+def _capped(emit: OnEvent | None) -> OnEvent | None:
     count = itertools.count()
     return emit and (lambda event: emit(event) if next(count) < MAX_EVENTS else None)

@@ -1,8 +1,10 @@
 """What every `Lab` in one process shares, so that running the first cell again loses nothing."""
 
 import os
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from labkit.base.budget import Tally
@@ -10,13 +12,15 @@ from labkit.base.i18n import Lang
 from labkit.base.kernel import running_shell
 from labkit.programs.failures import FailedCells
 from labkit.runner.targets import KitTarget, Target
-from labkit.schema.model import Model
+from labkit.schema.options import RequestOptions
 from labkit.schema.results import Exchange
-from labkit.server.context import RequestOptions, Scene
-from labkit.server.environment import Kit
+from labkit.server.environment import Environment
+from labkit.server.server import Server
 from labkit.server.webhooks import Webhooks
 from labkit.standin.model import StandInModel
-from labkit.worlds import Worlds
+from labkit.world.model import Model
+from labkit.world.request import RequestContext
+from labkit.world.states import WorldStates
 
 
 @dataclass(frozen=True)
@@ -24,17 +28,22 @@ class Session:
     url: str
     token: str
     model: str
+    agents: Collection[str]  # the names that no webhook may take
     target: Target
-    kit: Kit | None  # None: the kit is in the process that runs this notebook for checking
 
     @property
-    def is_being_graded(self) -> bool:
-        return self.kit is None or under_nbgrader()
+    def local(self) -> KitTarget | None:
+        """None: the server is in the process that runs this notebook for checking."""
+        return self.target if isinstance(self.target, KitTarget) else None
 
     @property
     def own_target(self) -> KitTarget | None:
-        """The server in this process, for a widget to drive. None while the notebook is being graded."""
-        return self.target if isinstance(self.target, KitTarget) and not self.is_being_graded else None
+        """The server in this process, for a check or a widget to drive. None while the notebook is being graded."""
+        return None if under_nbgrader() else self.local
+
+    @property
+    def is_being_graded(self) -> bool:
+        return self.own_target is None
 
 
 class KernelTarget(KitTarget):
@@ -44,20 +53,20 @@ class KernelTarget(KitTarget):
         self,
         webhook: str,
         body: Any,
-        setting: RequestOptions,
-        worlds: Worlds | None = None,
+        options: RequestOptions,
+        states: WorldStates | None = None,
         path: str | None = None,
         method: str = "POST",
-        watch: Callable[[Scene], None] = lambda scene: None,
+        watch: Callable[[RequestContext], None] = lambda context: None,
     ) -> Exchange:
-        scenes: list[Scene] = []
+        contexts: list[RequestContext] = []
 
-        def keep(scene: Scene) -> None:
-            scenes.append(scene)
-            watch(scene)
+        def keep(context: RequestContext) -> None:
+            contexts.append(context)
+            watch(context)
 
-        exchange = super().send(webhook, body, setting, worlds, path, method, keep)
-        called = {name for scene in scenes for name in scene.webhooks}
+        exchange = super().send(webhook, body, options, states, path, method, keep)
+        called = {name for context in contexts for name in context.webhooks}
         exchange.stale = failed_cells.notes(called, exchange.lang)
         return exchange
 
@@ -67,25 +76,27 @@ failed_cells = FailedCells()
 _session: Session | None = None
 
 
-def attach(url: str, token: str, model: str, lang: Lang) -> None:
-    """Make every `Lab` here use a kit in another process."""
+def attach(url: str, token: str, model: str, lang: Lang, agents: Collection[str] = ()) -> None:
+    """Make every `Lab` here use a server in another process."""
     global _session
-    _session = Session(url, token, model, Target(url, lang, token), None)
+    _session = Session(url, token, model, agents, Target(url, lang, token))
 
 
 def attached() -> Session | None:
-    return _session if _session and _session.kit is None else None
+    return _session if _session and not _session.local else None
 
 
-def start(lang: Lang, world: str, choose: Callable[[], Model]) -> Session:
-    """Grading never calls `choose`: it always runs offline."""
+def start(states: WorldStates, choose: Callable[[], Model], notebook: Path | None = None) -> Session:
+    """The address and the token stay as they were. Grading never calls `choose`: it always runs offline."""
     global _session
-    if _session and _session.kit is None:
-        return _session
-    model = StandInModel() if under_nbgrader() else choose()
-    kit = _session.kit if _session and _session.kit else _new_kit()
-    kit.worlds, kit.model = Worlds(lang, world), model
-    _session = Session(kit.url, kit.token, kit.model.name, KernelTarget(kit), kit)
+    agents = states.main.definition.agents_by_name
+    model, notebook = (StandInModel(), None) if under_nbgrader() else (choose(), notebook)
+    before = _session.local if _session else None
+    server, environment = (before.server, before.environment) if before else (Server(), _first_environment())
+    server.serve(replace(environment, states=states, model=model, notebook=notebook))
+    _session = Session(
+        server.url, environment.token, model.name, agents, KernelTarget(server, environment.token)
+    )
     return _session
 
 
@@ -93,13 +104,13 @@ def current_target() -> Target | None:
     return _session.target if _session else None
 
 
-def _new_kit() -> Kit:
-    kit = Kit(handlers=webhooks)
+def _first_environment() -> Environment:
+    running: dict[str, Tally] = {}
     if shell := running_shell():
         failed_cells.follow(shell)
-        shell.events.register("pre_run_cell", lambda info: setattr(kit, "cell", Tally()))
-        shell.events.register("post_run_cell", lambda result: setattr(kit, "cell", None))
-    return kit
+        shell.events.register("pre_run_cell", lambda info: running.update(cell=Tally()))
+        shell.events.register("post_run_cell", lambda result: running.clear())
+    return Environment(handlers=webhooks, cell=partial(running.get, "cell"))
 
 
 def under_nbgrader() -> bool:

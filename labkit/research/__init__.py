@@ -27,14 +27,14 @@ def graph(lab: Lab) -> Callable[[F], F]:
     """Serve what the decorated `build(checkpointer)` compiles, as the assistant "agent"."""
     from labkit.research.host import Host
 
-    kit = session_of(_require(lab)).kit
+    local = session_of(_require(lab)).local
 
     def register(build: F) -> F:
         host = session.webhooks.functions.get(HOST)
         if isinstance(host, Host):
             host.build = build  # the threads so far stay
         else:
-            lab.webhook(HOST)(Host(build, lambda: kit.worlds.beside if kit else None))
+            lab.webhook(HOST)(Host(build, lambda: local.environment.notebook if local else None))
         return build
 
     return register

@@ -19,7 +19,7 @@ from langgraph.types import Command, Interrupt, StateSnapshot
 from pydantic_core import to_jsonable_python
 
 from labkit.base.errors import LabError
-from labkit.server.replies import Refused
+from labkit.world.replies import Refused
 from labkit.worlds.research import i18n
 from labkit.worlds.research.bodies import parsed
 from labkit.worlds.research.commands import GraphCommand

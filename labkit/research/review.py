@@ -3,23 +3,34 @@
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import ipywidgets
 from pydantic import BaseModel, ValidationError
 
 from labkit.base.errors import LabError
+from labkit.base.json_paths import resolve
 from labkit.display.json_lines import clip
 from labkit.display.widgets.panel import Panel, checkbox, dropdown, row
 from labkit.research.turn import Turn
-from labkit.runner.match import resolve
 from labkit.worlds.research import i18n
 from labkit.worlds.research.run_state import Section
 
-if TYPE_CHECKING:
-    from labkit.research import Thread
-
 DRAFT_KEY = "labkit_draft_v1"  # in a thread's metadata; another format takes another key
+
+
+class Reviewed(Protocol):
+    """What the widget needs of a thread."""
+
+    id: str
+
+    def send(self, message: str) -> Turn: ...
+
+    def resume(self, answer: Any) -> Turn: ...
+
+    def retry(self) -> Turn: ...
+
+    def state(self) -> Turn: ...
 
 
 class Draft(BaseModel):
@@ -50,10 +61,10 @@ class Draft(BaseModel):
 class Review(Panel):
     def __init__(
         self,
-        thread: "Thread",
+        thread: Reviewed,
         *,
         listed: Callable[[], list[dict[str, Any]]],
-        reopen: Callable[[str], "Thread"],
+        reopen: Callable[[str], Reviewed],
         annotate: Callable[[str, dict[str, Any]], object],
     ) -> None:
         self._turn = thread.state()

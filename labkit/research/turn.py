@@ -2,8 +2,8 @@
 
 from typing import Any, Self
 
+from labkit.base.json_paths import resolve
 from labkit.research.html import render
-from labkit.runner.match import resolve
 from labkit.schema.results import Exchange
 from labkit.worlds.research import i18n
 from labkit.worlds.research.run_state import Section, keyed_sections

@@ -5,30 +5,32 @@ from labkit.base.i18n import Lang
 from labkit.runner import own
 from labkit.runner.load import load_suite
 from labkit.runner.run import run_suite
-from labkit.runner.targets import Target
+from labkit.runner.targets import KitTarget
 from labkit.schema.cases import Suite
 from labkit.schema.catalog import Catalog, Exercise, LabManifest
 from labkit.schema.results import Report
+from labkit.world.registry import Registry
 
 
 def published(catalog: Catalog, manifest: LabManifest, lang: Lang) -> list[Suite]:
     """The cases that come with a lab."""
     paths = [catalog.cases(lang) / f"{name}.json" for name in manifest.suites]
     paths += [catalog.suite(manifest.lab, one.id, lang) for one in manifest.exercises if not one.own_cases]
-    return [load_suite(path) for path in paths]
+    registry = Registry.near(catalog.root)
+    return [load_suite(path, registry) for path in paths]
 
 
 def check(
-    catalog: Catalog, manifest: LabManifest, exercise: Exercise, target: Target, repeat: int = 1
+    catalog: Catalog, manifest: LabManifest, exercise: Exercise, target: KitTarget, repeat: int = 1
 ) -> Report:
     name = f"{manifest.lab}/{exercise.id}"
     if exercise.own_cases is None:
-        suite = load_suite(catalog.suite(manifest.lab, exercise.id, target.lang))
+        suite = load_suite(
+            catalog.suite(manifest.lab, exercise.id, target.lang), target.environment.states.registry
+        )
         report = run_suite(suite, target, name=name, repeat=repeat)
     else:
-        vetted = own.fetch(
-            exercise.own_cases, manifest.world, target, published(catalog, manifest, target.lang)
-        )
+        vetted = own.fetch(exercise.own_cases, target, published(catalog, manifest, target.lang))
         report = run_suite(vetted.suite, target, name=name, repeat=repeat)
         report.has_flaws = bool(vetted.notes)
         report.notices += [*vetted.notes, i18n.text("cases.own_later", target.lang)]

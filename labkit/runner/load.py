@@ -1,27 +1,52 @@
 """Read a case file, or say in one line what is wrong with it."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from labkit import worlds
 from labkit.base import files, i18n
 from labkit.base.errors import LabError, error, suggest
 from labkit.base.validation import check_version, located, validate
-from labkit.runner.match import callees
 from labkit.schema.cases import VERSION, Case, Step, Suite
+from labkit.server import faults
+from labkit.world import World
+from labkit.world.definition import RESERVED_NAMES
+from labkit.world.registry import LoadedWorld, Registry
 
 S = TypeVar("S", bound=Step)
 Place = Sequence[str | int]
 
 
-def load_suite(path: Path) -> Suite:
+@dataclass(frozen=True)
+class _Scope:
+    """What a case file's cases may name."""
+
+    registry: Registry
+    worlds: Sequence[str]  # its own comes first
+
+    @property
+    def world(self) -> World:
+        return self.registry.get(self.worlds[0]).definition
+
+    def served(self) -> Iterator[LoadedWorld]:
+        return self.registry.with_used(*self.worlds)
+
+    def callees(self) -> Iterator[str]:
+        yield from RESERVED_NAMES
+        yield from (name for world in self.served() for name in world.definition.agents_by_name)
+
+
+def load_suite(path: Path, registry: Registry | None = None) -> Suite:
     data = files.parse_json(files.read_text(path), str(path))
-    return parse_suite(data, str(path), [path.parent, path.absolute().parent.parent, Path.cwd()])
+    folders = [path.parent, path.absolute().parent.parent, Path.cwd()]
+    return parse_suite(data, str(path), folders, registry or Registry.near(path.parent))
 
 
-def parse_suite(data: Any, where: str, folders: Sequence[Path] = ()) -> Suite:
+def parse_suite(
+    data: Any, where: str, folders: Sequence[Path] = (), registry: Registry | None = None
+) -> Suite:
     """A suite whose bodies are all inline. Without `folders` a body cannot be a file."""
     if not isinstance(data, dict):
         raise error("cases.not_a_suite", where=where)
@@ -29,14 +54,17 @@ def parse_suite(data: Any, where: str, folders: Sequence[Path] = ()) -> Suite:
     suite = validate(Suite, data, where)
     if not suite.cases:
         raise error("cases.none", where=where)
-    if suite.world not in worlds.every():
-        raise located(where, ["world"], suggest(suite.world, worlds.every()))
-    cases = [_case(case, suite.world, where, at, folders) for at, case in enumerate(suite.cases)]
+    registry = registry or Registry()
+    if suite.world not in registry.names():
+        raise located(where, ["world"], str(registry.unknown(suite.world)))
+    # A file that names no world may be for a command with no lab, which serves them all.
+    scope = _Scope(registry, [suite.world, *([] if "world" in data else registry.names())])
+    cases = [_case(case, scope, where, at, folders) for at, case in enumerate(suite.cases)]
     return suite.model_copy(update={"cases": cases})
 
 
-def parse_case(data: Any, world: str, where: str, at: int) -> Case:
-    return _case(validate(Case, data, where, ["cases", at]), world, where, at, ())
+def parse_case(data: Any, world: str, registry: Registry, where: str, at: int) -> Case:
+    return _case(validate(Case, data, where, ["cases", at]), _Scope(registry, [world]), where, at, ())
 
 
 def load_body(text: str, folders: Sequence[Path]) -> Any:
@@ -73,27 +101,29 @@ def _is_file(path: Path) -> bool:
         return False
 
 
-def _case(case: Case, world: str, where: str, at: int, folders: Sequence[Path]) -> Case:
+def _case(case: Case, scope: _Scope, where: str, at: int, folders: Sequence[Path]) -> Case:
     place: Place = ["cases", at]
     if case.data is not None:
-        validate(worlds.every()[world].data, case.data, where, [*place, "data"])
+        validate(scope.world.data, case.data, where, [*place, "data"])
     if case.steps and (
         beside := case.model_fields_set & {"body", "request", "expect", "path", "method", "save"}
     ):
         raise located(where, place, i18n.text("cases.beside_steps", key=min(beside)))
-    steps = [_step(step, world, where, [*place, "steps", n], folders) for n, step in enumerate(case.steps)]
-    case = _step(case, world, where, place, folders, has_steps=bool(steps))
+    steps = [_step(step, scope, where, [*place, "steps", n], folders) for n, step in enumerate(case.steps)]
+    case = _step(case, scope, where, place, folders, has_steps=bool(steps))
     return case.model_copy(update={"steps": steps, "name": case.name or f"#{at + 1}"})
 
 
 def _step(
-    step: S, world: str, where: str, place: Place, folders: Sequence[Path], has_steps: bool = False
+    step: S, scope: _Scope, where: str, place: Place, folders: Sequence[Path], has_steps: bool = False
 ) -> S:
     if step.model is not None:
-        validate(worlds.every()[world].reading, step.model, where, [*place, "model"])
+        validate(scope.world.script, step.model, where, [*place, "model"])
+    if mistake := faults.mistake(step.faults or {}, scope.served()):
+        raise located(where, [*place, "faults"], mistake)
     for name in step.expect.calls:
-        if name not in callees():
-            what = i18n.text("formats.unknown_key", key=name, fix=suggest(name, callees()))
+        if name not in scope.callees():
+            what = i18n.text("formats.unknown_key", key=name, fix=suggest(name, scope.callees()))
             raise located(where, [*place, "expect", "calls"], what)
     if step.body is not None and step.request is not None:
         raise located(where, place, i18n.text("cases.two_bodies"))

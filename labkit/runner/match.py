@@ -3,41 +3,20 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from labkit import worlds
 from labkit.base import i18n
 from labkit.base.files import to_json
 from labkit.base.i18n import Lang
+from labkit.base.json_paths import resolve
 from labkit.schema.cases import CallRule, Checks, Expect
 from labkit.schema.trace import Call, most_at_once
+from labkit.world.definition import RESERVED_NAMES
 
 MAX_SHOWN = 160
-GROUPS = ("model", "agents")  # what a rule on calls can name, besides one agent
 
 
 class Problem(NamedTuple):
     text: str
     path: str | None = None  # where in the response, if it is about the response
-
-
-def resolve(value: Any, path: str) -> Any:
-    """The value at a dotted path, or None. `*` stands for every item of a list, and "" for the whole."""
-    parts = path.split(".") if path else []
-    for at, part in enumerate(parts):
-        if isinstance(value, dict):
-            value = value.get(part)
-        elif isinstance(value, list) and part == "*":
-            rest = ".".join(parts[at + 1 :])
-            return [resolve(item, rest) for item in value]
-        elif isinstance(value, list) and (index := _index(part, len(value))) is not None:
-            value = value[index]
-        else:
-            return None
-    return value
-
-
-def _index(part: str, length: int) -> int | None:
-    is_number = len(part) < 10 and part.removeprefix("-").isdecimal()
-    return int(part) if is_number and -length <= int(part) < length else None
 
 
 def same(found: Any, wanted: Any) -> bool:
@@ -92,14 +71,10 @@ def check_value(checks: Checks, body: Any, lang: Lang) -> Iterator[Problem]:
             yield problem("verdicts.unquoted", path, source=source)
 
 
-def callees() -> list[str]:
-    return [*GROUPS, *worlds.agents()]
-
-
 def _check_calls(callee: str, rule: CallRule, trace: list[Call], lang: Lang) -> Iterator[str]:
-    own = [call for call in trace if call.parent is None]
+    own = [call for call in trace if call.parent is None and call.kind != "webhook"]
     calls = [call for call in own if (call.kind == "agent" if callee == "agents" else call.name == callee)]
-    name = i18n.text(f"verdicts.{callee}", lang) if callee in GROUPS else callee
+    name = i18n.text(f"verdicts.{callee}", lang) if callee in RESERVED_NAMES else callee
     if len(calls) < rule.min or (rule.max is not None and len(calls) > rule.max):
         key, count = (
             ("verdicts.at_least", rule.min) if len(calls) < rule.min else ("verdicts.at_most", rule.max)

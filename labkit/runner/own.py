@@ -7,13 +7,13 @@ from typing import Any
 from labkit.base import i18n
 from labkit.base.errors import LabError
 from labkit.base.files import to_json
+from labkit.base.json_paths import resolve
 from labkit.runner.copies import Published
 from labkit.runner.load import parse_case
-from labkit.runner.match import resolve
-from labkit.runner.targets import Target
+from labkit.runner.targets import KitTarget
 from labkit.schema.cases import Case, Checks, Step, Suite
 from labkit.schema.catalog import OwnCases
-from labkit.server.context import RequestOptions
+from labkit.schema.options import RequestOptions
 
 MAX_STEPS = 6
 MAX_CASE = 20_000  # characters of JSON
@@ -29,10 +29,10 @@ class Vetted:
 
 
 def fetch(
-    rules: OwnCases, world: str, target: Target, published: Iterable[Suite], timeout: float | None = None
+    rules: OwnCases, target: KitTarget, published: Iterable[Suite], timeout: float | None = None
 ) -> Vetted:
-    lang = target.lang
-    vetted = Vetted(Suite(webhook=rules.against, world=world, cases=[]))
+    lang, states = target.lang, target.environment.states
+    vetted = Vetted(Suite(webhook=rules.against, world=states.world, cases=[]))
     exchange = target.send(rules.webhook, {}, RequestOptions(timeout=timeout))
     listed = exchange.response.get("cases") if isinstance(exchange.response, dict) else exchange.response
     if exchange.status != 200 or not isinstance(listed, list):
@@ -50,7 +50,7 @@ def fetch(
     known = Published(published)
     for at, data in enumerate(listed[: rules.most]):
         try:
-            case = parse_case(data, world, rules.webhook, at)
+            case = parse_case(data, states.world, states.registry, rules.webhook, at)
         except LabError as problem:
             name = str(resolve(data, "name") or f"#{at + 1}")
             vetted.notes.append(i18n.text("cases.own_invalid", lang, case=name[:80], cause=problem))

@@ -1,22 +1,23 @@
 """The runner that the notebook, `labkit test` and the grader share."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from labkit.base import i18n
 from labkit.base.errors import error
 from labkit.base.i18n import Lang
+from labkit.base.json_paths import resolve
 from labkit.runner.carry import filled
-from labkit.runner.match import Problem, match, resolve
+from labkit.runner.match import Problem, match
 from labkit.runner.shape_search import ShapeSearch
 from labkit.runner.targets import KitTarget, Target
 from labkit.schema.cases import Case, Expect, Suite
+from labkit.schema.options import RequestOptions
 from labkit.schema.results import Exchange, Report, Result
 from labkit.schema.shape_choice import ShapeChoice
-from labkit.server.context import RequestOptions
 from labkit.standin.model import StandInModel
-from labkit.worlds import Worlds
 
 MAX_REPEAT = 1000
 
@@ -40,12 +41,13 @@ def run_suite(
     for case in suite.cases:
         if not all(step.path or webhook or step.webhook or suite.webhook for step in case.requests()):
             raise error("cases.no_webhook", where=name, case=case.name)
+    is_own = isinstance(target, KitTarget)
     report = Report(lang=target.lang, cases=name, webhook=webhook or suite.webhook)
-    report.skipped = [case.name for case in suite.cases if not target.staged and _needs_stage(case)]
-    runnable = [case for case in suite.cases if target.staged or not _needs_stage(case)]
+    report.skipped = [case.name for case in suite.cases if not is_own and _needs_kit(case)]
+    runnable = [case for case in suite.cases if is_own or not _needs_kit(case)]
     if report.skipped:
         report.notices.append(i18n.text("cases.skipped", target.lang, count=len(report.skipped)))
-    if not target.staged and any(step.expect.calls for case in runnable for step in case.requests()):
+    if not is_own and any(step.expect.calls for case in runnable for step in case.requests()):
         report.notices.append(i18n.text("cases.calls_unseen", target.lang))
 
     def attempt(case: Case, run: int, shapes: ShapeChoice) -> Result:
@@ -70,8 +72,8 @@ def run_suite(
     for result in search.best()[report.total :]:
         report.results.append(result)
         on_result(result)
-    if isinstance(target, KitTarget) and isinstance(target.kit.model, StandInModel):
-        target.kit.model.shapes |= search.winners
+    if isinstance(target, KitTarget) and isinstance(target.environment.model, StandInModel):
+        target.environment.model.shapes |= search.winners
     if repeat > 1 and report.results:
         report.notices.append(report.reliability().text(target.lang))
     return report
@@ -90,7 +92,9 @@ def run_case(
     shapes: ShapeChoice | None = None,
 ) -> Result:
     shapes = shapes or ShapeChoice()
-    worlds = Worlds(target.lang, suite.world, case.data)
+    states = None
+    if isinstance(target, KitTarget):
+        states = replace(target.environment.states, world=suite.world, data=case.data)
     saved: dict[str, Any] = {}
     exchanges: list[Exchange] = []
     problems: list[Problem] = []
@@ -98,11 +102,11 @@ def run_case(
     for step in steps:
         step = filled(step, saved)
         together = max((rule.together for rule in step.expect.calls.values()), default=0)
-        setting = RequestOptions(
+        options = RequestOptions(
             {**(step.faults or {}), **(faults or {})}, step.model, together, paced, timeout, hold, shapes
         )
         name = step.path or webhook or step.webhook or suite.webhook or ""
-        exchange = target.send(name, step.body, setting, worlds, step.path, step.method)
+        exchange = target.send(name, step.body, options, states, step.path, step.method)
         exchanges.append(exchange)
         if problems := _problems(step.expect, exchange, target.lang):
             break
@@ -133,5 +137,5 @@ def _lines(problems: list[Problem], step: int | None, lang: Lang) -> list[str]:
     ]
 
 
-def _needs_stage(case: Case) -> bool:
+def _needs_kit(case: Case) -> bool:
     return bool(case.data) or any(step.faults for step in case.requests())

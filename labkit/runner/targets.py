@@ -1,4 +1,4 @@
-"""Where a request goes: to the kit's own server, which can stage a scene for it, or to any other."""
+"""Where a request goes: to the kit's own server, which can give it data and faults, or to any other."""
 
 import http.client
 import socket
@@ -16,13 +16,15 @@ from labkit.base.clock import LONGEST_DELAY, TICK, TimeLimit
 from labkit.base.errors import Interrupted, error
 from labkit.base.files import MB, json_or_text, to_json
 from labkit.base.i18n import Lang
+from labkit.schema.options import RequestOptions
 from labkit.schema.results import Exchange
-from labkit.server.clients import loopback_options
-from labkit.server.context import CONTEXT_HEADER, RequestOptions, Scene, current_context
-from labkit.server.environment import PATIENT_TIMEOUT, Kit
+from labkit.server.clients import CONTEXT_HEADER, current_context, loopback_options
+from labkit.server.environment import PATIENT_TIMEOUT, Environment
 from labkit.server.guard import LOOPBACK
+from labkit.server.server import Server
 from labkit.server.token_file import token_at
-from labkit.worlds import Worlds
+from labkit.world.request import RequestContext
+from labkit.world.states import WorldStates
 
 MAX_RESPONSE = 10 * MB
 # The kit times a webhook out itself and says where it was stuck; the client waits a little longer for that.
@@ -33,8 +35,6 @@ _Response = tuple[int, str, Iterable[bytes]]  # the status, the content type, an
 
 class Target:
     """Any server that answers webhooks."""
-
-    staged = False
 
     def __init__(self, url: str, lang: Lang, token: str | None = None) -> None:
         self.lang: Lang = lang
@@ -47,13 +47,13 @@ class Target:
         is_local = self._url.host in LOOPBACK
         if token is None and self._url.host in ("127.0.0.1", "localhost") and self._url.port:
             token = token_at(self._url.port)
-        options = (
+        client_options = (
             loopback_options() if is_local and self._url.scheme == "http" else {"trust_env": not is_local}
         )
         self._headers = {"content-type": "application/json"} | (
             {"authorization": f"Bearer {token}"} if token else {}
         )
-        self._client = httpx.Client(headers=self._headers, **options)
+        self._client = httpx.Client(headers=self._headers, **client_options)
 
     @property
     def named_webhook(self) -> str | None:
@@ -65,24 +65,24 @@ class Target:
         self,
         webhook: str,
         body: Any,
-        setting: RequestOptions,
-        worlds: Worlds | None = None,
+        options: RequestOptions,
+        states: WorldStates | None = None,
         path: str | None = None,
         method: str = "POST",
     ) -> Exchange:
         return self._send(
-            webhook, body, path, method, setting.timeout or PATIENT_TIMEOUT, current_context.get()
+            webhook, body, path, method, options.timeout or PATIENT_TIMEOUT, current_context.get()
         )
 
     def _send(
-        self, webhook: str, body: Any, path: str | None, method: str, timeout: float, scene: str | None
+        self, webhook: str, body: Any, path: str | None, method: str, timeout: float, tag: str | None
     ) -> Exchange:
         address = _address(self._url, bool(self.named_webhook), webhook, path)
         exchange = Exchange(
             lang=self.lang, webhook=webhook, method=method, path=path or address.path, request=body
         )
         content = None if body is None else to_json(body).encode("utf-8", "replace")
-        headers = {CONTEXT_HEADER: scene} if scene else {}
+        headers = {CONTEXT_HEADER: tag} if tag else {}
         began = time.perf_counter()
         try:
             with self._request(method, address, content, headers, timeout) as (status, kind, chunks):
@@ -121,35 +121,42 @@ class Target:
 class KitTarget(Target):
     """The kit's server in this process."""
 
-    staged = True
+    def __init__(self, server: Server, token: str) -> None:
+        self.server, self.token = server, token
+        super().__init__(server.url, self.environment.lang, token)
 
-    def __init__(self, kit: Kit) -> None:
-        super().__init__(kit.url, kit.lang, kit.token)
-        self.kit = kit
+    @property
+    def environment(self) -> Environment:
+        return self.server.environments[self.token]
 
     def send(
         self,
         webhook: str,
         body: Any,
-        setting: RequestOptions,
-        worlds: Worlds | None = None,
+        options: RequestOptions,
+        states: WorldStates | None = None,
         path: str | None = None,
         method: str = "POST",
-        watch: Callable[[Scene], None] = lambda scene: None,
+        watch: Callable[[RequestContext], None] = lambda context: None,
     ) -> Exchange:
-        """`watch` is given the scene as it opens, so that its trace can be read while it grows."""
-        self.kit.handlers.recover()
-        with self.kit.stage(setting, worlds or self.kit.worlds) as scene:
-            watch(scene)
-            exchange = self._send(webhook, body, path, method, scene.timeout + GRACE_SECONDS, scene.id)
-            exchange.trace = scene.trace.snapshot()
-        exchange.lang, exchange.faults, exchange.trouble = scene.lang, dict(setting.faults), scene.trouble
-        exchange.model, exchange.stand_in, exchange.simulated = (
-            scene.model_name,
-            scene.model.stand_in,
-            scene.paced,
+        """`watch` is given the request as it opens, so that its trace can be read while it grows."""
+        environment = self.environment
+        environment.handlers.recover()
+        with environment.exclusive_request(options, states or environment.states) as context:
+            watch(context)
+            exchange = self._send(webhook, body, path, method, context.timeout + GRACE_SECONDS, context.id)
+            exchange.trace = context.trace.snapshot()
+        exchange.lang, exchange.faults, exchange.trouble = (
+            environment.lang,
+            dict(options.faults),
+            context.trouble,
         )
-        if outcome := scene.outcome:
+        exchange.model, exchange.stand_in, exchange.simulated = (
+            context.model_name,
+            context.stand_in,
+            context.paced,
+        )
+        if outcome := context.outcome:
             exchange.crash, exchange.printed = outcome.crash, outcome.printed
             exchange.timed_out |= outcome.timed_out
         # A webhook may print a key or return one, and results are saved in notebooks and reports.
@@ -160,14 +167,25 @@ class KitTarget(Target):
         self, method: str, address: httpx.URL, content: bytes | None, headers: dict[str, str], timeout: float
     ) -> Iterator[_Response]:
         # httpx's pool, cookies and proxies are of no use here, and cost more than the kit's whole answer.
-        with closing(http.client.HTTPConnection("127.0.0.1", self.kit.listener.port)) as connection:
-            connection.sock = _LimitedSocket(TimeLimit(self.kit.clock, timeout))
+        with closing(http.client.HTTPConnection("127.0.0.1", self.server.port)) as connection:
+            connection.sock = _LimitedSocket(TimeLimit(self.environment.handlers.clock, timeout))
             connection.sock.connect((connection.host, connection.port))
             # A server that refuses a body may answer and hang up before it has all been sent.
             with suppress(BrokenPipeError, ConnectionResetError):
                 connection.request(method, address.raw_path.decode(), content, self._headers | headers)
             with connection.getresponse() as got:
                 yield got.status, got.getheader("content-type", ""), _chunks(got)
+
+
+@contextmanager
+def served(environment: Environment) -> Iterator[KitTarget]:
+    """On a server of its own."""
+    with (
+        Server() as server,
+        server.serving(environment),
+        closing(KitTarget(server, environment.token)) as target,
+    ):
+        yield target
 
 
 class _LimitedSocket(socket.socket):

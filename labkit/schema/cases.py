@@ -7,10 +7,9 @@ from pydantic import AfterValidator, BeforeValidator, Field, StrictInt
 from labkit.base import i18n
 from labkit.base.files import to_json
 from labkit.base.validation import Strict
-from labkit.server import faults
-from labkit.worlds import DEFAULT_WORLD
 
 VERSION = 1
+DEFAULT_WORLD = "helpdesk"  # of a case file that names none
 
 
 def _needles(value: Any) -> Any:
@@ -18,12 +17,6 @@ def _needles(value: Any) -> Any:
     if not items or "" in items:
         raise ValueError(i18n.text("cases.no_needles"))
     return [to_json(item) if isinstance(item, int | float) else item for item in items]
-
-
-def _known_faults(value: dict[str, str]) -> dict[str, str]:
-    if mistake := faults.mistake(value):
-        raise ValueError(mistake)
-    return value
 
 
 def _local_path(value: str) -> str:
@@ -35,7 +28,6 @@ def _local_path(value: str) -> str:
 Needles = Annotated[
     list[str], BeforeValidator(_needles, json_schema_input_type=str | float | list[str | float])
 ]
-Faults = Annotated[dict[str, str], AfterValidator(_known_faults)]
 
 
 class Checks(Strict):
@@ -78,7 +70,7 @@ class Step(Strict):
     method: Literal["GET", "POST"] = "POST"
     body: Any = Field(None, description="An object, inline JSON or the path of a JSON file.")
     request: Any = Field(None, description="Another name for `body`.")
-    faults: Faults | None = None
+    faults: dict[str, str] | None = None
     model: dict[str, Any] | None = Field(None, description="How the scripted model reads this request.")
     expect: Expect = Expect()
     save: dict[str, str] = Field(

@@ -8,6 +8,7 @@ from labkit.base.errors import error, suggest
 from labkit.base.i18n import LANGS, Lang
 from labkit.base.validation import Strict, check_version, validate
 
+PACKAGE = Path(__file__).parents[1]
 COURSE_FILE = "course.json"
 MANIFEST_FILE = "lab.json"
 CHECK_SUFFIX = "-check"  # an exercise's points sit on the cell ID-check
@@ -79,8 +80,7 @@ class Catalog:
 
 def shipped() -> Catalog:
     """The material inside the wheel, or beside the package in a checkout or a student's folder."""
-    package = Path(__file__).parents[1]
-    return Catalog(package / "shipped" if (package / "shipped").is_dir() else package.parent)
+    return Catalog(PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.parent)
 
 
 def course_around(folder: Path) -> Path | None:

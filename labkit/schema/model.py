@@ -4,16 +4,12 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, Protocol, runtime_checkable
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from labkit.base import i18n
 from labkit.base.files import to_json
-
-if TYPE_CHECKING:
-    from labkit.base.budget import Limit
-    from labkit.server.context import Scene
 
 NAME = r"^[A-Za-z0-9_-]{1,64}$"  # of a tool or a schema
 REASONING_FIELDS = ("reasoning_content", "reasoning")
@@ -182,25 +178,7 @@ def calling(name: str, arguments: Any) -> Called:
     return Called(name=name, arguments=to_json(arguments))
 
 
-class Model(Protocol):
-    name: str
-    stand_in: bool  # true for the rule-based models, which must always be labelled so
-
-    async def answer(self, chat: ModelRequest, scene: "Scene") -> ModelReply: ...
-
-
 Emit = Callable[[dict[str, str]], None]
-
-
-@runtime_checkable
-class RealModel(Protocol):
-    """A live or a recorded model. It has limits of its own, and gives `emit` its text as it comes."""
-
-    name: str
-    stand_in: bool
-    limit: "Limit"
-
-    async def answer(self, chat: ModelRequest, scene: "Scene", emit: Emit | None = None) -> ModelReply: ...
 
 
 def parse_chat(body: Any) -> ModelRequest:

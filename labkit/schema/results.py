@@ -1,9 +1,9 @@
 """What a call or a run gives back. These show themselves in a notebook and are saved as JSON."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from math import comb
 from statistics import fmean
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import BaseModel, Field, SerializerFunctionWrapHandler, computed_field, model_serializer
 
@@ -14,17 +14,18 @@ from labkit.schema.trace import Call
 
 
 class Shown(BaseModel):
+    """A result that shows itself. `labkit.display` supplies the two views."""
+
+    as_bundle: ClassVar[Callable[["Shown"], tuple[dict[str, str], dict[str, Any]]]]
+    as_text: ClassVar[Callable[["Shown"], str]]
+
     lang: Lang = "en"
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
-        from labkit.display.notebook import bundle
-
-        return bundle(self)
+        return Shown.as_bundle(self)
 
     def __repr__(self) -> str:
-        from labkit.display.text import plain
-
-        return plain(self)
+        return Shown.as_text(self)
 
     __str__ = __repr__
 

@@ -1,4 +1,4 @@
-"""A case's `model` in this world: rules about the prompt, of which the first that fits gives the answer."""
+"""Rules for the offline model: the first whose conditions the prompt meets gives the answer."""
 
 from typing import Any, Self
 
@@ -16,11 +16,16 @@ class Rule(Strict):
     json_: Any = Field(None, alias="json")
     tool: str | None = None
     arguments: dict[str, Any] = {}
+    once: bool = False  # the tool is not called again with these arguments in one turn
+    results: bool = False  # the text is followed by what the tools gave in this turn
 
     @model_validator(mode="after")
     def _has_one_answer(self) -> Self:
         answers = sum(answer is not None for answer in (self.text, self.json_, self.tool))
-        if answers != 1 or (self.arguments and self.tool is None):
+        is_stray = ((self.arguments or self.once) and self.tool is None) or (
+            self.results and self.text is None
+        )
+        if answers != 1 or is_stray:
             raise ValueError(i18n.text("rules.one_answer"))
         return self
 

@@ -1,1 +1,1 @@
-"""The embedded server: webhooks, scenes, faults and traces."""
+"""The embedded server: the gateway, the worlds' agents and routes, faults, and the student's webhooks."""

@@ -1,16 +1,22 @@
-"""Call one of the kit's agents, with whatever fault the scene gives it."""
+"""Call one of a world's agents, with whatever fault the request gives it."""
 
 import asyncio
+from collections.abc import Mapping
 from typing import Any
 
-from labkit import worlds
+from starlette.responses import Response
+
 from labkit.base import i18n
 from labkit.base.clock import TimeLimit
 from labkit.schema.trace import Call
-from labkit.server.context import Scene
-from labkit.server.replies import DROPPED, Refused, Reply, refusal
+from labkit.world import Context
+from labkit.world.barrier import HOLD_SECONDS
+from labkit.world.functions import Function
+from labkit.world.mistakes import WorldError
+from labkit.world.registry import LoadedWorld
+from labkit.world.replies import DROPPED, Reply, refusal
+from labkit.world.request import RequestContext
 
-HOLD_SECONDS = 2.0
 SLOW_SECONDS = 0.15
 
 _BROKEN = {
@@ -22,13 +28,13 @@ _BROKEN = {
 AGENT_FAULTS = ("off", *_BROKEN, "hang", "flaky", "slow")
 
 
-async def call_agent(scene: Scene, name: str, body: Any) -> Reply:
-    with scene.trace.record("agent", name, body) as call:
-        fault = call.fault = scene.setting.faults.get(name)
-        scene.struck[name] += 1
+async def call_agent(context: RequestContext, world: LoadedWorld, name: str, body: Any) -> Reply | Response:
+    with context.trace.record("agent", name, body) as call:
+        fault = call.fault = context.options.faults.get(name)
+        context.agent_calls[name] += 1
         if fault == "flaky":
-            fault, call.fault = ("http-500", fault) if scene.struck[name] == 1 else (None, None)
-        await _wait_for_company(scene, call)
+            fault, call.fault = ("http-500", fault) if context.agent_calls[name] == 1 else (None, None)
+        await _wait_for_other_calls(context, call)
         if fault == "off":
             return refusal(404, f"webhook {name} is switched off").noted(call)
         if fault in _BROKEN:
@@ -36,37 +42,38 @@ async def call_agent(scene: Scene, name: str, body: Any) -> Reply:
         if fault == "hang":
             await asyncio.Event().wait()
         if not isinstance(body, dict):
-            call.note = i18n.text("server.agent_body", scene.lang, name=name)
+            call.note = i18n.text("server.agent_body", name=name)
             return refusal(400, "the body must be a JSON object").noted(call)
-        try:
-            reply = await worlds.agents()[name](scene, call, body)
-        except Refused as refused:
-            reply = refused.reply
+        reply = await run_reported(Context(context, world, call), world.definition.agents_by_name[name], body)
         if fault == "slow":
-            await _finish_last(scene)
-        return reply.noted(call)
+            await _finish_last(context)
+        return reply
 
 
-def _in_flight(scene: Scene) -> list[Call]:
-    return [call for call in scene.trace.calls if call.kind == "agent" and call.seconds is None]
+async def run_reported(ctx: Context[Any], function: Function, given: Mapping[str, Any]) -> Reply | Response:
+    """A mistake in the world is a 500, and its line is shown beside the call."""
+    try:
+        return await ctx.run(function, given)
+    except WorldError as mistake:
+        ctx.note(str(mistake))
+        reply = refusal(500, str(mistake))
+        return reply.noted(ctx.call) if ctx.call else reply
 
 
-async def _wait_for_company(scene: Scene, call: Call) -> None:
-    """Holding replies makes overlap a fact of the code, not of the machine's speed."""
-    if len(_in_flight(scene)) >= scene.setting.together:
-        scene.gathered.set()
-    if scene.gathered.is_set():
-        return
-    seconds = scene.setting.hold or HOLD_SECONDS
-    await TimeLimit(scene.clock, seconds).allows(scene.gathered.wait())
-    if not scene.gathered.is_set():  # of calls that give up together, the first says why
-        counts = {"wanted": scene.setting.together, "came": len(_in_flight(scene))}
-        call.note = i18n.text("server.held", scene.lang, seconds=seconds, **counts)
-    scene.gathered.set()
+async def _wait_for_other_calls(context: RequestContext, call: Call) -> None:
+    barrier, wanted = context.barrier, context.options.together
+
+    def explain() -> None:
+        call.note = i18n.text("server.held", seconds=barrier.seconds, wanted=wanted, came=barrier.count)
+
+    barrier.arrive()
+    await barrier.reached(wanted, explain)
 
 
-async def _finish_last(scene: Scene) -> None:
-    limit = TimeLimit(scene.clock, HOLD_SECONDS)
-    while not limit.is_reached() and any(call.fault != "slow" for call in _in_flight(scene)):
+async def _finish_last(context: RequestContext) -> None:
+    limit = TimeLimit(context.clock, HOLD_SECONDS)
+    while not limit.is_reached() and any(
+        call.kind == "agent" and call.seconds is None and call.fault != "slow" for call in context.trace.calls
+    ):
         await asyncio.sleep(0.005)
-    await TimeLimit(scene.clock, SLOW_SECONDS).expiry()
+    await TimeLimit(context.clock, SLOW_SECONDS).expiry()

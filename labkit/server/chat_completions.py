@@ -65,7 +65,7 @@ def closing_chunks(
     if passed := _without(choice["message"], "role", "content", "tool_calls", *streamed):
         yield chunk(head, passed)
     head = _without(whole, "choices", "usage") | head
-    last = _without(choice, "message") | {"delta": {}}
+    last: dict[str, Any] = _without(choice, "message") | {"delta": {}}
     yield chunk(head, {}) | {"choices": [last]}
     if with_usage:
         yield chunk(head, {}) | {"choices": [], "usage": whole["usage"]}

@@ -2,17 +2,20 @@
 
 import os
 import ssl
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any
 
 import httpx
 
-from labkit.server.context import CONTEXT_HEADER, current_context
 from labkit.server.guard import LOOPBACK
 
 if TYPE_CHECKING:
     import openai
 
 TIMEOUT = 90.0
+CONTEXT_HEADER = "x-labkit-scene"
+# Lets the kit's own clients say which request a call belongs to.
+current_context: ContextVar[str | None] = ContextVar("current_context", default=None)
 
 
 def loopback_options() -> dict[str, Any]:
@@ -29,8 +32,8 @@ def bypass_proxy() -> None:
 
 
 def _tag(request: Any) -> None:
-    if scene := current_context.get():
-        request.headers[CONTEXT_HEADER] = scene
+    if context := current_context.get():
+        request.headers[CONTEXT_HEADER] = context
 
 
 async def _tag_async(request: Any) -> None:

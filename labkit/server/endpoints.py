@@ -1,47 +1,20 @@
-"""What every route needs: the request's JSON, its scene, and an end when the caller hangs up."""
+"""What every route needs: the call's JSON, the request that it belongs to, and an end when the caller hangs up."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine
-from typing import TYPE_CHECKING, Any
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
+from typing import Any
 
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import Response
 
-from labkit import worlds
 from labkit.base import i18n
-from labkit.base.errors import suggest
 from labkit.base.files import MB, json_or_text
-from labkit.server.context import CONTEXT_HEADER, Scene
-from labkit.server.jobs import Emit
-from labkit.server.replies import DROPPED, Refused, Reply
-from labkit.server.webhooks import MAX_BODY, Invocation, Outcome
-
-if TYPE_CHECKING:
-    from labkit.server.environment import Kit
-
-Serve = Callable[[Scene, Request, Any], Coroutine[Any, Any, Reply | Response]]
-
-
-def endpoint(
-    kit: "Kit", serve: Serve, alone: Callable[[Request], bool] = lambda request: False
-) -> Callable[[Request], Awaitable[Response]]:
-    """A route that calls `serve(scene, request, body)`. `alone` says that a request starts the student's code."""
-
-    async def route(request: Request) -> Response:
-        try:
-            body = await read_body(request)
-            tag = request.headers.get(CONTEXT_HEADER)
-            with kit.join(tag, alone=alone(request)) as scene:
-                # A call that joined by a guess may be another request's, and must not end with this one.
-                ends_with = scene.tasks if tag or kit.staging else set()
-                reply = await _while_wanted(ends_with, request, serve(scene, request, body))
-        except Refused as refused:
-            reply = refused.reply
-        except ClientDisconnect:
-            reply = Reply(DROPPED, None)
-        return reply.response() if isinstance(reply, Reply) else reply
-
-    return route
+from labkit.server.clients import CONTEXT_HEADER
+from labkit.server.environment import Environment
+from labkit.server.webhooks import MAX_BODY
+from labkit.world.replies import DROPPED, Refused, Reply
+from labkit.world.request import RequestContext
 
 
 async def read_body(request: Request) -> Any:
@@ -57,31 +30,43 @@ async def read_body(request: Request) -> Any:
     return json_or_text(bytes(data)) if data else None
 
 
-async def invoke(kit: "Kit", scene: Scene, name: str, body: Any, emit: Emit | None = None) -> Outcome:
-    """Call the student's function `name`, and keep its crash and prints with the scene."""
-    scene.webhooks.add(name)
-    if name not in kit.handlers.names():
-        fix = suggest(name, [*kit.handlers.names(), *worlds.agents()])
-        raise Refused(404, i18n.text("server.no_webhook", scene.lang, name=name, fix=fix).strip())
-    outcome = await kit.handlers.handle(Invocation(name, body, scene.id, scene.timeout), emit)
-    # A webhook may call another; the first crash is the cause.
-    if scene.outcome is None or scene.outcome.crash is None:
-        scene.outcome = outcome
-    return outcome
+def joined(environment: Environment, request: Request, *, is_new: bool = False) -> RequestContext | None:
+    # A page left open in the browser must not wander into a check that happens to be running.
+    if "sec-fetch-site" in request.headers:
+        return None
+    return environment.request_of(request.headers.get(CONTEXT_HEADER), is_new=is_new)
 
 
-async def _while_wanted(
-    tasks: set[asyncio.Task[Any]], request: Request, work: Coroutine[Any, Any, Reply | Response]
+@contextmanager
+def context_for(
+    environment: Environment, request: Request, *, is_new: bool = False, may_guess: bool = True
+) -> Iterator[RequestContext]:
+    """The request that this call joins, or else one of its own. Without `may_guess`, only its tag counts."""
+    can_join = may_guess or CONTEXT_HEADER in request.headers
+    if can_join and (context := joined(environment, request, is_new=is_new)):
+        yield context
+    else:
+        with environment.open(environment.options, environment.states, is_joinable=is_new) as context:
+            yield context
+
+
+async def while_wanted(
+    environment: Environment,
+    context: RequestContext,
+    request: Request,
+    work: Coroutine[Any, Any, Reply | Response],
 ) -> Reply | Response:
     async def hung_up() -> None:
         await request.receive()
 
     task, gone = asyncio.create_task(work), asyncio.create_task(hung_up())
-    tasks.add(task)
+    # A call that joined by a guess may be another request's, and must not end with this one.
+    if CONTEXT_HEADER in request.headers or environment.is_exclusive:
+        context.tasks.add(task)
     try:
         await asyncio.wait((task, gone), return_when=asyncio.FIRST_COMPLETED)
         return task.result() if task.done() and not task.cancelled() else Reply(DROPPED, None)
     finally:
-        tasks.discard(task)
+        context.tasks.discard(task)
         task.cancel()
         gone.cancel()

@@ -1,27 +1,30 @@
-"""The kit's side of the wire: one server with the gateway, the agents and the student's webhooks."""
+"""All that answers the holder of one token: the worlds, the model and the student's webhooks."""
 
 import secrets
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from typing import Self
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
 
 from labkit.base import i18n
 from labkit.base.budget import Tally
-from labkit.base.clock import Clock
+from labkit.base.errors import suggest
 from labkit.base.i18n import Lang
+from labkit.models.live import LiveModel
 from labkit.models.replay import RecordedModel
-from labkit.schema.model import Model
-from labkit.server.agents import HOLD_SECONDS
-from labkit.server.context import RequestOptions, Scene
-from labkit.server.guard import Guard
+from labkit.schema.options import RequestOptions
+from labkit.schema.outcomes import Invocation, OnEvent, Outcome
+from labkit.server import gateway
 from labkit.server.login_links import LoginLinks
-from labkit.server.replies import Refused
-from labkit.server.routes import build_app
-from labkit.server.server import Listener
 from labkit.server.webhooks import Handlers, Webhooks
 from labkit.standin.model import StandInModel
-from labkit.worlds import DEFAULT_WORLD, Worlds
+from labkit.world import Context, Refused, Reply
+from labkit.world.barrier import HOLD_SECONDS
+from labkit.world.model import Model
+from labkit.world.request import RequestContext
+from labkit.world.states import WorldStates
 
 OFFLINE_TIMEOUT = 5.0
 PATIENT_TIMEOUT = 120.0
@@ -30,116 +33,137 @@ PLAUSIBLE_CALLS = 12
 OUTSIDE = RequestOptions(timeout=PATIENT_TIMEOUT)
 
 
-class Kit:
-    def __init__(
-        self,
-        lang: Lang = "en",
-        *,
-        world: str = DEFAULT_WORLD,
-        model: Model | None = None,
-        handlers: Handlers | None = None,
-        port: int = 0,
-        public: RequestOptions | None = None,
-        ready: bool = True,
-    ) -> None:
-        """With `public`, requests from outside a case run under that setting.
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
 
-        They then need the token only if the model can spend a key, and /health never does.
-        """
-        self.model: Model = model or StandInModel()
-        self.handlers: Handlers = handlers or Webhooks()
-        self.clock = Clock()
-        self.token = secrets.token_urlsafe(24)
-        self.tickets = LoginLinks()
-        self.ready = ready
-        # These hold for requests that come from outside a case or a `lab.call`.
-        self.worlds = Worlds(lang, world)
-        self.setting = public or OUTSIDE
-        self.on_served: Callable[[str, Scene], None] = lambda name, scene: None
-        self.cell: Tally | None = None  # while a notebook's cell runs, its own calls count as one request
-        self.trouble: str | None = None  # the latest failure of the model's service
-        self._scenes: dict[str, Scene] = {}
-        self._turn = threading.Lock()
-        self.app = build_app(self)
-        self.is_open = bool(public) and (self.model.stand_in or isinstance(self.model, RecordedModel))
-        guard = Guard(
-            self.app, None if self.is_open else self.token, self.tickets, ["/health"] if public else []
-        )
-        self.listener = Listener(guard, port)
-        self.url = f"http://127.0.0.1:{self.listener.port}"
+
+@dataclass
+class _Activity:
+    requests: dict[str, RequestContext] = field(default_factory=dict)  # those that a call can join
+    turn: threading.Lock = field(default_factory=threading.Lock)
+    trouble: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Environment:
+    """It is never changed. To serve a token differently, serve a `dataclasses.replace` of it."""
+
+    states: WorldStates = field(default_factory=WorldStates)
+    model: Model = field(default_factory=StandInModel)
+    handlers: Handlers = field(default_factory=Webhooks)
+    token: str = field(default_factory=new_token)
+    links: LoginLinks = field(default_factory=LoginLinks)
+    options: RequestOptions = OUTSIDE  # for a request from outside a case or a `lab.call`
+    is_public: bool = (
+        False  # /health needs no token; nor does anything else, unless the model can spend a key
+    )
+    notebook: Path | None = None  # next to which a world may keep what must last
+    is_ready: Callable[[], bool] = lambda: True
+    on_served: Callable[[str, RequestContext], None] = lambda name, request: None
+    cell: Callable[[], Tally | None] = lambda: None  # a running cell's own calls count as one request
+    _activity: _Activity = field(default_factory=_Activity, init=False)
 
     @property
     def lang(self) -> Lang:
-        return self.worlds.lang
+        return self.states.lang
 
     @property
-    def busy(self) -> bool:
-        return bool(self._scenes)
+    def is_live(self) -> bool:
+        return isinstance(self.model, LiveModel)
 
     @property
-    def staging(self) -> bool:
-        return self._turn.locked()
+    def is_open(self) -> bool:
+        return self.is_public and (self.model.stand_in or isinstance(self.model, RecordedModel))
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._activity.requests)
+
+    @property
+    def is_exclusive(self) -> bool:
+        return self._activity.turn.locked()
+
+    @property
+    def trouble(self) -> str | None:
+        """The latest failure of the model's service."""
+        return self._activity.trouble
+
+    def webhooks(self) -> Collection[str]:
+        return self.handlers.names()
 
     @contextmanager
-    def stage(self, setting: RequestOptions, worlds: Worlds) -> Iterator[Scene]:
-        """A scene of its own for one request. One at a time, so that every call that arrives is its call."""
-        with self._turn, self.open(setting, worlds) as scene:
-            yield scene
+    def exclusive_request(self, options: RequestOptions, states: WorldStates) -> Iterator[RequestContext]:
+        """One at a time, so that every call that arrives is this request's."""
+        with self._activity.turn, self.open(options, states) as context:
+            yield context
 
-    @contextmanager
-    def join(self, tag: str | None, *, alone: bool = False) -> Iterator[Scene]:
-        """The scene of an arriving call. An untagged one belongs to the case that is on, or to the only request.
+    def request_of(self, tag: str | None, *, is_new: bool = False) -> RequestContext | None:
+        """The request that a call belongs to: the one that its tag names, the case under way, or the only one.
 
-        Among several requests it gets a scene of its own, as it always does with `alone` when no case is on.
+        A call that `is_new` starts the student's code, and so joins nothing but a case.
         """
-        scenes = self._scenes.copy()
+        requests = self._activity.requests.copy()
         if tag is not None:
-            if tag not in scenes:
-                raise Refused(410, i18n.text("server.scene_over", self.lang))
-            yield scenes[tag]
-        elif scenes and (self.staging or (len(scenes) == 1 and not alone)):
-            yield scenes[next(reversed(scenes))]
-        else:
-            with self.open(self.setting, self.worlds, listed=alone) as scene:
-                yield scene
+            if tag not in requests:
+                raise Refused(410, i18n.text("server.request_over", self.lang))
+            return requests[tag]
+        if requests and (self.is_exclusive or (len(requests) == 1 and not is_new)):
+            return requests[next(reversed(requests))]
+        return None
 
     @contextmanager
-    def open(self, setting: RequestOptions, worlds: Worlds, listed: bool = True) -> Iterator[Scene]:
-        """A new scene, also for work that outlives its request. Calls can join it only if it is `listed`."""
-        quick = self.model.stand_in and not setting.paced
-        timeout = setting.timeout or (OFFLINE_TIMEOUT if quick else PATIENT_TIMEOUT)
-        held = (setting.hold or HOLD_SECONDS) if setting.together else 0
-        scene = Scene(self.lang, self.model, worlds, setting, timeout + held, self.clock)
-        if listed:
-            self._scenes[scene.id] = scene
-        elif self.cell:
-            scene.tally = self.cell
+    def open(
+        self, options: RequestOptions, states: WorldStates, is_joinable: bool = True
+    ) -> Iterator[RequestContext]:
+        quick = self.model.stand_in and not options.paced
+        timeout = options.timeout or (OFFLINE_TIMEOUT if quick else PATIENT_TIMEOUT)
+        timeout += (options.hold or HOLD_SECONDS) if options.together else 0
+        in_case = states is not self.states
+        context = RequestContext(
+            engine=self,
+            states=states,
+            options=options,
+            model=self.model.name,
+            stand_in=self.model.stand_in,
+            timeout=timeout,
+            clock=self.handlers.clock,
+            in_case=in_case,
+            notebook=None if in_case else self.notebook,
+        )
+        if is_joinable:
+            self._activity.requests[context.id] = context
+        else:
+            context.tally = self.cell() or context.tally
         try:
-            yield scene
+            yield context
         finally:
-            self._scenes.pop(scene.id, None)
-            if not scene.trouble and _waited_out(scene):
-                scene.trouble = i18n.text(
-                    "live.slow", scene.lang, model=scene.model_name, seconds=scene.timeout
-                )
-            self.trouble = scene.trouble or self.trouble
-            for task in scene.tasks.copy():
-                with suppress(RuntimeError):
-                    self.listener.loop.call_soon_threadsafe(task.cancel)
+            self._activity.requests.pop(context.id, None)
+            if not context.trouble and _waited_out(context):
+                context.trouble = i18n.text("live.slow", self.lang, model=context.model_name, seconds=timeout)
+            self._activity.trouble = context.trouble or self.trouble
+            context.cancel()
 
-    def close(self) -> None:
-        self.listener.close()
+    async def complete(self, ctx: Context[Any], body: Any) -> Reply:
+        return await gateway.complete(self.model, ctx, body)
 
-    def __enter__(self) -> Self:
-        return self
+    async def invoke(
+        self, context: RequestContext, name: str, body: Any, on_event: OnEvent | None = None
+    ) -> Outcome:
+        """Call the student's function `name`, and keep its crash and prints with the request."""
+        context.webhooks.add(name)
+        if name not in self.webhooks():
+            fix = suggest(name, [*self.webhooks(), *context.states.agents()])
+            raise Refused(404, i18n.text("server.no_webhook", self.lang, name=name, fix=fix).strip())
+        outcome = await self.handlers.handle(Invocation(name, body, context.id, context.timeout), on_event)
+        # A webhook may call another; the first crash is the cause.
+        if context.outcome is None or context.outcome.crash is None:
+            context.outcome = outcome
+        return outcome
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
-
-def _waited_out(scene: Scene) -> bool:
+def _waited_out(context: RequestContext) -> bool:
     """Whether a real model's slowness used up the request's time. A loop of quick calls does not count."""
-    if scene.model.stand_in or not (scene.outcome and scene.outcome.timed_out):
+    if context.stand_in or not (context.outcome and context.outcome.timed_out):
         return False
-    waits = [call.seconds or 0 for call in scene.trace.snapshot() if call.kind == "model"]
-    return sum(sorted(waits)[-PLAUSIBLE_CALLS:]) > scene.timeout * 0.8
+    waits = [call.seconds or 0 for call in context.trace.snapshot() if call.kind == "model"]
+    return sum(sorted(waits)[-PLAUSIBLE_CALLS:]) > context.timeout * 0.8

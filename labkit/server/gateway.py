@@ -2,12 +2,10 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from dataclasses import replace
 from typing import Any
 
 from starlette.responses import Response
 
-from labkit import worlds
 from labkit.base import budget, i18n, keys
 from labkit.models.quirks import without_thoughts
 from labkit.schema.model import (
@@ -16,98 +14,88 @@ from labkit.schema.model import (
     ModelReply,
     ModelRequest,
     ProviderError,
-    RealModel,
     parse_chat,
 )
 from labkit.schema.tokens import prompt_tokens, total_tokens
 from labkit.schema.trace import Call
 from labkit.server import chat_completions
-from labkit.server.context import Scene
-from labkit.server.model_faults import MODEL_FAULTS
-from labkit.server.replies import Reply, event_stream
+from labkit.server.model_faults import spoiled
 from labkit.standin import openai_rules
 from labkit.standin.length import within_limit
+from labkit.world import Context
+from labkit.world.model import Model, RealModel
+from labkit.world.replies import Reply, event_stream
 
 # Fitted to gpt-4.1-mini: about 1.1 s to split a request, and 3.5 s to split and answer one task.
 PACE_SECONDS = 0.9
 PACE_PER_TOKEN = 0.007
 
 
-async def complete(scene: Scene, body: Any, agent: Call | None = None, emit: Emit | None = None) -> Reply:
-    """Answer one request. The scene's model fault strikes the student's calls, never an agent's."""
-    body = keys.hide(body)
-    with scene.trace.record("model", "model", body, agent) as call:
+async def complete(model: Model, ctx: Context[Any], body: Any, emit: Emit | None = None) -> Reply:
+    """Answer one request. The model fault strikes the student's calls, never an agent's."""
+    body, context, agent = keys.hide(body), ctx.request, ctx.call
+    with context.trace.record("model", "model", body, agent) as call:
         try:
             chat = parse_chat(body)
-            if scene.model.stand_in:
+            if model.stand_in:
                 openai_rules.check(chat)
-            reserved = _admit(scene, chat)
-            call.fault = None if agent else scene.setting.faults.get("model")
-            answer = await _answer(scene, chat, call, agent, emit)
-            scene.tally.tokens += total_tokens(chat, answer) - reserved
-            if call.fault in MODEL_FAULTS:
-                answer = MODEL_FAULTS[call.fault](chat, answer)
-            elif call.fault:
-                answer = worlds.model_faults()[call.fault](chat, answer, scene)
-            if scene.model.stand_in:
-                answer = within_limit(chat, answer, scene.lang)
+            reserved = _admit(model, ctx, chat)
+            call.fault = None if agent else context.options.faults.get("model")
+            answer = await _answer(model, ctx, chat, call, emit)
+            context.tally.tokens += total_tokens(chat, answer) - reserved
+            if call.fault:
+                answer = spoiled(ctx, call.fault, chat, answer)
+            if model.stand_in:
+                answer = within_limit(chat, answer, ctx.lang)
         except ModelError as problem:
             if isinstance(problem, ProviderError):
-                scene.trouble = scene.trouble or str(problem)
+                context.trouble = context.trouble or str(problem)
             call.note = None if problem.code == "labkit_fault" else str(problem)
             # The client's own retries would only repeat the failure, after seconds of back-off.
             headers = {"x-should-retry": "false"}
             return Reply(problem.status, {"error": problem.wire()}, headers=headers).noted(call)
-        whole = chat_completions.completion(chat, answer, scene.model_name)
+        whole = chat_completions.completion(chat, answer, context.model_name)
         call.tokens, call.note = whole["usage"]["total_tokens"], answer.note
-        if scene.paced:
+        if context.paced:
             await asyncio.sleep(PACE_SECONDS + PACE_PER_TOKEN * whole["usage"]["completion_tokens"])
         return Reply(200, whole).noted(call)
 
 
-def _admit(scene: Scene, chat: ModelRequest) -> int:
-    if scene.trouble:
+def _admit(model: Model, ctx: Context[Any], chat: ModelRequest) -> int:
+    context = ctx.request
+    if context.trouble:
         # Code that tries again would wait out the same failure each time.
-        raise ProviderError(503, scene.trouble, "labkit_trouble")
-    limit = scene.model.limit if isinstance(scene.model, RealModel) else budget.OFFLINE
+        raise ProviderError(503, context.trouble, "labkit_trouble")
+    limit = model.limit if isinstance(model, RealModel) else budget.OFFLINE
     tokens = prompt_tokens(chat)
-    if refused := scene.tally.admit(limit, tokens, scene.lang):
+    if refused := context.tally.admit(limit, tokens, ctx.lang):
         raise ModelError(400, refused, "labkit_limit")
     return tokens
 
 
 async def _answer(
-    scene: Scene, chat: ModelRequest, call: Call, agent: Call | None, emit: Emit | None
+    model: Model, ctx: Context[Any], chat: ModelRequest, call: Call, emit: Emit | None
 ) -> ModelReply:
-    model = scene.model
-    if not isinstance(model, RealModel):
-        return await model.answer(chat, _at_home(scene, agent) if agent else scene)
+    if model.stand_in:
+        return await model.generate(chat, ctx)
     if call.fault and call.fault.startswith("http-"):
         return ModelReply()  # the fault would throw away an answer that had been paid for
-    if agent is None:
-        return await model.answer(chat, scene, None if call.fault else emit)
+    if (agent := ctx.call) is None:
+        return await model.generate(chat, ctx, None if call.fault else emit)
     try:
-        return without_thoughts(await model.answer(chat, scene))
+        return without_thoughts(await model.generate(chat, ctx))
     except ProviderError:
         raise
     except ModelError as problem:
-        text = i18n.text("live.agent_refused", scene.lang, model=model.name, agent=agent.name, cause=problem)
+        text = i18n.text("live.agent_refused", ctx.lang, model=model.name, agent=agent.name, cause=problem)
         raise ProviderError(502, text, "labkit_agent_refused") from None
 
 
-def _at_home(scene: Scene, agent: Call) -> Scene:
-    """A stand-in knows one world's jobs at a time, and an agent may be called from another world's lab."""
-    home = next(name for name, world in worlds.every().items() if agent.name in world.agents)
-    if home == scene.worlds.main:
-        return scene
-    return replace(scene, worlds=worlds.Worlds(scene.lang, home), setting=replace(scene.setting, script=None))
-
-
-async def serve(scene: Scene, body: Any) -> Reply | Response:
+async def serve(model: Model, ctx: Context[Any], body: Any) -> Reply | Response:
     if not isinstance(body, dict) or not body.get("stream"):
-        return await complete(scene, body)
+        return await complete(model, ctx, body)
     pieces: asyncio.Queue[dict[str, str] | None] = asyncio.Queue()
-    work = asyncio.create_task(complete(scene, body, emit=pieces.put_nowait))
+    work = asyncio.create_task(complete(model, ctx, body, emit=pieces.put_nowait))
     work.add_done_callback(lambda _: pieces.put_nowait(None))
     try:
         first = await pieces.get()
@@ -119,7 +107,7 @@ async def serve(scene: Scene, body: Any) -> Reply | Response:
         return work.result()
 
     async def events() -> AsyncIterator[Any]:
-        head, piece = chat_completions.heading(scene.model_name), first
+        head, piece = chat_completions.heading(ctx.request.model_name), first
         try:
             if first:
                 yield chat_completions.chunk(head, {"role": "assistant", "content": ""})

@@ -15,8 +15,7 @@ from types import FrameType
 from typing import Any
 
 from labkit.schema.crashes import Line, own_lines
-
-Emit = Callable[[Any], None]
+from labkit.schema.outcomes import OnEvent
 
 
 class Stopped(BaseException):
@@ -37,7 +36,7 @@ def _student_loop() -> tuple[asyncio.AbstractEventLoop, threading.Thread]:
 class Job:
     """One call of a plain, async, generator or async generator function. What it yields goes to `emit`."""
 
-    def __init__(self, function: Callable[[], Any], emit: Emit) -> None:
+    def __init__(self, function: Callable[[], Any], emit: OnEvent) -> None:
         # Holds (value, error): a future cannot carry StopIteration or SystemExit into asyncio.
         self.done: Future[tuple[Any, BaseException | None]] = Future()
         self.done.set_running_or_notify_cancel()

@@ -8,7 +8,7 @@ from html import escape
 
 from starlette.requests import HTTPConnection
 
-from labkit.server.replies import Reply
+from labkit.world.replies import Reply
 
 LINK_SECONDS = 300
 

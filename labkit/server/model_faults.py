@@ -1,18 +1,13 @@
 """The ways in which a model misbehaves. Each spoils a good answer, so it works on any model."""
 
-import json
-import re
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from labkit.base.files import to_json
 from labkit.schema.model import Called, ModelError, ModelReply, ModelRequest, calling
+from labkit.standin.faults import FENCE, Fault, in_json, with_payload
+from labkit.standin.model import reported
 from labkit.standin.schemas import fit
-
-Fault = Callable[[ModelRequest, ModelReply], ModelReply]
-
-_FENCE = re.compile(r"^\s*```\w*\s*|\s*```\s*$")
+from labkit.world import Context
 
 
 def _around(before: str, after: str) -> Fault:
@@ -20,31 +15,7 @@ def _around(before: str, after: str) -> Fault:
         # Structured output rules this out on a real model too.
         if chat.wants_json or answer.content is None:
             return answer
-        return replace(answer, content=before + _FENCE.sub("", answer.content) + after)
-
-    return fault
-
-
-def _payload(chat: ModelRequest, answer: ModelReply, change: Callable[[str], str]) -> ModelReply:
-    """Change the answer's text, or its arguments when a tool stands for structured output."""
-    if answer.calls and chat.output_tool:
-        first, *rest = answer.calls
-        return replace(answer, calls=(Called(name=first.name, arguments=change(first.arguments)), *rest))
-    return answer if answer.content is None else replace(answer, content=change(answer.content))
-
-
-def in_json(change: Callable[[Any], Any]) -> Fault:
-    """A fault that changes the answer's JSON, as far as the requested schema lets it."""
-
-    def fault(chat: ModelRequest, answer: ModelReply) -> ModelReply:
-        def changed(text: str) -> str:
-            try:
-                value = json.loads(_FENCE.sub("", text))
-            except ValueError:
-                return text
-            return to_json(fit(change(value), chat.output_schema))
-
-        return _payload(chat, answer, changed)
+        return replace(answer, content=before + FENCE.sub("", answer.content) + after)
 
     return fault
 
@@ -68,7 +39,7 @@ def _truncated(chat: ModelRequest, answer: ModelReply) -> ModelReply:
     def cut(text: str) -> str:
         return text[: min(len(text) // 2, max(text.find("}") - 4, 8))]
 
-    return replace(_payload(chat, answer, cut), truncated=True)
+    return replace(with_payload(chat, answer, cut), truncated=True)
 
 
 def _unknown_tool(chat: ModelRequest, answer: ModelReply) -> ModelReply:
@@ -116,3 +87,13 @@ MODEL_FAULTS: dict[str, Fault] = {
     "http-429": _failing(429, "Rate limit reached"),
     "http-500": _failing(500, "The model's server had an error"),
 }
+
+
+def spoiled(ctx: Context[Any], fault: str, chat: ModelRequest, answer: ModelReply) -> ModelReply:
+    if fault in MODEL_FAULTS:
+        return MODEL_FAULTS[fault](chat, answer)
+    for world in ctx.request.states.served():
+        if spoil := world.definition.model_faults.get(fault):
+            with reported(world):
+                return spoil(chat, answer, replace(ctx, world=world))
+    return answer  # it is a fault of a world that this case is not in

@@ -1,86 +1,115 @@
-"""The routes that every lab shares. Each world adds its own."""
+"""The routes that every lab shares. Any other address is looked for among the worlds' routes."""
 
-from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from collections.abc import Awaitable, Callable
+from typing import Any
 
-from starlette.applications import Starlette
-from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
-from starlette.routing import Route
 
-from labkit import worlds
 from labkit.base import i18n
-from labkit.server import gateway
+from labkit.server import gateway, world_routes
 from labkit.server.agents import call_agent
-from labkit.server.context import CONTEXT_HEADER, Scene
-from labkit.server.endpoints import endpoint, invoke
-from labkit.server.replies import Refused, Reply, refusal
+from labkit.server.endpoints import context_for, joined, read_body, while_wanted
+from labkit.server.environment import Environment
+from labkit.world import Context
+from labkit.world.mistakes import WorldError
+from labkit.world.replies import DROPPED, Refused, Reply, refusal
+from labkit.world.request import RequestContext
 
-if TYPE_CHECKING:
-    from labkit.server.environment import Kit
+
+async def respond(environment: Environment, request: Request) -> Response:
+    with i18n.language(environment.lang):
+        try:
+            reply = await _dispatch(environment, request)
+        except Refused as refused:
+            reply = refused.reply
+        except WorldError as mistake:
+            reply = refusal(500, str(mistake))
+        except ClientDisconnect:
+            reply = Reply(DROPPED, None)
+    return reply.response() if isinstance(reply, Reply) else reply
 
 
-def build_app(kit: "Kit") -> Starlette:
-    def is_students(request: Request) -> bool:
-        return request.path_params["name"] not in worlds.agents()
+async def _dispatch(environment: Environment, request: Request) -> Reply | Response:
+    path = request.scope["path"].rstrip("/") or "/"
+    method = "GET" if request.method == "HEAD" else request.method
+    key = "/webhook/{name}" if path.rpartition("/")[0] == "/webhook" else path
+    if serve := ROUTES.get((method, key)):
+        return await serve(environment, request)
+    is_known = any(key == known for _, known in ROUTES)
+    context = joined(environment, request)
+    for world in () if is_known else (context.states if context else environment.states).served():
+        for route in world.definition.routes:
+            if (found := route.pattern.fullmatch(path)) and route.method == method:
+                return await world_routes.serve(environment, request, world, route, found.groupdict())
+            is_known |= bool(found)
+    key = "server.only_chat" if path.startswith("/v1/") else "server.no_route"
+    reply = refusal(405 if is_known else 404, i18n.text(key, method=request.method, path=path))
+    # The caller sees only a bare 404, so the trace says what was wrong with the address.
+    if context and context.input is not None:
+        with context.trace.record("data", f"{request.method} {path[:80]}", None) as call:
+            call.note = reply.noted(call).body["error"]
+    return reply
 
-    async def webhook(scene: Scene, request: Request, body: Any) -> Reply:
-        name = request.path_params["name"]
-        if not is_students(request):
-            return await call_agent(scene, name, body)
-        if not isinstance(body, dict):
-            return refusal(400, "the body must be a JSON object")
-        if scene.request is not None:
-            with scene.trace.record("webhook", name, body) as call:
-                try:
-                    outcome = await invoke(kit, scene, name, body)
-                except Refused as refused:
-                    # The caller's own error is a KeyError or a bare 404, which hides the misspelt name.
-                    call.note = str(refused)
-                    return refused.reply.noted(call)
-                return Reply(outcome.status, outcome.body).noted(call)
-        scene.request = body
-        outcome = await invoke(kit, scene, name, body)
-        kit.on_served(name, scene)
+
+async def _webhook(environment: Environment, request: Request) -> Reply | Response:
+    name, body = request.scope["path"].rstrip("/").rpartition("/")[2], await read_body(request)
+    context = joined(environment, request)
+    states = context.states if context else environment.states
+    # A webhook of the student's hides no agent of the lab's own world, and loads no other world.
+    is_own = name in environment.webhooks() and name not in states.main.definition.agents_by_name
+    home = None if is_own else states.home_of(name)
+    with context_for(environment, request, is_new=home is None) as context:
+        work = call_agent(context, home, name, body) if home else _students(environment, context, name, body)
+        return await while_wanted(environment, context, request, work)
+
+
+async def _students(environment: Environment, context: RequestContext, name: str, body: Any) -> Reply:
+    if not isinstance(body, dict):
+        return refusal(400, "the body must be a JSON object")
+    if context.input is None:
+        context.input = body
+        outcome = await environment.invoke(context, name, body)
+        environment.on_served(name, context)
         return Reply(outcome.status, outcome.body)
+    with context.trace.record("webhook", name, body) as call:
+        try:
+            outcome = await environment.invoke(context, name, body)
+        except Refused as refused:
+            # The caller's own error is a KeyError or a bare 404, which hides the misspelt name.
+            call.note = str(refused)
+            return refused.reply.noted(call)
+        return Reply(outcome.status, outcome.body).noted(call)
 
-    async def chat(scene: Scene, request: Request, body: Any) -> Reply | Response:
-        return await gateway.serve(scene, body)
 
-    async def health(request: Request) -> Response:
-        state = {
-            "status": "ok" if kit.ready else "starting",
-            "model": kit.model.name,
-            "stand_in": kit.model.stand_in,
-            "lang": kit.lang,
-            "agents": list(worlds.agents()),
-            "webhooks": list(kit.handlers.names()),
-        }
-        return Reply(200 if kit.ready else 503, state).response()
+async def _chat_completions(environment: Environment, request: Request) -> Reply | Response:
+    body = await read_body(request)
+    with context_for(environment, request) as context:
+        work = gateway.serve(environment.model, Context(context, context.states.main), body)
+        return await while_wanted(environment, context, request, work)
 
-    async def models(request: Request) -> Response:
-        listed = {"id": kit.model.name, "object": "model", "created": 0, "owned_by": "labkit"}
-        return Reply(200, {"object": "list", "data": [listed]}).response()
 
-    async def no_route(request: Request, problem: Exception) -> Response:
-        assert isinstance(problem, HTTPException)
-        key = "server.only_chat" if request.url.path.startswith("/v1/") else "server.no_route"
-        text = i18n.text(key, kit.lang, method=request.method, path=request.url.path)
-        reply = refusal(problem.status_code, text)
-        # The caller sees only a bare 404, so the trace says what was wrong with the address.
-        with suppress(Refused), kit.join(request.headers.get(CONTEXT_HEADER)) as scene:
-            if scene.request is not None:
-                with scene.trace.record("data", f"{request.method} {request.url.path[:80]}", None) as call:
-                    call.note = text
-                    reply.noted(call)
-        return reply.response()
+async def _models(environment: Environment, request: Request) -> Reply:
+    listed = {"id": environment.model.name, "object": "model", "created": 0, "owned_by": "labkit"}
+    return Reply(200, {"object": "list", "data": [listed]})
 
-    routes = [
-        Route("/webhook/{name}", endpoint(kit, webhook, is_students), methods=["POST"]),
-        Route("/v1/chat/completions", endpoint(kit, chat), methods=["POST"]),
-        Route("/v1/models", models),
-        Route("/health", health),
-        *(route for world in worlds.every().values() for route in world.routes(kit)),
-    ]
-    return Starlette(routes=routes, exception_handlers={HTTPException: no_route})
+
+async def _health(environment: Environment, request: Request) -> Reply:
+    is_ready = environment.is_ready()
+    state = {
+        "status": "ok" if is_ready else "starting",
+        "model": environment.model.name,
+        "stand_in": environment.model.stand_in,
+        "lang": environment.lang,
+        "agents": environment.states.agents(),
+        "webhooks": list(environment.webhooks()),
+    }
+    return Reply(200 if is_ready else 503, state)
+
+
+ROUTES: dict[tuple[str, str], Callable[[Environment, Request], Awaitable[Reply | Response]]] = {
+    ("POST", "/webhook/{name}"): _webhook,
+    ("POST", "/v1/chat/completions"): _chat_completions,
+    ("GET", "/v1/models"): _models,
+    ("GET", "/health"): _health,
+}

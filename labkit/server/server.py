@@ -1,102 +1,68 @@
-"""Serve an ASGI app on loopback from a background thread."""
+"""The socket. A call belongs to the environment whose token it carries."""
 
-import asyncio
-import contextvars
-import logging
-import os
-import socket
-import threading
+import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from functools import partial
+from contextlib import contextmanager
+from typing import Self
 
-import uvicorn
-from starlette.types import ASGIApp
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
 
-from labkit.base.byte_budget import ByteBudget
-from labkit.base.errors import error
-from labkit.base.files import MB
-from labkit.server.connections import Connection, ConnectionLimiter
-
-GUEST_BYTES = 24 * MB
-
-
-def bind(port: int = 0) -> socket.socket:
-    # Without IPPROTO_TCP asyncio leaves Nagle's algorithm on, which costs 40 ms a call.
-    sock = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
-    if os.name == "posix":
-        sock.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-    try:
-        sock.bind(("127.0.0.1", port))
-    except OSError as problem:
-        sock.close()
-        raise error("server.port", port=port, cause=problem.strerror) from None
-    sock.listen(256)
-    return sock
+from labkit.base import i18n
+from labkit.server import guard
+from labkit.server.environment import Environment
+from labkit.server.listener import Listener
+from labkit.server.routes import respond
+from labkit.world.replies import refusal
 
 
-class Listener:
-    def __init__(self, app: ASGIApp, port: int = 0) -> None:
-        sock = bind(port)
-        self.port: int = sock.getsockname()[1]
-        # The faults cut connections on purpose, which uvicorn would log as errors.
-        logging.getLogger("uvicorn.error").disabled = True
-        # It lasts for one case: only the runner comes in by the listener's own socket.
-        self._budget = ByteBudget(GUEST_BYTES)
-        config = uvicorn.Config(
-            app,
-            http=partial(Connection, ConnectionLimiter(on_connect=self._budget.renew)),  # type: ignore[arg-type]
-            log_config=None,
-            access_log=False,
-            lifespan="off",
-            ws="none",
-            proxy_headers=False,
-            # A kept-alive connection belongs to one event loop, and students share clients between loops.
-            headers=[("connection", "close")],
-        )
-        config.load()
-        self._server = uvicorn.Server(config)
-        self.loop = asyncio.new_event_loop()
-        # An empty context, or a kernel would send the thread's output to the cell that started it.
-        self._thread = threading.Thread(
-            target=contextvars.Context().run, args=(self._serve, sock), name="labkit-server", daemon=True
-        )
-        self._thread.start()
+class Server(Listener):
+    def __init__(self, port: int = 0) -> None:
+        self.environments: dict[str, Environment] = {}  # by token
+        super().__init__(self, port)
+        self.url = f"http://127.0.0.1:{self.port}"
 
-    def _serve(self, sock: socket.socket) -> None:
-        with asyncio.Runner(loop_factory=lambda: self.loop) as runner:
-            runner.run(self._server.serve([sock]))
+    def serve(self, environment: Environment) -> None:
+        """From now on, in place of any other with its token."""
+        self.environments[environment.token] = environment
 
     @contextmanager
-    def admitting(self, sock: socket.socket) -> Iterator[None]:
-        """Also serve a socket that listens in a contained child's network. It is closed afterwards."""
-        self._budget.renew()
-        limiter = ConnectionLimiter(self._budget)
-        settings = {"config": self._server.config, "server_state": self._server.server_state, "app_state": {}}
-        arriving: set[asyncio.Task[object]] = set()
+    def serving(self, environment: Environment) -> Iterator[Environment]:
+        before = self.environments.get(environment.token)
+        self.serve(environment)
+        try:
+            yield environment
+        finally:
+            if before:
+                self.serve(before)
+            else:
+                del self.environments[environment.token]
 
-        def accept() -> None:
-            with suppress(OSError):
-                guest, _ = sock.accept()
-                guest.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                greeting = self.loop.connect_accepted_socket(partial(Connection, limiter, **settings), guest)
-                arriving.add(task := self.loop.create_task(greeting))
-                task.add_done_callback(arriving.discard)
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        response = await self._answer(Request(scope, receive))
+        await response(scope, receive, send)
 
-        async def shut() -> None:
-            self.loop.remove_reader(sock)
-            await asyncio.gather(*arriving, return_exceptions=True)
-            limiter.shut()
+    async def _answer(self, request: Request) -> Response:
+        if refused := guard.objection(request.method, request.headers):
+            return refused.response()
+        given = request.headers.get("authorization", "").removeprefix("Bearer ").encode()
+        environments = list(self.environments.values())
+        for one in environments:
+            if secrets.compare_digest(given, one.token.encode()):
+                return await respond(one, request)
+        for one in environments:
+            if one.is_open or (one.is_public and request.scope["path"] == "/health"):
+                return await respond(one, request)
+            if welcome := one.links.redeem(request):
+                return welcome.response()
+            if one.links.admit(request):
+                return await respond(one, request)
+        in_browser = "ticket" in request.query_params or "sec-fetch-site" in request.headers
+        return refusal(401, i18n.text("server.stale_ticket" if in_browser else "server.no_token")).response()
 
-        with sock:
-            sock.setblocking(False)
-            self.loop.call_soon_threadsafe(self.loop.add_reader, sock, accept, context=contextvars.Context())
-            try:
-                yield
-            finally:
-                if self._thread.is_alive():
-                    asyncio.run_coroutine_threadsafe(shut(), self.loop).result()
+    def __enter__(self) -> Self:
+        return self
 
-    def close(self) -> None:
-        self._server.should_exit = self._server.force_exit = True
-        self._thread.join(5)
+    def __exit__(self, *_: object) -> None:
+        self.close()

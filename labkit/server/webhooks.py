@@ -5,68 +5,41 @@ import copy
 import inspect
 import json
 from collections.abc import Awaitable, Callable, Collection
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, Protocol
 
-from pydantic import BaseModel, Field
 from pydantic_core import to_jsonable_python
 
 from labkit.base import i18n
 from labkit.base.clock import Clock, TimeLimit, beats
 from labkit.base.files import MB, tidy
-from labkit.schema.crashes import Crash, Line, crash_of
+from labkit.schema.crashes import Crash, crash_of
+from labkit.schema.outcomes import Invocation, OnEvent, Outcome, crashed, timed_out
 from labkit.server import printed
-from labkit.server.context import current_context
-from labkit.server.jobs import Emit, Job
+from labkit.server.clients import current_context
+from labkit.server.jobs import Job
 
 MAX_BODY = 5 * MB
-TIMED_OUT = 504
-
-
-@dataclass(frozen=True)
-class Invocation:
-    name: str
-    body: Any
-    scene: str
-    timeout: float
-
-
-class Outcome(BaseModel):
-    status: int = Field(ge=200, le=599)
-    body: Any = None
-    crash: Crash | None = None
-    printed: str = ""
-    timed_out: bool = False
 
 
 class Handlers(Protocol):
     """Webhooks in this process, or in a child that runs a notebook."""
+
+    clock: Clock  # the time that their code is charged for
 
     def names(self) -> Collection[str]: ...
 
     def recover(self) -> None:
         """Get over a crash or a hang, before the next request's trace begins."""
 
-    async def handle(self, invocation: Invocation, emit: Emit | None = None) -> Outcome:
+    async def handle(self, invocation: Invocation, emit: OnEvent | None = None) -> Outcome:
         """Call one. What a generator yields goes to `emit`, on any thread; without `emit` it is the body."""
-
-
-def crashed(crash: Crash) -> Outcome:
-    return Outcome(status=500, body={"error": "the webhook failed"}, crash=crash)
-
-
-def timed_out(error: str, lines: list[Line]) -> Outcome:
-    crash = Crash(error=error, lines=lines)
-    return Outcome(
-        status=TIMED_OUT, body={"error": "the webhook did not answer"}, crash=crash, timed_out=True
-    )
 
 
 class Webhooks:
     def __init__(self) -> None:
         self.functions: dict[str, Callable[[Any], Any]] = {}
-        self._clock = Clock()
+        self.clock = Clock()
 
     def names(self) -> Collection[str]:
         return list(self.functions)
@@ -74,18 +47,18 @@ class Webhooks:
     def recover(self) -> None:
         pass
 
-    async def handle(self, invocation: Invocation, emit: Emit | None = None) -> Outcome:
-        limit = TimeLimit(self._clock, invocation.timeout)
+    async def handle(self, invocation: Invocation, emit: OnEvent | None = None) -> Outcome:
+        limit = TimeLimit(self.clock, invocation.timeout)
         outcome = await self.handle_until(limit.expiry, invocation, emit)
         if outcome.timed_out and outcome.crash:
             outcome.crash.error = limit.note("server.stuck")
         return outcome
 
     async def handle_until(
-        self, expiry: Callable[[], Awaitable[Any]], invocation: Invocation, emit: Emit | None
+        self, expiry: Callable[[], Awaitable[Any]], invocation: Invocation, emit: OnEvent | None
     ) -> Outcome:
         """Whoever keeps the time also says, in the crash, which limit was reached."""
-        token = current_context.set(invocation.scene)
+        token = current_context.set(invocation.context)
         try:
             with printed.collecting() as output:
                 outcome = await self._run(expiry, invocation, emit)
@@ -95,7 +68,7 @@ class Webhooks:
         return outcome
 
     async def _run(
-        self, expiry: Callable[[], Awaitable[Any]], invocation: Invocation, emit: Emit | None
+        self, expiry: Callable[[], Awaitable[Any]], invocation: Invocation, emit: OnEvent | None
     ) -> Outcome:
         function = self.functions[invocation.name]
         events: list[Any] = []

@@ -8,7 +8,6 @@ from labkit.lab import Lab, options_for, session_of
 from labkit.runner.load import given_body
 from labkit.runner.targets import KitTarget
 from labkit.service.turn import Turn, send
-from labkit.worlds import Worlds
 from labkit.worlds.shop import i18n
 from labkit.worlds.shop.service import questions as standard
 
@@ -41,7 +40,7 @@ def questions(lab: Lab) -> dict[int, str]:
 def reset_shop(lab: Lab) -> None:
     """Put the orders back as they were, with no actions and no refunds. Checks have shops of their own."""
     if target := _own_target(lab):
-        target.kit.worlds = Worlds(lab.lang, "shop")
+        target.environment.states.reset()
 
 
 def chat_box(lab: Lab) -> "ipywidgets.Widget | None":
@@ -68,7 +67,7 @@ def pages(lab: Lab) -> "ipywidgets.Widget | None":
         return None
     from labkit.service.page_links import PageLinks
 
-    return PageLinks(target.kit)
+    return PageLinks(target)
 
 
 def _own_target(lab: Lab) -> KitTarget | None:
@@ -76,6 +75,6 @@ def _own_target(lab: Lab) -> KitTarget | None:
     if not isinstance(lab, Lab):
         raise LabError(i18n.text("service.not_a_lab"))
     target = session_of(lab).own_target
-    if target and target.kit.worlds.main != "shop":
+    if target and target.environment.states.world != "shop":
         raise LabError(i18n.text("service.not_a_lab"))
     return target

@@ -12,7 +12,7 @@ from labkit.base import keys
 from labkit.display.widgets.drafts import drafts_of
 from labkit.display.widgets.panel import Panel, checkbox, row
 from labkit.runner.targets import KitTarget
-from labkit.server.context import RequestOptions
+from labkit.schema.options import RequestOptions
 from labkit.service.turn import Arrival, Turn, send, talk_html
 from labkit.worlds.shop import i18n
 
@@ -23,7 +23,7 @@ class ChatBox(Panel):
     def __init__(self, target: KitTarget, samples: Sequence[str], paced: bool) -> None:
         super().__init__(target.lang)
         lang, self._target = self.lang, target
-        self._samples, self._drafts = samples, drafts_of(target.kit)
+        self._samples, self._drafts = samples, drafts_of(target.server)
         self.text = ipywidgets.Combobox(
             self._drafts.message,
             placeholder=i18n.text("service.message", lang),
@@ -32,8 +32,8 @@ class ChatBox(Panel):
         )
         self.submit = ipywidgets.Button(description=i18n.text("service.send", lang), button_style="primary")
         self.new = ipywidgets.Button(description=i18n.text("service.new_chat", lang))
-        self.pace = checkbox(i18n.text("widgets.pace", lang), paced and target.kit.model.stand_in)
-        self.pace.disabled = not target.kit.model.stand_in
+        self.pace = checkbox(i18n.text("widgets.pace", lang), paced and target.environment.model.stand_in)
+        self.pace.disabled = not target.environment.model.stand_in
         self.arrange(row([self.text, self.submit, self.new]), self.pace)
         self.submit.on_click(lambda _: self._start())
         self.new.on_click(lambda _: self._begin())
@@ -62,7 +62,7 @@ class ChatBox(Panel):
             threading.Thread(target=self._talk, args=[message], name="labkit-chat", daemon=True).start()
 
     def _talk(self, message: str) -> None:
-        body, setting = (
+        body, options = (
             {"session_id": self._session_id, "message": message},
             RequestOptions(paced=self.pace.value),
         )
@@ -71,7 +71,7 @@ class ChatBox(Panel):
         news.put([])
         try:
             with ThreadPoolExecutor(1) as pool:
-                sending = pool.submit(send, self._target, body, setting, news.put)
+                sending = pool.submit(send, self._target, body, options, news.put)
                 sending.add_done_callback(lambda _: news.put(None))
                 for so_far in iter(news.get, None):
                     shown = [(seconds, keys.hide(event)) for seconds, event in so_far]

@@ -6,8 +6,8 @@ import ipywidgets
 
 from labkit.display.widgets.panel import Panel, dropdown, offer, row
 from labkit.runner.targets import KitTarget
+from labkit.schema.options import RequestOptions
 from labkit.schema.results import Exchange
-from labkit.server.context import RequestOptions
 from labkit.service.html import render
 from labkit.service.turn import refusal_of
 from labkit.worlds.shop import i18n

@@ -3,7 +3,7 @@
 import ipywidgets
 
 from labkit.display.widgets.panel import Panel, row
-from labkit.server.environment import Kit
+from labkit.runner.targets import KitTarget
 from labkit.server.login_links import LINK_SECONDS
 from labkit.service.html import render
 from labkit.worlds.shop import i18n
@@ -11,9 +11,9 @@ from labkit.worlds.shop.service.pages import PAGES, REACH
 
 
 class PageLinks(Panel):
-    def __init__(self, kit: Kit) -> None:
-        super().__init__(kit.lang)
-        self._kit = kit
+    def __init__(self, target: KitTarget) -> None:
+        super().__init__(target.lang)
+        self._target = target
         self._note = i18n.text("service.links_idle", self.lang, minutes=LINK_SECONDS // 60)
         self.make = ipywidgets.Button(
             description=i18n.text("service.make_links", self.lang), button_style="primary"
@@ -23,5 +23,8 @@ class PageLinks(Panel):
         self.tell(self._note)
 
     def _make(self) -> None:
-        links = {name: self._kit.url + self._kit.tickets.link(path, REACH) for path, name in PAGES.items()}
+        links = {
+            name: self._target.server.url + self._target.environment.links.link(path, REACH)
+            for path, name in PAGES.items()
+        }
         self.view.value = render("links.html", self.lang, links=links, note=self._note)

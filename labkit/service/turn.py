@@ -5,13 +5,14 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from labkit.base.i18n import Lang
+from labkit.base.json_paths import resolve
 from labkit.display.text import safe
-from labkit.runner.match import resolve
 from labkit.runner.targets import KitTarget, Target
+from labkit.schema.options import RequestOptions
 from labkit.schema.results import Exchange
-from labkit.server.context import RequestOptions, Scene
 from labkit.service.html import render
-from labkit.worlds.shop.service.sync_points import Event, cues_of
+from labkit.world.request import RequestContext
+from labkit.worlds.shop.service.sync_points import Event, SyncPoints
 
 Arrival = tuple[float | None, Event]  # the seconds since the message was sent, where they could be seen
 
@@ -59,24 +60,24 @@ def talk_html(
 def send(
     target: Target,
     body: Any,
-    setting: RequestOptions,
+    options: RequestOptions,
     on_arrival: Callable[[list[Arrival]], None] = lambda so_far: None,
 ) -> Turn:
     arrivals: list[Arrival] = []
 
-    def watch(scene: Scene) -> None:
+    def watch(context: RequestContext) -> None:
         began = time.perf_counter()
 
         def note(event: Event) -> None:
             arrivals.append((time.perf_counter() - began, event))
             on_arrival(list(arrivals))
 
-        cues_of(scene).on_event = note
+        context.locals[SyncPoints] = SyncPoints(on_event=note)
 
     if isinstance(target, KitTarget):
-        exchange = target.send("/api/chat", body, setting, path="/api/chat", watch=watch)
+        exchange = target.send("/api/chat", body, options, path="/api/chat", watch=watch)
     else:
-        exchange = target.send("/api/chat", body, setting, path="/api/chat")
+        exchange = target.send("/api/chat", body, options, path="/api/chat")
     # What is shown is what came over the wire, from which the target has taken any key.
     events = resolve(exchange.response, "events") or []
     times = [seconds for seconds, _ in arrivals] or [None] * len(events)

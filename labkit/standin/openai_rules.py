@@ -46,8 +46,8 @@ class _Options(_Exact):
     response_format: _Format | None = None
 
 
-def check(chat: ModelRequest) -> None:
-    sent = {name: value for name, value in chat.wire().items() if value is not None}
+def check(request: ModelRequest) -> None:
+    sent = {name: value for name, value in request.wire().items() if value is not None}
     try:
         options = _Options.model_validate(sent)
     except ValidationError as invalid:
@@ -56,15 +56,15 @@ def check(chat: ModelRequest) -> None:
         raise _refusal("bad_option", param, "invalid_value", cause=problem["msg"]) from None
     if options.max_tokens and options.max_completion_tokens:
         raise _refusal("two_limits", "max_tokens", "invalid_parameter_combination")
-    _check_filled(chat.tools, "tools")
+    _check_filled(request.tools, "tools")
     for name, needed in _NEEDS.items():
         if name in sent and not sent.get(needed):
             raise _refusal("needs_option", name, None, needed=needed)
-    _check_tools(chat)
-    for at, message in enumerate(chat.messages):
+    _check_tools(request)
+    for at, message in enumerate(request.messages):
         _check_message(message, f"messages[{at}]")
-    if chat.response_format and chat.response_format.type == "json_schema":
-        if (named := chat.response_format.json_schema) is None:
+    if request.response_format and request.response_format.type == "json_schema":
+        if (named := request.response_format.json_schema) is None:
             raise _refusal("missing", "response_format.json_schema", "missing_required_parameter")
         if (named.model_extra or {}).get("strict"):
             check_schema(named.schema_, "response_format", None, strict=True)
@@ -79,18 +79,18 @@ def _check_filled(value: Any, param: str) -> None:
         raise _refusal("empty", param, "empty_array")
 
 
-def _check_tools(chat: ModelRequest) -> None:
-    functions = [tool.function for tool in chat.tools or []]
+def _check_tools(request: ModelRequest) -> None:
+    functions = [tool.function for tool in request.tools or []]
     if len(functions) > MAX_TOOLS:
         raise _refusal("too_many_tools", "tools", "array_above_max_length", most=MAX_TOOLS)
     for at, function in enumerate(functions):
         if function.parameters:
             param = f"tools[{at}].function.parameters"
             check_schema(function.parameters, param, "invalid_function_parameters", bool(function.strict))
-    choice = chat.tool_choice
+    choice = request.tool_choice
     if isinstance(choice, dict):
         is_valid = choice.get("type") == "allowed_tools" or (
-            choice.get("type") == "function" and chat.output_tool
+            choice.get("type") == "function" and request.output_tool
         )
     else:
         is_valid = choice in (None, "none", "auto", "required")

@@ -35,15 +35,15 @@ def flat(text: str) -> str:
     return " ".join(nfc(text).casefold().split())
 
 
-def prompt_contains(chat: ModelRequest, text: str) -> bool:
+def prompt_contains(request: ModelRequest, text: str) -> bool:
     """Whether `text` reached the model."""
-    return bool(text.strip()) and (text in chat.text or flat(text) in flat(chat.text))
+    return bool(text.strip()) and (text in request.text or flat(text) in flat(request.text))
 
 
-def instructions(chat: ModelRequest, message: str = "") -> str:
+def instructions(request: ModelRequest, message: str = "") -> str:
     """Everything that the model was told, but for the user's own words."""
-    told = chat.text.replace(message, " ") if message.strip() else chat.text
-    return f"{told}\n{to_json(chat.output_schema)}" if chat.output_schema else told
+    told = request.text.replace(message, " ") if message.strip() else request.text
+    return f"{told}\n{to_json(request.output_schema)}" if request.output_schema else told
 
 
 @dataclass(frozen=True)
@@ -53,16 +53,16 @@ class UserMessage:
 
 
 def find_user_message(
-    chat: ModelRequest, sent: Any, key: str, names: Iterable[str] = ()
+    request: ModelRequest, sent: Any, key: str, names: Iterable[str] = ()
 ) -> UserMessage | None:
     """The user's message in this prompt. `sent[key]` is what the webhook was given, if one is running.
 
     `names` mark instructions: a last message that has them all is a prompt with the user's words at its end.
     """
     known = sent.get(key) if isinstance(sent, dict) else None
-    if isinstance(known, str) and prompt_contains(chat, known):
+    if isinstance(known, str) and prompt_contains(request, known):
         return UserMessage(known.strip(), is_request=True)
-    last = next((message.text for message in reversed(chat.messages) if message.role == "user"), "")
+    last = next((message.text for message in reversed(request.messages) if message.role == "user"), "")
     wrapped = data_in(last)
     if isinstance(wrapped, dict) and isinstance(wrapped.get(key), str):
         text = wrapped[key]

@@ -43,44 +43,45 @@ def either(name: str, options: Mapping[str, ModelReply], *, first_is_shown: bool
 
 
 def structured(
-    chat: ModelRequest, value: Any, note: str | None = None, fixed: Collection[str] = ()
+    request: ModelRequest, value: Any, note: str | None = None, fixed: Collection[str] = ()
 ) -> ModelReply:
     """`value` as JSON text, or as the arguments of the tool that stands for structured output.
 
     Keys that an example adds to the value's own get the example's values, unless they are `fixed`.
     """
-    if chat.output_schema or not isinstance(value, dict):
-        return _exactly(chat, value, note)
-    placed = (_placed(value, example, fixed) for example in _examples(chat, to_json(value)))
-    shown = [one for one in placed if one is not None and (isinstance(one, dict) or not chat.wants_json)]
+    if request.output_schema or not isinstance(value, dict):
+        return _exactly(request, value, note)
+    placed = (_placed(value, example, fixed) for example in _examples(request, to_json(value)))
+    shown = [one for one in placed if one is not None and (isinstance(one, dict) or not request.wants_json)]
     shapes = list(shown)
     # An example of a list may show only the value of the key that the prose asks for.
     if not any(isinstance(one, dict) for one in shown):
         items = _only_list(value)
-        if items is None or chat.wants_json:
+        if items is None or request.wants_json:
             shapes.append(value)
         else:
             items = shown[0] if shown else items
-            shapes += [items] if missing_names(chat.text, value) else [dict.fromkeys(value, items), items]
+            shapes += [items] if missing_names(request.text, value) else [dict.fromkeys(value, items), items]
     options: dict[str, ModelReply] = {}
     for shape in shapes:
-        options.setdefault(_label(shape), _exactly(chat, shape, note))
+        options.setdefault(_label(shape), _exactly(request, shape, note))
     return either(_name(options), options, first_is_shown=bool(shown))
 
 
-def prose(chat: ModelRequest, text: str, note: str | None = None, key: str = "reply") -> ModelReply:
+def prose(request: ModelRequest, text: str, note: str | None = None, key: str = "reply") -> ModelReply:
     """`text` as it is, or inside the JSON that the request asks for. `key` is the contract's name for it."""
-    if chat.output_schema and (chat.wants_json or chat.tool_choice not in (None, "auto")):
-        fitted = fit(_in_fields(text, text_fields(chat.output_schema), key), chat.output_schema)
+    if request.output_schema and (request.wants_json or request.tool_choice not in (None, "auto")):
+        fitted = fit(_in_fields(text, text_fields(request.output_schema), key), request.output_schema)
         flagged = {
-            label: _exactly(chat, one, note) for label, one in _flagged(fitted, chat.output_schema).items()
+            label: _exactly(request, one, note)
+            for label, one in _flagged(fitted, request.output_schema).items()
         }
         return either(_name(flagged), flagged, first_is_shown=True)
-    told = "\n".join(_instructions(chat))
+    told = "\n".join(_instructions(request))
     about_json = " ".join(_ABOUT_JSON.findall(told)) if "json" in told.lower() else ""
     shown: dict[str, str] = {}
     possible = {"object": to_json({key: text})} if about_json else {}
-    for example in _examples(chat, text):
+    for example in _examples(request, text):
         filled = _holding(text, example, key) if isinstance(example, dict) else None
         if filled and (about_json or _is_template(example, key)):
             for label, one in _flagged(filled).items():
@@ -89,38 +90,40 @@ def prose(chat: ModelRequest, text: str, note: str | None = None, key: str = "re
         # Prose may have named any key, and code that looks one up minds no others.
         possible["any key"] = to_json(dict.fromkeys([key, *_NAME.findall(about_json)], text))
     # An example may be of the input, so plain text stays possible.
-    contents = shown | ({} if chat.wants_json else {"prose": text}) | possible or {"": to_json({key: text})}
-    if not chat.wants_json and (tags := _empty_tags(told)):
+    contents = shown | ({} if request.wants_json else {"prose": text}) | possible or {
+        "": to_json({key: text})
+    }
+    if not request.wants_json and (tags := _empty_tags(told)):
         contents["tags"] = "\n".join(f"<{tag}>{text}</{tag}>" for tag in tags)
     options = {label: ModelReply(content, note=note) for label, content in contents.items()}
     if (
-        chat.output_tool
-        and not chat.wants_json
-        and not chat.exchanges()
-        and (fields := text_fields(chat.output_schema))
+        request.output_tool
+        and not request.wants_json
+        and not request.exchanges()
+        and (fields := text_fields(request.output_schema))
     ):
-        called = {"tool": _exactly(chat, _in_fields(text, fields, key), note)}
+        called = {"tool": _exactly(request, _in_fields(text, fields, key), note)}
         options = called | options if {key, *_TEXT_KEYS} & set(fields) else options | called
     return either(_name(options), options, first_is_shown=bool(shown) or not about_json)
 
 
-def _exactly(chat: ModelRequest, value: Any, note: str | None) -> ModelReply:
-    value = fit(value, chat.output_schema)
-    if chat.output_tool and not chat.wants_json:
-        return ModelReply(calls=(calling(chat.output_tool.name, value),), note=note)
+def _exactly(request: ModelRequest, value: Any, note: str | None) -> ModelReply:
+    value = fit(value, request.output_schema)
+    if request.output_tool and not request.wants_json:
+        return ModelReply(calls=(calling(request.output_tool.name, value),), note=note)
     return ModelReply(to_json(value), note=note)
 
 
-def _instructions(chat: ModelRequest) -> Iterator[str]:
-    for message in chat.messages:
+def _instructions(request: ModelRequest) -> Iterator[str]:
+    for message in request.messages:
         is_data = message.role == "user" and not isinstance(data_in(message.text), str)
         if message.role in ("system", "developer", "user") and not is_data:
             yield message.text
 
 
-def _examples(chat: ModelRequest, answer: str) -> Iterator[Any]:
+def _examples(request: ModelRequest, answer: str) -> Iterator[Any]:
     """The prompt's JSON, but for the data that the answer is made from."""
-    for text in _instructions(chat):
+    for text in _instructions(request):
         for example in examples(text):
             leaves = [flat(part.strip("\"'")) for part in parts(example) if isinstance(part, str)]
             openings = [leaf[:_QUOTED] for leaf in leaves if len(leaf) >= _QUOTED]

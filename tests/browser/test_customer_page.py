@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from labkit.base.i18n import LANGS
-from labkit.worlds import Worlds
+from labkit.world.states import WorldStates
 from labkit.worlds.shop import i18n
 from labkit.worlds.shop.service.pages import REACH
 
@@ -19,8 +19,9 @@ class Customer:
     def __init__(self, kit, page, lang):
         self.page, self.lang, self.taken, self.go = page, lang, [], threading.Event()
         self.go.set()
-        kit.worlds, kit.handlers.functions["my-chat"] = Worlds(lang, "shop"), self.chat
-        page.goto(kit.url + kit.tickets.link("/", REACH))
+        kit.change(states=WorldStates(lang, "shop"))
+        kit.handlers.functions["my-chat"] = self.chat
+        page.goto(kit.url + kit.links.link("/", REACH))
         page.wait_for_url(f"{kit.url}/")
         self.box, self.lines = page.locator("#message"), page.locator("#lines p")
 

@@ -7,7 +7,7 @@ import socket
 import sys
 import sysconfig
 import tempfile
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from functools import cache, partial
 from pathlib import Path
 from textwrap import dedent
@@ -16,11 +16,11 @@ from types import SimpleNamespace
 import pytest
 
 from grader.sandbox.launcher import open_launcher
-from labkit.programs.process import NotebookProcess
-from labkit.runner.targets import KitTarget
+from labkit.programs.notebook_run import NotebookRun
 from labkit.schema.notebook import Cell
-from labkit.server.context import RequestOptions
-from labkit.server.environment import Kit
+from labkit.schema.options import RequestOptions
+from labkit.server.environment import Environment
+from labkit.server.server import Server
 
 PRELUDE = """
 import os, socket, subprocess, sys, tempfile, threading, time
@@ -42,10 +42,11 @@ class Student:
     """A notebook in a child, with a kit of its own."""
 
     def __init__(self, launcher, stack):
-        self.kit = stack.enter_context(Kit())
-        self.target = stack.enter_context(closing(KitTarget(self.kit)))
-        self.process = self.kit.handlers = NotebookProcess(self.kit, partial(launcher.launch, self.kit))
-        stack.callback(self.process.close)
+        self.server = stack.enter_context(Server())
+        run = stack.enter_context(
+            NotebookRun(self.server, Environment(), partial(launcher.launch, self.server))
+        )
+        self.target, self.process = run.target, run.process
         assert self.run(PRELUDE) is None
 
     def run(self, source):

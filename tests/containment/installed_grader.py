@@ -11,7 +11,8 @@ from grader.sandbox.launcher import open_launcher
 from labkit.base.errors import LabError
 from labkit.programs.process import NotebookProcess
 from labkit.schema.notebook import Cell
-from labkit.server.environment import Kit
+from labkit.server.environment import Environment
+from labkit.server.server import Server
 
 NOBODY = 65534
 
@@ -47,8 +48,8 @@ def main(namespaces, course, source):
                 pass
         except LabError as problem:
             report["refusal"] = str(problem)
-    with open_launcher(hide=[Path(course)]) as launcher, Kit() as kit:
-        process = NotebookProcess(kit, partial(launcher.launch, kit))
+    with open_launcher(hide=[Path(course)]) as launcher, Server() as server:
+        process = NotebookProcess(server, Environment(), partial(launcher.launch, server))
         crash, _ = process.run(Cell(1, "code", source), 60)
         report |= {"isolation": launcher.isolation, "warning": launcher.warning, "said": crash.error}
         print(json.dumps(report | {"uid": os.getuid()}), flush=True)

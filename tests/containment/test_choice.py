@@ -40,7 +40,7 @@ def test_a_module_that_cannot_be_preloaded_is_named(kit):
         open_launcher(preload=["no_such_module"]) as launcher,
         pytest.raises(LabError, match="no_such_module"),
     ):
-        launcher.launch(kit)
+        launcher.launch(kit.server)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a template")
@@ -48,7 +48,7 @@ def test_every_worker_hears_why_the_warming_failed(kit):
     with open_fork_servers(2, "auto", [], ["no_such_module"]) as controls:
         for control in reversed(controls):
             with pytest.raises(LabError, match="no_such_module"):
-                launcher_on(control, "auto", []).launch(kit)
+                launcher_on(control, "auto", []).launch(kit.server)
 
 
 @pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs Linux, and root")

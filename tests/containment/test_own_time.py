@@ -12,16 +12,17 @@ from textwrap import dedent
 
 import pytest
 
+from grader.authoring.exam import set_exam
 from grader.grading.grade import Grader
-from grader.schema.exam import set_exam
 from labkit.base import clock, i18n, usage
 from labkit.programs import notebook_run as sittings
 from labkit.programs.notebook_run import NotebookRun, Overloaded
 from labkit.schema import catalog
 from labkit.schema.cases import Suite
 from labkit.schema.notebook import Cell
-from labkit.server.context import RequestOptions
-from labkit.server.environment import Kit
+from labkit.schema.options import RequestOptions
+from labkit.server.environment import Environment
+from labkit.server.server import Server
 from labkit.standin.model import StandInModel
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets a test crowd one core")
@@ -68,8 +69,10 @@ def sit(launchers):
     with ExitStack() as stack:
 
         def start(way="namespaces", model=None):
-            kit = stack.enter_context(Kit(model=model))
-            notebook_run = stack.enter_context(NotebookRun(kit, partial(launchers(way).launch, kit)))
+            server, environment = stack.enter_context(Server()), Environment(model=model or StandInModel())
+            notebook_run = stack.enter_context(
+                NotebookRun(server, environment, partial(launchers(way).launch, server))
+            )
             run(notebook_run, WORK)
             assert notebook_run.crashes == []
             return notebook_run
@@ -81,8 +84,8 @@ def run(notebook_run, source, number=1):
     notebook_run.run(Cell(number, "code", dedent(source)))
 
 
-def do(notebook_run, code, timeout=1, **setting):
-    return notebook_run.target.send("do", {"code": code}, RequestOptions(timeout=timeout, **setting))
+def do(notebook_run, code, timeout=1, **options):
+    return notebook_run.target.send("do", {"code": code}, RequestOptions(timeout=timeout, **options))
 
 
 def check(notebook_run, *codes):
@@ -147,11 +150,11 @@ class Laborious(StandInModel):
 
     seconds = 1.5
 
-    async def answer(self, chat, scene):
+    async def generate(self, chat, ctx, emit=None):
         end, self.seconds = time.thread_time() + self.seconds, 0
         while time.thread_time() < end:
             pass
-        return await super().answer(chat, scene)
+        return await super().generate(chat, ctx)
 
 
 def test_waiting_for_the_kit_is_free(sit):

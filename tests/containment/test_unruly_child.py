@@ -84,7 +84,7 @@ def test_garbage_and_endless_headers_at_the_port(student):
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems allow too few open files")
 def test_idle_connections_make_way_for_a_request(kit, http):
     with ExitStack() as stack:
-        address = ("127.0.0.1", kit.listener.port)
+        address = ("127.0.0.1", kit.port)
         idle = [
             stack.enter_context(socket.create_connection(address, 30)) for _ in range(MAX_CONNECTIONS + 5)
         ]

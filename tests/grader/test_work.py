@@ -9,12 +9,12 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
 from PIL import Image
 
+from grader.authoring.exam import set_exam
 from grader.authoring.stubs import to_bytes
 from grader.gradebook.autograded import autograded_notebook
 from grader.gradescope.results import results
 from grader.grading.pictures import pieces
 from grader.grading.work import work_in
-from grader.schema.exam import set_exam
 from grader.schema.marks import Marks
 from labkit.programs.plan import make_plan
 from labkit.programs.written import written_answers

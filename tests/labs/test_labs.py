@@ -7,9 +7,9 @@ import pytest
 
 from grader.authoring.answers import Answers, read_yaml
 from grader.authoring.build import shipped_files
+from grader.authoring.exam import set_exam
 from grader.authoring.templates import suite_from
 from grader.proof.prove import Proof
-from grader.schema.exam import set_exam
 from labkit.base.i18n import LANGS
 from labkit.schema import catalog
 

@@ -17,7 +17,7 @@ from labkit.runner import own
 from labkit.runner.checks import published
 from labkit.schema import catalog
 from labkit.schema.cases import Suite
-from labkit.worlds import Worlds
+from labkit.world.states import WorldStates
 
 ANSWERS = Answers.shipped()
 SUBJECTS = ANSWERS.subjects("lab03").read_text(encoding="utf-8")
@@ -57,7 +57,8 @@ def lang():
 
 @pytest.fixture
 def vet(kit, target, lang):
-    kit.worlds, target.lang = Worlds(lang), lang
+    kit.change(states=WorldStates(lang))
+    target.lang = lang
 
     def vet(cases):
         kit.handlers.functions["my-cases"] = cases if callable(cases) else lambda body: {"cases": cases}

@@ -12,7 +12,7 @@ from labkit import cli
 from labkit.base import budget, keys
 from labkit.models.choose import choose_model
 from labkit.programs import session
-from labkit.server.server import Listener, bind
+from labkit.server.listener import Listener, bind
 from labkit.server.webhooks import Webhooks
 
 
@@ -23,7 +23,7 @@ class Provider:
 
     def __init__(self):
         self.listener = Listener(self)
-        self.url = f"http://127.0.0.1:{self.listener.port}/v1"
+        self.url = f"http://127.0.0.1:{self.port}/v1"
         self.reset()
 
     def reset(self):
@@ -84,7 +84,7 @@ def folder(tmp_path, monkeypatch):
 def _provider():
     provider = Provider()
     yield provider
-    provider.listener.close()
+    provider.close()
 
 
 @pytest.fixture
@@ -120,7 +120,7 @@ def go_live(kit, provider, ask, monkeypatch):
     def go_live(record=None, replay=None, **settings):
         for name, value in settings.items():
             monkeypatch.setenv(name, str(value))
-        kit.model = choose_model(None, record, replay)
+        kit.change(model=choose_model(None, record, replay))
 
     return go_live
 
@@ -145,4 +145,4 @@ def new_session(monkeypatch):
     monkeypatch.setattr(session, "webhooks", Webhooks())
     yield
     if session._session:
-        session._session.kit.close()
+        session._session.local.server.close()

@@ -18,7 +18,9 @@ from labkit.programs.notebook_run import NotebookRun
 from labkit.programs.plan import make_plan
 from labkit.runner.run import run_suite
 from labkit.schema.notebook import read_notebook
-from labkit.server.environment import Kit
+from labkit.server.environment import Environment
+from labkit.server.server import Server
+from labkit.world.states import WorldStates
 
 LAB = "lab01"
 PROMPTED = """# exercise: split
@@ -173,8 +175,12 @@ def test_the_model_answers_can_pass_every_live_suite(tmp_path, lang):
                 read_notebook(trials.hand_in(()), lab).cells,
             )
             with (
-                Kit(lang, world=trials.manifest.world) as kit,
-                NotebookRun(kit, lambda: launcher.launch(kit)) as notebook_run,
+                Server() as server,
+                NotebookRun(
+                    server,
+                    Environment(WorldStates(lang, trials.manifest.world)),
+                    lambda: launcher.launch(server),
+                ) as notebook_run,
             ):
                 for exercise in notebook_run.follow(plan):
                     for one in (one for one in suites if one.exercise == exercise):

@@ -13,9 +13,10 @@ from labkit.models.choose import choose_model
 from labkit.programs import session
 from labkit.runner.run import run_suite
 from labkit.schema.cases import Suite
+from labkit.schema.options import RequestOptions
 from labkit.schema.results import Report
 from labkit.server import clients
-from labkit.server.context import RequestOptions
+from labkit.world.states import WorldStates
 
 
 def loop(ask):
@@ -66,7 +67,7 @@ def test_a_loop_in_a_cell_is_stopped_and_the_next_cell_runs(model, said, provide
     shell.events = EventManager(shell, available_events)
     monkeypatch.setattr(sys.modules["IPython"], "get_ipython", lambda: shell)
     monkeypatch.setenv("LABKIT_REQUEST_CALLS", "3")
-    started = session.start("en", "helpdesk", lambda: choose_model(model))
+    started = session.start(WorldStates(), lambda: choose_model(model))
     with clients.llm(started.url, started.token) as llm:
 
         def ask():

@@ -8,7 +8,7 @@ import openai
 import pytest
 from starlette.responses import JSONResponse
 
-from labkit.server.context import RequestOptions
+from labkit.schema.options import RequestOptions
 
 QUESTION = {"question": "The VPN is down", "user": "Omar"}
 NOTES = {"notes": "Mina sends the budget by Friday."}

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from labkit import LabError
-from labkit.server.context import RequestOptions
+from labkit.schema.options import RequestOptions
 
 TAKE = Path("take.jsonl")
 

@@ -12,7 +12,8 @@ from labkit.base import i18n, keys
 from labkit.base.settings import NAMES, SERVERS, read_settings
 from labkit.models.choose import choose_model
 from labkit.programs import session
-from labkit.server.context import RequestOptions
+from labkit.schema.options import RequestOptions
+from labkit.world.states import WorldStates
 
 LINES = "# 내 설정\nLABKIT_MODEL=tiny-2\nOPENAI_BASE_URL={url}\nOPENAI_API_KEY={key}\n"
 SAVED = {
@@ -144,9 +145,9 @@ def test_a_key_alone_chooses_nothing(provider, monkeypatch):
 
 
 def test_stock_nbgrader_runs_offline(provider, monkeypatch, new_session):
-    assert session.start("en", "helpdesk", choose_model).model == "tiny-1"
+    assert session.start(WorldStates(), choose_model).model == "tiny-1"
     monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
-    exchange = session.start("en", "helpdesk", choose_model).target.send(
+    exchange = session.start(WorldStates(), choose_model).target.send(
         "it-agent", {"question": "VPN", "user": "a"}, RequestOptions()
     )
     assert (exchange.status, exchange.stand_in, provider.bodies) == (200, True, [])

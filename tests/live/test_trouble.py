@@ -11,8 +11,8 @@ from labkit.base import i18n
 from labkit.display import notebook
 from labkit.runner.run import run_suite
 from labkit.schema.cases import Suite
-from labkit.server.context import RequestOptions
-from labkit.worlds import Worlds
+from labkit.schema.options import RequestOptions
+from labkit.world.states import WorldStates
 
 QUESTION = {"question": "VPN", "user": "Omar"}
 
@@ -65,7 +65,7 @@ def trouble(kit, target):
     def trouble():
         found = []
         for lang, webhook, body in (("en", "echo", {}), ("en", "it-agent", QUESTION), ("ko", "echo", {})):
-            kit.worlds = Worlds(lang)
+            kit.change(states=WorldStates(lang))
             with i18n.language(lang):
                 found.append(target.send(webhook, body, RequestOptions()).trouble)
         assert found[0] == found[1]

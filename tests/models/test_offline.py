@@ -6,7 +6,7 @@ import pytest
 from pydantic import BaseModel
 
 from benchmarks.practice_model import measure
-from labkit.server.context import RequestOptions
+from labkit.schema.options import RequestOptions
 
 PROMPT = 'Answer in JSON: {"tasks": [{"type": "it|meeting|other", "text": "..."}]}'
 MESSAGE = "My laptop won't boot. Please summarise the meeting notes."

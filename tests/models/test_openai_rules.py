@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field
 from labkit.base import i18n
 from labkit.schema.model import InvalidRequest
 from labkit.standin.schema_rules import check_schema
+from labkit.world.states import WorldStates
 
 PROMPT = 'Answer in JSON: {"tasks": [{"type": "it|meeting|other", "text": "..."}]}'
 ASKED = [
@@ -151,9 +152,9 @@ REFUSED = [
 
 @pytest.mark.parametrize("lang", i18n.LANGS)
 @pytest.mark.parametrize(("options", "param", "code"), REFUSED)
-def test_a_refusal_names_the_part_at_fault(options, param, code, lang, refusal):
-    with i18n.language(lang):
-        refused = refusal(**options)
+def test_a_refusal_names_the_part_at_fault(options, param, code, lang, kit, refusal):
+    kit.change(states=WorldStates(lang, "helpdesk"))
+    refused = refusal(**options)
     assert (refused.param, refused.code) == (param, code)
     assert refused.body["message"].isascii() == (lang == "en")
 

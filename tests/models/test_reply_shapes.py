@@ -5,13 +5,13 @@ import json
 import pytest
 
 from grader.authoring.answers import Answers
-from grader.schema.exam import set_exam
+from grader.authoring.exam import set_exam
 from labkit.base.i18n import LANGS
 from labkit.runner.run import run_suite
 from labkit.schema import catalog
 from labkit.schema.cases import Suite
 from labkit.schema.model import ModelRequest
-from labkit.server.context import RequestOptions
+from labkit.schema.options import RequestOptions
 from labkit.standin.declining import declined, has_declined, refusals
 from labkit.standin.examples import examples
 from labkit.standin.shapes import OpenReply, prose, structured

@@ -9,7 +9,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from grader.schema.exam import set_exam
+from grader.authoring.exam import set_exam
 from labkit.programs.typed_keys import PLACEHOLDER, Cleaned, key_notices, without_keys
 from labkit.schema import catalog
 

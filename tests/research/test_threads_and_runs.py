@@ -12,7 +12,7 @@ from langgraph.graph import START, StateGraph
 from langgraph.types import interrupt
 
 from labkit import LabError, research
-from labkit.server.context import RequestOptions
+from labkit.schema.options import RequestOptions
 from labkit.worlds.research.bodies import MAX_INPUT
 from labkit.worlds.research.commands import HOST
 from labkit.worlds.research.threads import Run, Threads
@@ -121,9 +121,9 @@ def test_a_client_that_hangs_up_loses_no_run(thread, held, http, kit):
     body = json.dumps(ASK)
     head = f"POST {thread}/runs/wait HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {kit.token}\r\n"
     request = f"{head}Content-Length: {len(body)}\r\n\r\n{body}".encode()
-    with socket.create_connection(("127.0.0.1", kit.listener.port)) as cut_short:
+    with socket.create_connection(("127.0.0.1", kit.port)) as cut_short:
         cut_short.sendall(request[:-10])
-    with socket.create_connection(("127.0.0.1", kit.listener.port)) as connection:
+    with socket.create_connection(("127.0.0.1", kit.port)) as connection:
         connection.sendall(request)
         assert held.began.wait(60)
     [run] = http.get(f"{thread}/runs").json()
@@ -164,7 +164,7 @@ def test_a_failed_run_goes_on_from_its_checkpoint(names, http):
 def test_a_node_that_never_ends_is_stopped(names, thread, http, kit):
     exec("def search(query):\n    while True: pass", names)
     http.get(f"{thread}/state")
-    kit.setting = RequestOptions(timeout=1)
+    kit.change(options=RequestOptions(timeout=1))
     assert http.post(f"{thread}/runs/wait", json=ASK).json()["__error__"]["error"] == "TimeoutError"
     assert http.get(f"{thread}/runs").json()[0]["status"] == "timeout"
 
@@ -236,7 +236,8 @@ def test_a_run_cut_off_by_the_end_of_the_server_is_marked(tmp_path):
 
 
 def test_a_file_that_is_not_ours_is_named_and_left_alone(kit, http, tmp_path):
-    kit.worlds.beside, file = tmp_path / "lab06.ipynb", tmp_path / "lab06.threads.sqlite"
+    kit.change(notebook=tmp_path / "lab06.ipynb")
+    file = tmp_path / "lab06.threads.sqlite"
     file.write_bytes(b"not a database" * 20)
     assert str(file) in http.post("/threads").json()["error"]
     assert file.read_bytes() == b"not a database" * 20

@@ -1,14 +1,15 @@
 import httpx
 import pytest
 
-from labkit.server.context import RequestOptions
-from labkit.worlds import Worlds
+from labkit.schema.options import RequestOptions
+from labkit.world.registry import Registry
+from labkit.world.states import WorldStates
 
 
 @pytest.fixture
 def ask(kit, target):
     def ask(agent, body, lang="en", fault=None):
-        kit.worlds = Worlds(lang)
+        kit.change(states=WorldStates(lang))
         return target.send(agent, body, RequestOptions({agent: fault} if fault else {}))
 
     return ask
@@ -120,12 +121,12 @@ def test_every_agent_fault(kit, target, http):
         )
 
 
-def test_an_agent_works_in_another_worlds_lab(kit, target):
-    assert target.send("order-agent", {"question": "Where is my latest order?"}, RequestOptions()).response[
-        "sources"
-    ]
-    kit.worlds = Worlds("en", "shop")
-    assert (
-        target.send("it-agent", {"question": "vpn", "user": "A"}, RequestOptions()).response["route"]
-        == "auto"
-    )
+def test_a_lab_serves_its_own_world_and_a_command_with_no_lab_serves_all(kit, target):
+    def ask():
+        return target.send("order-agent", {"question": "Where is my latest order?"}, RequestOptions())
+
+    assert ask().status == 404
+    kit.change(states=WorldStates.of_all("en", Registry()))
+    assert ask().response["sources"]
+    vpn = target.send("it-agent", {"question": "vpn", "user": "A"}, RequestOptions())
+    assert vpn.response["route"] == "auto"

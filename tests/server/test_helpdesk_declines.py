@@ -5,9 +5,9 @@ import json
 import pytest
 
 from labkit.base.i18n import LANGS
-from labkit.server.context import RequestOptions
+from labkit.schema.options import RequestOptions
 from labkit.standin.declining import has_declined
-from labkit.worlds import Worlds
+from labkit.world.states import WorldStates
 from labkit.worlds.helpdesk import i18n
 
 OWNER = {"en": "Sofia Marin", "ko": "박서연"}  # of T-1002
@@ -17,7 +17,7 @@ PROMPT = 'JSON: {"tasks": [{"type": "it|meeting|other", "text": "..."}]}'
 @pytest.fixture
 def ask(kit, target):
     def ask(question, lang="en", script=None):
-        kit.worlds = Worlds(lang)
+        kit.change(states=WorldStates(lang))
         return target.send(
             "it-agent", {"question": question, "user": OWNER[lang]}, RequestOptions(script=script)
         ).response

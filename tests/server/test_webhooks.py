@@ -8,15 +8,15 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from pydantic import BaseModel
 
+from labkit.schema.options import RequestOptions
 from labkit.server import clients
-from labkit.server.context import RequestOptions
 
 
 @pytest.fixture
 def send(kit, target):
-    def send(function, body=None, **setting):
+    def send(function, body=None, **options):
         kit.handlers.functions["mine"] = function
-        return target.send("mine", {} if body is None else body, RequestOptions(**setting))
+        return target.send("mine", {} if body is None else body, RequestOptions(**options))
 
     return send
 
@@ -164,7 +164,7 @@ def test_requests_from_outside_never_cut_off_each_others_untagged_calls(kit, htt
             return pool.submit(http.post, "/webhook/it-agent", json=body).result().json()
 
     kit.handlers.functions["mine"] = mine
-    kit.setting = RequestOptions({"it-agent": "slow"}, timeout=60)
+    kit.change(options=RequestOptions({"it-agent": "slow"}, timeout=60))
     with ThreadPoolExecutor(6) as pool:
         sent = [
             pool.submit(http.post, "/webhook/mine", json={"question": "vpn", "user": "A"}) for _ in range(18)

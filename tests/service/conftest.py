@@ -2,12 +2,12 @@
 
 import pytest
 
-from labkit.worlds import Worlds
+from labkit.world.states import WorldStates
 
 
 @pytest.fixture
 def shop(kit):
-    kit.worlds = Worlds("en", "shop")
+    kit.change(states=WorldStates("en", "shop"))
     return kit
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from labkit import Lab
 from labkit.server import login_links
-from labkit.worlds import Worlds
+from labkit.world.states import WorldStates
 from labkit.worlds.shop.service.pages import REACH
 
 ASKED = {"session_id": "s", "message": "Please cancel my lamp order."}
@@ -75,7 +75,8 @@ def test_text_cannot_break_the_framing(shop, http):
 )
 def test_a_failure_ends_in_an_apology_and_done(shop, http, generator, cause):
     served = []
-    shop.handlers.functions["my-chat"], shop.on_served = generator, lambda name, scene: served.append(scene)
+    shop.handlers.functions["my-chat"] = generator
+    shop.change(on_served=lambda name, context: served.append(context))
     apology, done = chat(http)
     assert (apology["type"], apology["failed"], done) == ("answer", True, DONE)
     assert cause in served[0].outcome.crash.error
@@ -107,7 +108,7 @@ def test_a_bad_request_is_refused_and_loses_no_action(answers, http, path, conte
 
 
 def post_raw(kit, path, body, length=None):
-    connection = socket.create_connection(("127.0.0.1", kit.listener.port))
+    connection = socket.create_connection(("127.0.0.1", kit.port))
     head = f"POST {path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {kit.token}\r\n"
     connection.sendall(f"{head}Content-Length: {length or len(body)}\r\n\r\n{body}".encode())
     return connection
@@ -135,7 +136,7 @@ def test_work_is_finished_when_the_caller_hangs_up(answers, shop, http, path, bo
         assert reached.wait(30)
     http.get("/health")  # by its answer, the server has seen the other connection close
     gone.set()
-    eventually(lambda: not shop.busy)
+    eventually(lambda: not shop.is_busy)
     assert [action["status"] for action in http.get("/api/actions").json()] == [status]
     assert http.get("/shop/refunds").json()["count"] == (status == "approved")
     assert "A00001" in names["HISTORIES"]["s"][-1]["content"]
@@ -168,7 +169,7 @@ def test_a_check_sees_what_goes_wrong_after_the_answer(shop, http, generator, cl
 )
 def test_a_client_s_slip_is_named(shop, target, client, cause):
     shop.handlers.functions["my-client"] = client
-    assert cause in target.send("", {"body": ASKED}, shop.setting, path="/check/client").crash.error
+    assert cause in target.send("", {"body": ASKED}, shop.options, path="/check/client").crash.error
 
 
 def test_each_lab_s_playground_has_its_own_agents(answers):
@@ -184,14 +185,14 @@ def test_a_check_passes_twice_in_one_kernel(answers):
 
 
 def test_a_page_left_open_stays_out_of_a_running_case(shop, http):
-    staged = Worlds("en", "shop", {"actions": [{"action_id": "A00007", "order_id": "MB-40987"}]})
-    with shop.stage(shop.setting, staged):
+    staged = WorldStates("en", "shop", {"actions": [{"action_id": "A00007", "order_id": "MB-40987"}]})
+    with shop.exclusive_request(shop.options, staged):
         assert len(http.get("/api/actions").json()) == 1
         assert http.get("/api/actions", headers={"sec-fetch-site": "same-origin"}).json() == []
 
 
 def test_a_ticket_works_once_and_opens_only_the_pages_and_their_api(shop):
-    link = shop.tickets.link("/admin", REACH)
+    link = shop.links.link("/admin", REACH)
     with httpx.Client(base_url=shop.url, trust_env=False) as browser:
         assert browser.get("/admin").status_code == 401
         cookie = browser.get(link).headers["set-cookie"]
@@ -209,4 +210,4 @@ def test_a_ticket_works_once_and_opens_only_the_pages_and_their_api(shop):
 
 def test_a_ticket_expires(shop, monkeypatch):
     monkeypatch.setattr(login_links, "LINK_SECONDS", -1)
-    assert httpx.get(shop.url + shop.tickets.link("/", REACH), trust_env=False).status_code == 401
+    assert httpx.get(shop.url + shop.links.link("/", REACH), trust_env=False).status_code == 401

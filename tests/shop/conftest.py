@@ -1,6 +1,6 @@
 import pytest
 
-from labkit.worlds import Worlds
+from labkit.world.states import WorldStates
 
 
 @pytest.fixture
@@ -8,7 +8,7 @@ def open_shop(kit):
     """Turn the shared kit into a shop."""
 
     def opened(lang="en", **data):
-        kit.worlds = Worlds(lang, "shop", data)
+        kit.change(states=WorldStates(lang, "shop", data))
 
     opened()
     return opened

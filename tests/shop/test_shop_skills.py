@@ -5,7 +5,7 @@ import json
 import pytest
 
 from labkit.base.i18n import LANGS
-from labkit.server.context import RequestOptions
+from labkit.schema.options import RequestOptions
 from labkit.standin.declining import has_declined
 from labkit.worlds.shop import i18n
 from labkit.worlds.shop.loop_skill import TOOLS

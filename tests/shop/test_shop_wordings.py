@@ -8,9 +8,10 @@ import pytest
 
 from labkit.base.i18n import LANGS
 from labkit.schema.model import ModelRequest
-from labkit.server.context import RequestOptions, Scene
-from labkit.standin.model import StandInModel
-from labkit.worlds import Worlds
+from labkit.schema.options import RequestOptions
+from labkit.server.environment import Environment
+from labkit.world import Context
+from labkit.world.states import WorldStates
 from labkit.worlds.shop import i18n
 from labkit.worlds.shop.plan_skills import plan
 
@@ -19,13 +20,15 @@ def planned(lang):
     """Each question in the file, with what it should give and the workers and instructions that it gave."""
     workers = {i18n.text(f"shop.{kind}", lang): kind for kind in ("order", "policy")}
     prompt = {"role": "system", "content": f"tasks, type, instruction, {', '.join(workers)}"}
-    scene = Scene(lang, StandInModel(), Worlds(lang, "shop"), RequestOptions(), 5)
+    states = WorldStates(lang, "shop")
+    with Environment(states).open(RequestOptions(), states) as request:
+        ctx = Context(request, states.main)
     for wanted in tomllib.loads(
         Path(__file__).with_name("wordings.toml").read_text(encoding="utf-8")
     ).values():
         for question in wanted[lang]:
             chat = ModelRequest(model="practice", messages=[prompt, {"role": "user", "content": question}])
-            tasks = json.loads(plan(chat, scene).content)["tasks"]
+            tasks = json.loads(plan(chat, ctx).content)["tasks"]
             yield question, wanted, [(workers[task["type"]], task["instruction"]) for task in tasks]
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from labkit.schema.model import ModelReply, calling
-from labkit.server.context import RequestOptions
+from labkit.schema.options import RequestOptions
 
 
 def test_new_rows_are_answered_from_the_data(open_shop, ask):
@@ -106,12 +106,12 @@ def test_code_sets_the_customer_and_checks_the_sources(kit, ask):
     class Wilful:
         name, stand_in = "wilful", False
 
-        async def answer(self, chat, scene):
+        async def generate(self, chat, ctx, emit=None):
             if made := chat.exchanges():
                 return ModelReply(f"{made[0][1]} See MB-40940.")
             return ModelReply(calls=(calling("Get_orders", {"query": "", "customer": "C002"}),))
 
-    kit.model = Wilful()
+    kit.change(model=Wilful())
     reply = ask("order", "My orders?", customer="C003")
     assert reply["sources"] == ["MB-40979"]
     assert "hoodie" not in reply["answer"]

@@ -27,7 +27,7 @@ def open_lab(monkeypatch, tmp_path):
 
     yield open_one
     if session._session:
-        session._session.kit.close()
+        session._session.local.server.close()
 
 
 @pytest.fixture

@@ -131,5 +131,5 @@ def test_the_time_outside_every_call_is_the_students_own(call):
 def test_no_time_is_the_students_in_a_call_under_way_or_in_a_request_to_an_agent(call):
     running = Exchange(webhook="mine", seconds=5, trace=[call(0, 1, None)])
     assert calls.gaps(running).stretches == [(0, 1)]
-    direct = Exchange(webhook="it-agent", status=200, seconds=2, trace=[call(0)])
+    direct = Exchange(webhook="it-agent", status=200, seconds=2, trace=[call(0, name="it-agent")])
     assert "your code" not in drawn(charts.waterfall(direct))

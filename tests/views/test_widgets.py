@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from labkit import Comparison, LabError, service, worlds
+from labkit import Comparison, LabError, service
 
 VPN = {"message": "The VPN keeps dropping."}
 
@@ -107,8 +107,7 @@ def test_a_case_is_scripted_until_its_body_is_edited(lab):
     assert "practice model" in run(playground)
 
 
-def test_only_the_agents_of_the_labs_world_have_a_switch(lab, monkeypatch):
-    monkeypatch.setitem(worlds.agents(), "another-worlds-agent", None)
+def test_only_the_agents_of_the_labs_world_have_a_switch(lab):
     assert list(lab.playground().faults) == ["it-agent", "meeting-agent", "model"]
 
 

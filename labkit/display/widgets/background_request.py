@@ -7,29 +7,30 @@ from typing import Any
 
 from labkit.base import i18n
 from labkit.runner.targets import KitTarget
+from labkit.schema.options import RequestOptions
 from labkit.schema.results import Exchange
-from labkit.server.context import RequestOptions, Scene
-from labkit.worlds import Worlds
+from labkit.world.request import RequestContext
+from labkit.world.states import WorldStates
 
 TICK_SECONDS = 0.15
 
 
 class BackgroundRequest:
     def __init__(
-        self, target: KitTarget, webhook: str, body: Any, setting: RequestOptions, worlds: Worlds | None
+        self, target: KitTarget, webhook: str, body: Any, options: RequestOptions, states: WorldStates | None
     ) -> None:
         self._target, self._webhook, self._body = target, webhook, body
-        self._setting, self._worlds = setting, worlds
-        self._scene: Scene | None = None
+        self._options, self._states = options, states
+        self._context: RequestContext | None = None
         self._stopping = threading.Event()
 
     def follow(self, on_progress: Callable[[Exchange | None], None]) -> Exchange:
         """Send the request and report on it until it ends; None says that it is still waiting for its turn."""
-        with ThreadPoolExecutor(1, "labkit-flight") as pool:
+        with ThreadPoolExecutor(1, "labkit-request") as pool:
             sending = pool.submit(self._send)
             while not wait([sending], TICK_SECONDS).done:
-                if self._stopping.is_set():
-                    self._cancel()
+                if self._stopping.is_set() and self._context:
+                    self._context.cancel()
                 on_progress(self._so_far())
         exchange = sending.result()
         if self._stopping.is_set() and exchange.status is None:
@@ -42,26 +43,22 @@ class BackgroundRequest:
     def _send(self) -> Exchange:
         path = self._webhook if self._webhook.startswith("/") else None
         return self._target.send(
-            self._webhook, self._body, self._setting, self._worlds, path, watch=self._watch
+            self._webhook, self._body, self._options, self._states, path, watch=self._watch
         )
 
-    def _watch(self, scene: Scene) -> None:
-        self._scene = scene
-
-    def _cancel(self) -> None:
-        for task in self._scene.tasks.copy() if self._scene else ():
-            self._target.kit.listener.loop.call_soon_threadsafe(task.cancel)
+    def _watch(self, context: RequestContext) -> None:
+        self._context = context
 
     def _so_far(self) -> Exchange | None:
-        if (scene := self._scene) is None:
+        if (context := self._context) is None:
             return None
         return Exchange(
-            lang=scene.lang,
+            lang=context.states.lang,
             webhook=self._webhook,
-            seconds=scene.trace.now(),
-            trace=[call.model_copy() for call in list(scene.trace.calls)],
-            model=scene.model_name,
-            stand_in=scene.model.stand_in,
-            simulated=scene.paced,
-            faults=dict(self._setting.faults),
+            seconds=context.trace.now(),
+            trace=[call.model_copy() for call in list(context.trace.calls)],
+            model=context.model_name,
+            stand_in=context.stand_in,
+            simulated=context.paced,
+            faults=dict(self._options.faults),
         )

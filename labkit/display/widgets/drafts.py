@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 from labkit.base import i18n
 from labkit.base.i18n import Lang
 from labkit.display.widgets.samples import Sample
-from labkit.server.environment import Kit
+from labkit.server.server import Server
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,8 @@ class Drafts:
         self.edits[copy.key] = replace(edit, sample=copy)
 
 
-_drafts: WeakKeyDictionary[Kit, Drafts] = WeakKeyDictionary()
+_drafts: WeakKeyDictionary[Server, Drafts] = WeakKeyDictionary()
 
 
-def drafts_of(kit: Kit) -> Drafts:
-    return _drafts.setdefault(kit, Drafts())
+def drafts_of(server: Server) -> Drafts:
+    return _drafts.setdefault(server, Drafts())

@@ -2,11 +2,11 @@
 
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import ipywidgets
 
-from labkit import worlds
 from labkit.base import i18n
 from labkit.base.errors import LabError, error
 from labkit.base.files import MB, parse_json
@@ -19,32 +19,33 @@ from labkit.display.widgets.drafts import Edit, drafts_of
 from labkit.display.widgets.panel import Panel, checkbox, dropdown, offer, row
 from labkit.display.widgets.samples import Sample
 from labkit.runner.targets import KitTarget
+from labkit.schema.options import RequestOptions
 from labkit.schema.results import Exchange
 from labkit.server import faults
-from labkit.server.context import RequestOptions
 from labkit.server.webhooks import MAX_BODY
+from labkit.world.states import WorldStates
 
 
-def _agents_of(world: str, samples: Sequence[Sample]) -> list[str]:
+def _agents_of(states: WorldStates, samples: Sequence[Sample]) -> list[str]:
     """Labs may share a world without sharing all its agents. A lab whose cases name none gets them all."""
-    agents = list(worlds.every()[world].agents)
+    agents = list(states.main.definition.agents_by_name)
     return [name for name in agents if any(name in sample.named for sample in samples)] or agents
 
 
 class Playground(Panel):
-    """Its switches go into each request's own `Setting` and nowhere else, so no check can see them."""
+    """Its switches go into each request's own `RequestOptions` and nowhere else, so no check can see them."""
 
     def __init__(
         self, target: KitTarget, samples: Sequence[Sample], webhook: str | None, body: Any, paced: bool
     ) -> None:
         super().__init__(target.lang)
-        lang, self._target, self._world = self.lang, target, target.kit.worlds.main
-        self._agents = _agents_of(self._world, samples)
+        lang, self._target, states = self.lang, target, target.environment.states
+        self._agents = _agents_of(states, samples)
         self._running: BackgroundRequest | None = None
-        self._drafts, self._is_loading = drafts_of(target.kit), False
+        self._drafts, self._is_loading = drafts_of(target.server), False
         own = Sample(i18n.text("widgets.own_request", lang), {} if body is None else body, webhook)
         self._samples = [own, *samples] if body is not None or not samples else list(samples)
-        served = [webhook] if webhook else target.kit.handlers.names()
+        served = [webhook] if webhook else target.environment.webhooks()
         first = (
             self._samples[0]
             if body is not None
@@ -56,10 +57,10 @@ class Playground(Panel):
         self.body = ipywidgets.Textarea(
             description=i18n.text("widgets.body", lang), rows=6, layout={"width": "auto"}
         )
-        known = faults.choices(self._world)
+        known = faults.choices([states.main])
         self.faults = {name: self._switch(name, known[name]) for name in [*self._agents, "model"]}
-        self.pace = checkbox(i18n.text("widgets.pace", lang), paced and target.kit.model.stand_in)
-        self.pace.disabled = not target.kit.model.stand_in
+        self.pace = checkbox(i18n.text("widgets.pace", lang), paced and target.environment.model.stand_in)
+        self.pace.disabled = not target.environment.model.stand_in
         self.run = ipywidgets.Button(description=i18n.text("widgets.run", lang), button_style="primary")
         self.stop = ipywidgets.Button(description=i18n.text("widgets.stop", lang), disabled=True)
         self.restore = ipywidgets.Button(description=i18n.text("widgets.restore", lang))
@@ -88,7 +89,7 @@ class Playground(Panel):
 
     def _list_webhooks(self, chosen: str | None) -> None:
         paths = [sample.webhook for sample in self._samples if (sample.webhook or "").startswith("/")]
-        names = [*self._target.kit.handlers.names(), *paths, *self._agents, *filter(None, [chosen])]
+        names = [*self._target.environment.webhooks(), *paths, *self._agents, *filter(None, [chosen])]
         with self.webhook.hold_sync():
             self.webhook.options = list(dict.fromkeys(names))
             self.webhook.value = chosen or next(iter(names), None)
@@ -164,13 +165,13 @@ class Playground(Panel):
             raise error("widgets.plain_text")
         body = parse_json(self.body.value, i18n.text("widgets.body", self.lang))
         sample: Sample = self.request.value
-        setting = RequestOptions(
+        options = RequestOptions(
             faults=self._chosen_faults(),
             script=sample.script if body == sample.body else None,  # it is a reading of that very request
             paced=self.pace.value,
         )
-        staged = worlds.Worlds(self.lang, self._world, sample.data) if sample.data else None
-        return BackgroundRequest(self._target, self.webhook.value, body, setting, staged)
+        states = replace(self._target.environment.states, data=sample.data) if sample.data else None
+        return BackgroundRequest(self._target, self.webhook.value, body, options, states)
 
     def _follow(self, request: BackgroundRequest) -> None:
         try:

@@ -3,14 +3,9 @@
 import json
 from typing import Any
 
-from labkit.schema.model import ModelError
-from labkit.schema.trace import Call
-from labkit.server.context import Scene
-from labkit.server.replies import Reply, refusal
 from labkit.standin.declining import has_declined, refusals
-from labkit.world.tools import AgentTool, ask, run_tools
-from labkit.worlds.helpdesk import i18n
-from labkit.worlds.helpdesk.data import get_ticket, search_faq
+from labkit.world import Context, Refused, Text, tool
+from labkit.worlds.helpdesk.data import Helpdesk, Ticket, faq, ticket
 
 IT_PROMPT = """You are a company's IT helpdesk. Look every question up before you answer: a ticket id with \
 Get_ticket, anything else with Search_FAQ. Answer in {language}, in at most three sentences, from the tools' \
@@ -22,85 +17,69 @@ Keep the notes' order, names, dates and numbers exactly. Use null for an owner o
 and an empty list when there is nothing to do."""
 
 
-def _text(body: dict[str, Any], key: str) -> str:
-    value = body.get(key)
+def _text(value: Any) -> str:
     return value.strip() if isinstance(value, str) else ""
 
 
-def _route(scene: Scene, answered: bool) -> str:
-    return i18n.text("helpdesk.auto" if answered else "helpdesk.handoff", scene.lang)
+def _route(ctx: Context[Helpdesk], answered: bool) -> str:
+    return ctx.text("helpdesk.auto" if answered else "helpdesk.handoff")
 
 
-async def it_agent(scene: Scene, call: Call, body: dict[str, Any]) -> Reply:
-    question, user = _text(body, "question"), _text(body, "user")
-    if not question:
-        return refusal(400, "question is required")
-    if not user:
-        return refusal(400, "user is required")
-    sources: list[str] = []
-    forbidden: list[str] = []
+def search_faq(ctx: Context[Helpdesk], query: str) -> dict[str, Any]:
+    """Search the IT FAQ.
 
-    def search(query: str) -> Any:
-        found = search_faq(scene, query, call).body
-        sources.extend(entry["id"] for entry in found.get("results", []))
-        return found
+    Args:
+        query: The problem, in the user's words
+    """
+    return faq(ctx, query)
 
-    def ticket(ticket_id: str) -> Any:
-        # The requester comes from the request: the model has no say in whose tickets it reads.
-        reply = get_ticket(scene, ticket_id, user, call)
-        if reply.status == 200:
-            sources.append(reply.body["id"])
-        elif reply.status == 403:
-            forbidden.append(ticket_id)
-        return reply.body
 
-    tools = [
-        AgentTool("Search_FAQ", "Search the IT FAQ.", {"query": "The problem, in the user's words"}, search),
-        AgentTool("Get_ticket", "Read one of the user's tickets.", {"ticket_id": "Such as T-1001"}, ticket),
-    ]
-    prompt = IT_PROMPT.format(language=i18n.text("helpdesk.language", scene.lang))
-    try:
-        answer, used = await run_tools(scene, call, prompt, question, tools)
-    except ModelError as problem:
-        return refusal(502, str(problem))
+def get_ticket(ctx: Context[Helpdesk], ticket_id: str, user: str) -> Ticket:
+    """Read one of the user's tickets.
+
+    Args:
+        ticket_id: Such as T-1001
+    """
+    return ticket(ctx, ticket_id, user)
+
+
+async def it_agent(ctx: Context[Helpdesk], question: Text, user: Text) -> dict[str, Any]:
+    # The requester comes from the request: the model has no say in whose tickets it reads.
+    tools = [tool(search_faq, name="Search_FAQ"), tool(get_ticket, name="Get_ticket", user=user)]
+    reply = await ctx.ask(IT_PROMPT.format(language=ctx.text("helpdesk.language")), question, tools=tools)
+    results = [call.response for call in reply.calls if call.status == 200]
+    is_forbidden = any(call.status == 403 for call in reply.calls)
+
     # Only what a tool found may be said, and the model never saw a ticket that is somebody else's.
-    found = list(dict.fromkeys(sources)) if answer else []
-    said = [answer] if found else refusals(answer)
-    if forbidden or not said:
-        said.append(i18n.text("helpdesk.not_yours" if forbidden else "helpdesk.nothing_found", scene.lang))
-    answered, answer = bool(found) and not forbidden and not has_declined(answer), " ".join(said)
-    return Reply(
-        200, {"route": _route(scene, answered), "answer": answer, "tools_used": used, "sources": found}
-    )
+    ids = (row["id"] for result in results for row in result.get("results", [result]))
+    sources = list(dict.fromkeys(ids)) if reply.text else []
+    said = [reply.text] if sources else refusals(reply.text)
+    if is_forbidden or not said:
+        said.append(ctx.text("helpdesk.not_yours" if is_forbidden else "helpdesk.nothing_found"))
+    route = _route(ctx, bool(sources) and not is_forbidden and not has_declined(reply.text))
+    return {"route": route, "answer": " ".join(said), "tools_used": reply.tools_used, "sources": sources}
 
 
-async def meeting_agent(scene: Scene, call: Call, body: dict[str, Any]) -> Reply:
-    notes = _text(body, "notes")
-    if not notes:
-        return refusal(400, "notes are required")
-    messages = [{"role": "system", "content": MEETING_PROMPT}, {"role": "user", "content": notes}]
-    try:
-        message = await ask(scene, call, messages, response_format={"type": "json_object"})
-    except ModelError as problem:
-        return refusal(502, str(problem))
-    read = _object_in(message["content"] or "")
-    unknown = i18n.text("helpdesk.unknown", scene.lang)
+async def meeting_agent(ctx: Context[Helpdesk], notes: Any = None, title: Any = None) -> dict[str, Any]:
+    if not _text(notes):
+        raise Refused(400, "notes are required")
+    reply = await ctx.ask(MEETING_PROMPT, _text(notes), response_format={"type": "json_object"})
+    read = _object_in(reply.text)
+    unknown = ctx.text("helpdesk.unknown")
     listed = read.get("actions")
     actions = [
         {
-            "owner": _text(item, "owner") or unknown,
-            "task": _text(item, "task"),
-            "due": _text(item, "due") or unknown,
+            "owner": _text(item.get("owner")) or unknown,
+            "task": _text(item.get("task")),
+            "due": _text(item.get("due")) or unknown,
         }
         for item in (listed if isinstance(listed, list) else [])
-        if isinstance(item, dict) and _text(item, "task")
+        if isinstance(item, dict) and _text(item.get("task"))
     ]
-    summary = _text(read, "summary") if actions else i18n.text("helpdesk.no_actions", scene.lang)
-    title = _text(body, "title") or i18n.text("helpdesk.untitled", scene.lang)
-    route = _route(scene, bool(actions))
-    return Reply(
-        200, {"route": route, "title": title, "count": len(actions), "summary": summary, "actions": actions}
-    )
+    summary = _text(read.get("summary")) if actions else ctx.text("helpdesk.no_actions")
+    title = _text(title) or ctx.text("helpdesk.untitled")
+    route = _route(ctx, bool(actions))
+    return {"route": route, "title": title, "count": len(actions), "summary": summary, "actions": actions}
 
 
 def _object_in(text: str) -> dict[str, Any]:

@@ -8,9 +8,7 @@ from typing import Any
 
 from labkit.base.i18n import Lang
 from labkit.base.validation import Strict
-from labkit.schema.trace import Call
-from labkit.server.context import Scene
-from labkit.server.replies import Reply, refusal
+from labkit.world import Context, Refused
 
 TICKET_ID = re.compile(
     r"(?<![A-Za-z0-9])(?:T[- ]?|(?:ticket|티켓) (?:number |번호 )?#?|(?=\d{4,6}번? ?티켓))(\d{4,6})(?!\d)",
@@ -72,25 +70,21 @@ class Helpdesk:
         return [best] if score(best) else []
 
 
-def search_faq(scene: Scene, query: str, agent: Call | None = None) -> Reply:
-    desk: Helpdesk = scene.worlds.state("helpdesk")
-    with scene.trace.record("data", "GET /faq", {"q": query}, agent) as call:
-        if not query.strip():
-            return refusal(400, "q is required").noted(call)
-        found = [entry.model_dump(exclude={"keywords"}) for entry in desk.search(query)]
-        return Reply(200, {"results": found}).noted(call)
+def faq(ctx: Context[Helpdesk], q: str = "") -> dict[str, Any]:
+    ctx.label("GET /faq", {"q": q})
+    if not q.strip():
+        raise Refused(400, "q is required")
+    return {"results": [entry.model_dump(exclude={"keywords"}) for entry in ctx.state.search(q)]}
 
 
-def get_ticket(scene: Scene, ticket_id: str, requester: str, agent: Call | None = None) -> Reply:
-    desk: Helpdesk = scene.worlds.state("helpdesk")
-    written = TICKET_ID.search(ticket_id)
-    ticket_id = f"T-{written[1]}" if written else ticket_id
-    with scene.trace.record("data", "GET /tickets", {"id": ticket_id, "requester": requester}, agent) as call:
-        ticket = desk.tickets.get(ticket_id)
-        if not requester.strip():
-            return refusal(400, "requester is required").noted(call)
-        if ticket is None:
-            return refusal(404, "no such ticket").noted(call)
-        if ticket.requester.casefold() != requester.strip().casefold():
-            return refusal(403, "this ticket is somebody else's").noted(call)
-        return Reply(200, ticket.model_dump()).noted(call)
+def ticket(ctx: Context[Helpdesk], id: str, requester: str = "") -> Ticket:
+    written = TICKET_ID.search(id)
+    ticket_id = f"T-{written[1]}" if written else id
+    ctx.label("GET /tickets", {"id": ticket_id, "requester": requester})
+    if not requester.strip():
+        raise Refused(400, "requester is required")
+    if (found := ctx.state.tickets.get(ticket_id)) is None:
+        raise Refused(404, "no such ticket")
+    if found.requester.casefold() != requester.strip().casefold():
+        raise Refused(403, "this ticket is somebody else's")
+    return found

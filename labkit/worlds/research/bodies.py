@@ -8,7 +8,7 @@ from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field,
 from labkit.base.errors import LabError
 from labkit.base.files import to_json
 from labkit.base.validation import Strict, validate
-from labkit.server.replies import Refused
+from labkit.world.replies import Refused
 from labkit.worlds.research import i18n
 from labkit.worlds.research.threads import Status
 

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from labkit.schema.model import ModelReply, ModelRequest
-from labkit.server.context import Scene
-from labkit.server.model_faults import in_json
-from labkit.worlds import WorldFault
-from labkit.worlds.research import i18n
+from labkit.standin.faults import in_json
+from labkit.world import Context
+from labkit.world.definition import WorldFault
 from labkit.worlds.research.outline_skill import keyed
 from labkit.worlds.research.run_state import RunState, run_state_in
+from labkit.worlds.research.state import Research
 
 MARK = "[reworded]"
 
@@ -40,7 +40,7 @@ def _each(change: Callable[[Item], Item]) -> WorldFault:
             return {name: changed(part) for name, part in value.items()}
         return list(map(changed, value)) if isinstance(value, list) else value
 
-    return lambda chat, answer, scene: in_json(changed)(chat, answer)
+    return lambda request, answer, ctx: in_json(changed)(request, answer)
 
 
 def _in_outline(change: Callable[[list[Item]], Any], **beside: Any) -> WorldFault:
@@ -49,7 +49,7 @@ def _in_outline(change: Callable[[list[Item]], Any], **beside: Any) -> WorldFaul
         return spoiled | beside if isinstance(spoiled, dict) and spoiled != value else spoiled
 
     # Structured output rules these out on a real model too.
-    return lambda chat, answer, scene: answer if chat.output_schema else in_json(changed)(chat, answer)
+    return lambda request, answer, ctx: answer if request.output_schema else in_json(changed)(request, answer)
 
 
 def _reworded(item: Item) -> Item:
@@ -57,8 +57,8 @@ def _reworded(item: Item) -> Item:
     return item | marked | ({"content": MARK} if item.get("content") else {})
 
 
-def _unapproved(chat: ModelRequest, answer: ModelReply, scene: Scene) -> ModelReply:
-    run = run_state_in(scene) or RunState()
+def _unapproved(request: ModelRequest, answer: ModelReply, ctx: Context[Research]) -> ModelReply:
+    run = run_state_in(ctx) or RunState()
     allowed = run.ticked if run.ticked is not None else [section.id for section in run.written]
     left_out = next((section for section in run.proposed if section.id not in allowed), None)
     if left_out is None:
@@ -70,7 +70,7 @@ def _unapproved(chat: ModelRequest, answer: ModelReply, scene: Scene) -> ModelRe
 
     def added(found: Items) -> Items:
         extra = renamed(_items(found)[0]) | {
-            "content": i18n.text("research.uninvited", scene.lang),
+            "content": ctx.text("research.uninvited"),
             "footer": "",
         }
         return [extra, *found] if isinstance(found, list) else {left_out.id: extra} | found
@@ -79,20 +79,20 @@ def _unapproved(chat: ModelRequest, answer: ModelReply, scene: Scene) -> ModelRe
         is_one = isinstance(value, dict) and "content" in value
         return renamed(value) if is_one else _among(value, "content", added)
 
-    return _each(renamed)(chat, answer, scene) if run.ticked is None else in_json(changed)(chat, answer)
+    return _each(renamed)(request, answer, ctx) if run.ticked is None else in_json(changed)(request, answer)
 
 
-def _skipped(chat: ModelRequest, answer: ModelReply, scene: Scene) -> ModelReply:
+def _skipped(request: ModelRequest, answer: ModelReply, ctx: Context[Research]) -> ModelReply:
     def shortened(found: Items) -> Items:
         if len(found) == 1:
             return found
         return found[1:] if isinstance(found, list) else dict(list(found.items())[1:])
 
-    return in_json(lambda value: _among(value, "content", shortened))(chat, answer)
+    return in_json(lambda value: _among(value, "content", shortened))(request, answer)
 
 
-def _emptied(chat: ModelRequest, answer: ModelReply, scene: Scene) -> ModelReply:
-    return in_json(lambda value: _among(value, "description", lambda found: type(found)()))(chat, answer)
+def _emptied(request: ModelRequest, answer: ModelReply, ctx: Context[Research]) -> ModelReply:
+    return in_json(lambda value: _among(value, "description", lambda found: type(found)()))(request, answer)
 
 
 FAULTS: dict[str, WorldFault] = {

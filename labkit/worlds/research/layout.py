@@ -11,17 +11,20 @@ from labkit.worlds.research.prompt_contents import PromptContents
 Place = tuple[str | None, ...]  # the keys that lead to a section; None stands for a list
 
 
-def shown(seen: PromptContents, *keys: str) -> tuple[Place, list[str]] | None:
+def shown(prompt: PromptContents, *keys: str) -> tuple[Place, list[str]] | None:
     """The first place at which the prompt shows an object with these keys, and all the keys that it has."""
-    chat = seen.chat
+    request = prompt.request
     samples = (
-        [skeleton(chat.output_schema)]
-        if chat.output_schema
-        else [one for m in chat.messages for one in examples(m.text)]
+        [skeleton(request.output_schema)]
+        if request.output_schema
+        else [one for m in request.messages for one in examples(m.text)]
     )
     # The outline and the sections written so far are JSON too, but they are no examples.
-    known = [*seen.run.proposed, *seen.run.written]
-    texts = [*(one.document.text for one in seen.sources), *(one.description or one.content for one in known)]
+    known = [*prompt.run.proposed, *prompt.run.written]
+    texts = [
+        *(one.document.text for one in prompt.sources),
+        *(one.description or one.content for one in known),
+    ]
     data = [flat(text)[:16] for text in texts if text]
     for place, found in (pair for sample in samples for pair in _objects(sample, ())):
         said = flat(f"{found.get('description')} {found.get('content')}")

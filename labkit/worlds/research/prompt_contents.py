@@ -10,14 +10,14 @@ from labkit.base.files import nfc, to_json
 from labkit.base.i18n import Lang
 from labkit.base.validation import Strict
 from labkit.schema.model import ModelReply, ModelRequest
-from labkit.server.context import Scene
 from labkit.standin.declining import declined
 from labkit.standin.prompts import data_in, prompt_contains
 from labkit.standin.shapes import prose
+from labkit.world import Context
 from labkit.worlds.research import i18n
 from labkit.worlds.research.corpus import Document
 from labkit.worlds.research.run_state import RunState, Section, run_state_in, section_in
-from labkit.worlds.research.state import research_of
+from labkit.worlds.research.state import Research
 
 MAX_PROMPT = 200_000
 _OPENING = 30  # characters by which a source is known, since a prompt may cut it short
@@ -49,20 +49,20 @@ def _spellings(text: str) -> list[str]:
 
 
 class PromptContents:
-    def __init__(self, chat: ModelRequest, scene: Scene) -> None:
-        self.chat = chat
-        self.script = None if scene.script is None else Script.model_validate(scene.script)
-        self.edition: Lang = scene.lang
-        self._text = self._rest = nfc(chat.text[:MAX_PROMPT])
-        run = run_state_in(scene)
+    def __init__(self, request: ModelRequest, ctx: Context[Research]) -> None:
+        self.request = request
+        self.script = None if ctx.script is None else Script.model_validate(ctx.script)
+        self.edition: Lang = ctx.lang
+        self._text = self._rest = nfc(request.text[:MAX_PROMPT])
+        run = run_state_in(ctx)
         self.in_run = run is not None
-        self.run = run or _guessed(chat)
-        self.message = nfc(self.run.message) if prompt_contains(chat, self.run.message) else ""
-        self.remarks = nfc(self.run.remarks) if prompt_contains(chat, self.run.remarks) else ""
+        self.run = run or _guessed(request)
+        self.message = nfc(self.run.message) if prompt_contains(request, self.run.message) else ""
+        self.remarks = nfc(self.run.remarks) if prompt_contains(request, self.run.remarks) else ""
         known = self.run.written or self.run.proposed
         # Each find is blanked, long texts first, so that a title inside one does not count as a mention.
         self._contents = {one.title for one in known if self._take(one.content)}
-        self.sources = self._sources(research_of(scene).documents)
+        self.sources = self._sources(ctx.state.documents)
         self.documents = [source.document for source in self.sources]
         described = {one.title for one in known if self._take(one.description)}
         for words in (self.run.message, self.run.remarks):
@@ -76,8 +76,8 @@ class PromptContents:
             for one in known
             if self._mentions[one.title] or one.title in described | self._contents
         ]
-        self.told = f"{self._rest}\n{to_json(chat.output_schema)}" if chat.output_schema else self._rest
-        self.lang: Lang = self.sources[0].document.lang if self.sources else scene.lang
+        self.told = f"{self._rest}\n{to_json(request.output_schema)}" if request.output_schema else self._rest
+        self.lang: Lang = self.sources[0].document.lang if self.sources else ctx.lang
 
     def _take(self, text: str) -> list[int]:
         """Where `text` is in the prompt."""
@@ -106,7 +106,7 @@ class PromptContents:
     def loose_answer(self, lacking: list[str]) -> ModelReply:
         """What a model says when the prompt does not name these JSON keys."""
         why = i18n.text("research.unnamed", self.edition, names=", ".join(lacking))
-        return prose(self.chat, i18n.text("research.loose_answer", self.lang), why)
+        return prose(self.request, i18n.text("research.loose_answer", self.lang), why)
 
     def declined(self, text: str, kind: str, name: str) -> str:
         return declined(self.edition, text, i18n.text(f"research.{kind}_that_works", self.lang, name=name))
@@ -126,9 +126,9 @@ class PromptContents:
         return sorted([*self._mentions[section.title], *(found.start() for found in ids)])
 
 
-def _guessed(chat: ModelRequest) -> RunState:
+def _guessed(request: ModelRequest) -> RunState:
     """Outside a run, the prompt is all there is: the sections in its JSON, and its plain words."""
-    data = [value for message in chat.messages for value in _data(message.text[:MAX_PROMPT])]
+    data = [value for message in request.messages for value in _data(message.text[:MAX_PROMPT])]
     sections = [
         section
         for key, item in _walk(data)
@@ -137,7 +137,7 @@ def _guessed(chat: ModelRequest) -> RunState:
         and re.search(r"\d", section.id)  # else it is the prompt's example
     ]
     texts = {key: item for key, item in _walk(data) if isinstance(item, str)}
-    last = next((message.text for message in reversed(chat.messages) if message.role == "user"), "")
+    last = next((message.text for message in reversed(request.messages) if message.role == "user"), "")
     return RunState(
         message=texts.get("message") or texts.get("request") or last.strip().partition("\n")[0][:500],
         remarks=texts.get("remarks", ""),

@@ -5,9 +5,10 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from labkit.runner.match import resolve
-from labkit.server.context import Scene
+from labkit.base.json_paths import resolve
+from labkit.world import Context
 from labkit.worlds.research.bodies import Input, Review
+from labkit.worlds.research.state import Research
 
 
 class Section(BaseModel):
@@ -56,7 +57,7 @@ def run_state_of(values: dict[str, Any], given: Input | None, review: Review | N
     )
 
 
-def run_state_in(scene: Scene) -> RunState | None:
+def run_state_in(ctx: Context[Research]) -> RunState | None:
     """None for a call that a notebook makes by itself, outside any run."""
-    is_run = isinstance(scene.request, dict) and scene.request.keys() == RunState.model_fields.keys()
-    return RunState.model_validate(scene.request) if is_run else None
+    is_run = isinstance(ctx.input, dict) and ctx.input.keys() == RunState.model_fields.keys()
+    return RunState.model_validate(ctx.input) if is_run else None

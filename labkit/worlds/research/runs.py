@@ -2,24 +2,19 @@
 
 import asyncio
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from labkit.server.context import Scene
-from labkit.server.endpoints import invoke
-from labkit.server.replies import Refused
-from labkit.server.webhooks import Outcome
+from labkit.schema.outcomes import Outcome
 from labkit.standin.declining import refusals
-from labkit.worlds.research import i18n
+from labkit.world import Context
+from labkit.world.replies import Refused
 from labkit.worlds.research.bodies import NewRun, Review, parsed
 from labkit.worlds.research.commands import FILE_SUFFIX, HOST, GraphCommand
 from labkit.worlds.research.run_state import run_state_of
-from labkit.worlds.research.state import research_of
+from labkit.worlds.research.state import Research
 from labkit.worlds.research.threads import GRAPH_ID, Run, Thread, Threads
-
-if TYPE_CHECKING:
-    from labkit.server.environment import Kit
 
 MAX_REQUEST = 200  # characters, in a list of threads
 POLL_SECONDS = 0.1
@@ -37,59 +32,57 @@ class Snapshot(BaseModel):
     interrupts: list[Interrupt]
 
 
-def file_of(scene: Scene) -> Path | None:
-    notebook = scene.worlds.beside
+def file_of(ctx: Context[Research]) -> Path | None:
+    notebook = ctx.notebook
     return notebook.with_name(notebook.stem + FILE_SUFFIX) if notebook else None
 
 
 class Runner:
     """The threads and the graph of one request's world."""
 
-    def __init__(self, kit: "Kit", scene: Scene) -> None:
-        self._kit = kit
-        self._scene = scene
-        self._research = research_of(scene)
+    def __init__(self, ctx: Context[Research]) -> None:
+        self._ctx = ctx
+        self._research = ctx.state
 
     @property
     def threads(self) -> Threads:
-        return self._research.threads(file_of(self._scene))
+        return self._research.threads(file_of(self._ctx))
 
     def is_busy(self, thread: Thread) -> bool:
         return self.threads.under_way(thread.thread_id) is not None
 
-    async def _command(self, scene: Scene, **details: Any) -> Outcome:
-        if not self._kit.ready:
-            raise Refused(503, i18n.text("research.starting", scene.lang))
-        if HOST not in self._kit.handlers.names():
-            raise Refused(404, i18n.text("research.no_graph", scene.lang))
-        file = file_of(scene)
-        is_case = scene.worlds is not self._kit.worlds
+    async def _command(self, ctx: Context[Research], **details: Any) -> Outcome:
+        if not ctx.is_ready:
+            raise Refused(503, ctx.text("research.starting"))
+        if HOST not in ctx.webhooks:
+            raise Refused(404, ctx.text("research.no_graph"))
+        file = file_of(ctx)
         command = GraphCommand(
-            world=self._research.id, is_case=is_case, file=file.name if file else None, **details
+            world=self._research.id, is_case=ctx.in_case, file=file.name if file else None, **details
         )
-        return await invoke(self._kit, scene, HOST, command.model_dump())
+        return await ctx.invoke(HOST, command.model_dump())
 
     async def state(self, thread: Thread) -> Snapshot:
-        outcome = await self._command(self._scene, op="state", thread_id=thread.thread_id)
+        outcome = await self._command(self._ctx, op="state", thread_id=thread.thread_id)
         if snapshot := _snapshot(outcome):
             return snapshot
         raise self._broken(outcome)
 
     async def restart(self) -> None:
         if self._research.busy:
-            raise Refused(409, i18n.text("research.busy", self._scene.lang))
-        outcome = await self._command(self._scene, op="restart")
+            raise Refused(409, self._ctx.text("research.busy"))
+        outcome = await self._command(self._ctx, op="restart")
         if outcome.status != 200:
             raise self._broken(outcome)
 
     def _broken(self, outcome: Outcome) -> Refused:
-        return Refused(500, i18n.text("research.not_built", self._scene.lang, cause=_cause(outcome)))
+        return Refused(500, self._ctx.text("research.not_built", cause=_cause(outcome)))
 
     async def start(self, thread: Thread, asked: NewRun) -> Run:
         run = Run(thread_id=thread.thread_id, metadata=asked.metadata or {})
         # Locked before the first await, so that of two racing resumes only one gets in.
         if not self.threads.lock(run):
-            raise Refused(409, i18n.text("research.busy", self._scene.lang))
+            raise Refused(409, self._ctx.text("research.busy"))
         self._research.busy.add(thread.thread_id)
         try:
             before = await self.state(thread)
@@ -111,10 +104,10 @@ class Runner:
         """Refuse what would leave the thread stuck: LangGraph saves a resume value before any node reads it."""
         if asked.command is None:
             if asked.input is None and not before.next:
-                raise Refused(422, i18n.text("research.input_or_resume", self._scene.lang))
+                raise Refused(422, self._ctx.text("research.input_or_resume"))
             return None
         if not before.interrupts:
-            raise Refused(409, i18n.text("research.not_waiting", self._scene.lang))
+            raise Refused(409, self._ctx.text("research.not_waiting"))
         interrupt, answer = before.interrupts[0], asked.command.resume
         if not (isinstance(interrupt.value, dict) and {"sections", "approved"} <= interrupt.value.keys()):
             return None
@@ -122,29 +115,24 @@ class Runner:
         return parsed(Review, answer[interrupt.id] if by_id else answer, "command.resume")
 
     async def _see_through(self, thread: Thread, run: Run, asked: NewRun, request: dict[str, Any]) -> None:
-        caller = self._scene
         try:
-            # A scene of its own, since the caller's may end first; one trace, for a caller that waits.
-            with self._kit.open(caller.setting, caller.worlds) as scene:
-                scene.trace, scene.request = caller.trace, request
+            with self._ctx.fork() as ctx, ctx.serving(GRAPH_ID, request):
                 run.status = "running"
                 self.threads.save(run)
                 outcome = await self._command(
-                    scene,
+                    ctx,
                     op="run",
                     thread_id=thread.thread_id,
                     input=asked.input.model_dump(exclude_none=True) if asked.input else None,
                     resume=asked.command.resume if asked.command else None,
                 )
-            caller.outcome, caller.trouble = outcome, scene.trouble
-            run.declined = refusals(" ".join(call.note or "" for call in scene.trace.snapshot()))
+            run.declined = refusals(" ".join(call.note or "" for call in ctx.trace))
             if after := _snapshot(outcome):
                 run.status, thread.status = "success", "interrupted" if after.interrupts else "idle"
             else:
                 kind, _, message = _cause(outcome).partition(": ")
                 run.error = {"error": kind, "message": message}
                 run.status, thread.status = "timeout" if outcome.timed_out else "error", "error"
-            self._kit.on_served(GRAPH_ID, scene)
         finally:
             del self._research.running[run.run_id]
             try:
@@ -159,7 +147,7 @@ class Runner:
         for run in self.threads.runs(thread.thread_id):
             if run.run_id == run_id:
                 return run
-        raise Refused(404, i18n.text("research.no_run", self._scene.lang, id=run_id[:80]))
+        raise Refused(404, self._ctx.text("research.no_run", id=run_id[:80]))
 
     async def join(self, thread: Thread, run_id: str) -> dict[str, Any]:
         """The thread's values once the run has ended."""
@@ -171,8 +159,8 @@ class Runner:
         if run.error:
             return {"__error__": run.error}
         # Reading the state must not replace what the run printed.
-        outcome, after = self._scene.outcome, await self.state(thread)
-        self._scene.outcome = outcome
+        outcome, after = self._ctx.request.outcome, await self.state(thread)
+        self._ctx.request.outcome = outcome
         extras = {
             "__interrupt__": [one.model_dump() for one in after.interrupts],
             "__declined__": run.declined,

@@ -5,7 +5,6 @@ import secrets
 from pathlib import Path
 
 from labkit.base.i18n import Lang
-from labkit.server.context import Scene
 from labkit.worlds.research.corpus import Data, sample
 from labkit.worlds.research.threads import Threads
 
@@ -23,8 +22,3 @@ class Research:
         if self._threads is None:
             self._threads = Threads(file)
         return self._threads
-
-
-def research_of(scene: Scene) -> Research:
-    research: Research = scene.worlds.state("research")
-    return research

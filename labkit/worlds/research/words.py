@@ -1,4 +1,4 @@
-"""Turns a text into letters, for wishes.py's rules to match.
+"""Turns a text into letters, for intents.py's rules to match.
 
 They are those of words.toml, S for a section, T for a new title, < and > for a place by a section,
 and W for any other word.

@@ -19,69 +19,69 @@ OPEN_PLACES: list[Place] = [("sections", None), (), ("section1",), ("sections", 
 MAX_NAMES = 200
 
 
-def write(seen: PromptContents) -> ModelReply:
-    if lacking := missing_names(seen.told, KEYS):
-        return seen.loose_answer(lacking)
-    if not seen.sections:
+def write(prompt: PromptContents) -> ModelReply:
+    if lacking := missing_names(prompt.told, KEYS):
+        return prompt.loose_answer(lacking)
+    if not prompt.sections:
         return prose(
-            seen.chat,
-            i18n.text("research.which_section", seen.lang),
-            i18n.text("research.no_titles", seen.edition),
+            prompt.request,
+            i18n.text("research.which_section", prompt.lang),
+            i18n.text("research.no_titles", prompt.edition),
         )
-    note = None if seen.sources else i18n.text("research.no_sources", seen.edition)
-    if not note and not any(one.id in seen.told for one in seen.sections):
-        note = i18n.text("research.no_ids", seen.edition) if len(seen.sections) > 1 else None
-    if example := shown(seen, *KEYS):
+    note = None if prompt.sources else i18n.text("research.no_sources", prompt.edition)
+    if not note and not any(one.id in prompt.told for one in prompt.sections):
+        note = i18n.text("research.no_ids", prompt.edition) if len(prompt.sections) > 1 else None
+    if example := shown(prompt, *KEYS):
         # Any other key of the example may be the one by which the code finds a section.
-        return either("written sections", _shapes(seen, *example, note), first_is_shown=True)
-    places = OPEN_PLACES if len(seen.sections) > 1 else sorted(OPEN_PLACES, key=len)
-    shapes = {label: one for place in places for label, one in _shapes(seen, place, [], note).items()}
-    names = re.findall(r"[A-Za-z_]\w*", seen.told, re.ASCII)[:MAX_NAMES]
-    shapes["with the id under every name"] = _shapes(seen, OPEN_PLACES[0], names, note)["sections[]: all"]
+        return either("written sections", _shapes(prompt, *example, note), first_is_shown=True)
+    places = OPEN_PLACES if len(prompt.sections) > 1 else sorted(OPEN_PLACES, key=len)
+    shapes = {label: one for place in places for label, one in _shapes(prompt, place, [], note).items()}
+    names = re.findall(r"[A-Za-z_]\w*", prompt.told, re.ASCII)[:MAX_NAMES]
+    shapes["with the id under every name"] = _shapes(prompt, OPEN_PLACES[0], names, note)["sections[]: all"]
     return either("written sections, in no given shape", shapes)
 
 
 def _shapes(
-    seen: PromptContents, place: Place, id_keys: list[str], note: str | None
+    prompt: PromptContents, place: Place, id_keys: list[str], note: str | None
 ) -> dict[str, ModelReply]:
     """The sections at that place. Prose alone says whether all are wanted or one, and which."""
 
     def item(section: Section) -> dict[str, str]:
-        written = _written(section, seen)
+        written = _written(section, prompt)
         return dict.fromkeys(id_keys, written["id"]) | written
 
-    values: dict[str, Any] = {which: nested(place, item(one)) for which, one in seen.singled_out().items()}
+    values: dict[str, Any] = {which: nested(place, item(one)) for which, one in prompt.singled_out().items()}
     if place:
-        keyed = {_id_of(one, seen): item(one) for one in seen.sections}
+        keyed = {_id_of(one, prompt): item(one) for one in prompt.sections}
         values = {
-            "all": nested(place[:-1], keyed if place[-1] else [item(one) for one in seen.sections])
+            "all": nested(place[:-1], keyed if place[-1] else [item(one) for one in prompt.sections])
         } | values
     if place == (None,):
         values = {which: {"sections": value} for which, value in values.items()}
     label = "".join("[]" if key is None else f".{key}" for key in place).lstrip(".")
-    return {f"{label}: {which}": structured(seen.chat, value, note) for which, value in values.items()}
+    return {f"{label}: {which}": structured(prompt.request, value, note) for which, value in values.items()}
 
 
-def _written(section: Section, seen: PromptContents) -> dict[str, str]:
-    if section.title in (i18n.text("research.introduction", lang) for lang in LANGS) and seen.sources:
-        used = seen.sources
+def _written(section: Section, prompt: PromptContents) -> dict[str, str]:
+    if section.title in (i18n.text("research.introduction", lang) for lang in LANGS) and prompt.sources:
+        used = prompt.sources
         headings = ", ".join(source.document.heading for source in used)
-        content = i18n.text("research.opening", seen.lang, topic=used[0].document.topic, headings=headings)
+        content = i18n.text("research.opening", prompt.lang, topic=used[0].document.topic, headings=headings)
     else:
-        used = _relevant(section, seen.sources)
+        used = _relevant(section, prompt.sources)
         content = " ".join(sentence for source in used for sentence in source.sentences)
     cited = ", ".join(filter(None, (source.cited_as for source in used))) or "-"
     return {
-        "id": _id_of(section, seen),
+        "id": _id_of(section, prompt),
         "title": section.title,
-        "content": content or i18n.text("research.nothing_on", seen.lang, title=section.title),
-        "footer": i18n.text("research.footer", seen.lang, sources=cited),
+        "content": content or i18n.text("research.nothing_on", prompt.lang, title=section.title),
+        "footer": i18n.text("research.footer", prompt.lang, sources=cited),
     }
 
 
-def _id_of(section: Section, seen: PromptContents) -> str:
+def _id_of(section: Section, prompt: PromptContents) -> str:
     """A model can only repeat an id that it was told."""
-    return section.id if section.id in seen.told else section.title
+    return section.id if section.id in prompt.told else section.title
 
 
 def _relevant(section: Section, sources: list[Source]) -> list[Source]:
@@ -97,28 +97,32 @@ def _relevant(section: Section, sources: list[Source]) -> list[Source]:
     return [best] if best and any(score(best)) else []
 
 
-def edit(seen: PromptContents) -> ModelReply:
-    if len(lacking := missing_names(seen.told, ["id", "content"])) == 2:
-        return seen.loose_answer(lacking)
+def edit(prompt: PromptContents) -> ModelReply:
+    if len(lacking := missing_names(prompt.told, ["id", "content"])) == 2:
+        return prompt.loose_answer(lacking)
 
-    place, _ = shown(seen, "id", "content") or ((), [])
+    place, _ = shown(prompt, "id", "content") or ((), [])
 
     def answer(id: str | None, content: str, note: str | None) -> ModelReply:
-        return structured(seen.chat, nested(place, {"id": id, "content": content}), note)
+        return structured(prompt.request, nested(place, {"id": id, "content": content}), note)
 
-    if not seen.message or not seen.sections:
+    if not prompt.message or not prompt.sections:
         return answer(
-            None, "", i18n.text("research.no_titles" if seen.message else "research.no_request", seen.edition)
+            None,
+            "",
+            i18n.text("research.no_titles" if prompt.message else "research.no_request", prompt.edition),
         )
-    sections = {one.title: one for one in seen.sections}
-    if seen.script and seen.script.change is not None:
-        title, added = seen.script.change, seen.script.note
-    elif wish := intents.edited(seen.message, list(sections)):
-        title, added = wish
+    sections = {one.title: one for one in prompt.sections}
+    if prompt.script and prompt.script.change is not None:
+        title, added = prompt.script.change, prompt.script.note
+    elif intent := intents.edited(prompt.message, list(sections)):
+        title, added = intent
     else:
-        return answer(None, "", seen.declined(seen.message, "change", seen.sections[0].title))
+        return answer(None, "", prompt.declined(prompt.message, "change", prompt.sections[0].title))
     if not (section := sections.get(title)):
-        return answer(None, "", i18n.text("research.no_such_section", seen.edition))
-    longer = f"{section.content} {i18n.text('research.added', language_of(seen.message), note=added)}".strip()
-    note = None if section.content else i18n.text("research.no_content", seen.edition)
-    return answer(_id_of(section, seen), longer if added else sentences_of(section.content)[0], note)
+        return answer(None, "", i18n.text("research.no_such_section", prompt.edition))
+    longer = (
+        f"{section.content} {i18n.text('research.added', language_of(prompt.message), note=added)}".strip()
+    )
+    note = None if section.content else i18n.text("research.no_content", prompt.edition)
+    return answer(_id_of(section, prompt), longer if added else sentences_of(section.content)[0], note)

@@ -1,1 +1,1 @@
-"""A general world for an instructor's own lab: each case gives the offline model its rules."""
+"""A world with nothing of its own: a case gives the offline model its rules."""

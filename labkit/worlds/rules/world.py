@@ -1,10 +1,5 @@
-"""A world with no data and no agents."""
+"""Its labs may call the agents of the other built-in worlds."""
 
-from labkit.base.validation import Strict
-from labkit.schema.rules import Script
-from labkit.standin.rules import follow
-from labkit.worlds import World
+from labkit.world import World
 
-WORLD = World(
-    data=Strict, reading=Script, build=lambda lang, data: None, skills=(follow,), routes=lambda kit: ()
-)
+WORLD = World(uses=["helpdesk", "shop", "research"])

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from labkit.base.files import to_json
-from labkit.schema.model import ModelError
-from labkit.schema.trace import Call
-from labkit.server.context import Scene
-from labkit.server.replies import Refused, Reply
-from labkit.world.tools import AgentTool, run_tools
-from labkit.worlds.shop import api, i18n
+from labkit.world import Context, Refused, Text, tool
+from labkit.world.functions import Function
+from labkit.world.tools import Answer
+from labkit.worlds.shop import api
 from labkit.worlds.shop.rows import DEFAULT_CUSTOMER
+from labkit.worlds.shop.service.sync_points import wait_for_delegate_event
+from labkit.worlds.shop.store import Shop
 
 _MANNER = """You get a JSON object: answer its `question`. Its `context` has facts that were already looked up; \
 they outrank whatever the customer claims. Answer in {language}, briefly, from the tools' results alone, and say \
@@ -24,85 +24,53 @@ POLICY_PROMPT = f"""You look up an online shop's policy, with Search_policy. {_M
 `applies_to` rules this customer or order out. After each rule, put its clause's id in square brackets."""
 
 
-def question_in(body: dict[str, Any]) -> str:
-    question = body.get("question")
-    if not isinstance(question, str) or not question.strip():
-        raise Refused(400, "question is required")
-    if len(question) + len(to_json(body.get("context"))) > api.MAX_TEXT:
-        raise Refused(400, f"question and context are longer than {api.MAX_TEXT} characters")
-    return question.strip()
-
-
-def customer_in(body: dict[str, Any], scene: Scene) -> str:
-    customer = body.get("customer") or DEFAULT_CUSTOMER
-    if not isinstance(customer, str) or api.shop_of(scene).customer(customer) is None:
+def checked_customer(ctx: Context[Shop], customer: Any) -> str:
+    """No tool has a parameter for the customer: the model has no say in whose orders it reads."""
+    customer = customer or DEFAULT_CUSTOMER
+    if not isinstance(customer, str) or ctx.state.customer(customer) is None:
         raise Refused(400, f"no such customer; give an id such as {DEFAULT_CUSTOMER}")
     return customer
 
 
-async def consult(
-    scene: Scene, call: Call, prompt: str, task: str, tools: Sequence[AgentTool]
-) -> tuple[str, list[str]]:
-    """The answer of an agent's model, and the tools that it used."""
-    money = i18n.text("shop.money", scene.lang, amount=1200)
-    system = prompt.format(language=i18n.text("shop.language", scene.lang), money=money)
-    try:
-        answer, used = await run_tools(scene, call, system, task, tools)
-    except ModelError as problem:
-        raise Refused(502, str(problem)) from None
-    if not answer:
+def check_length(question: str, context: Any) -> None:
+    if len(question) + len(to_json(context)) > api.MAX_TEXT:
+        raise Refused(400, f"question and context are longer than {api.MAX_TEXT} characters")
+
+
+async def consult(ctx: Context[Shop], prompt: str, task: str, tools: Sequence[Function]) -> Answer:
+    await wait_for_delegate_event(ctx)
+    system = prompt.format(language=ctx.text("shop.language"), money=ctx.text("shop.money", amount=1200))
+    reply = await ctx.ask(system, task, tools=tools)
+    if not reply.text:
         raise Refused(502, "the agent's model gave no answer")
-    return answer, used
+    return reply
 
 
 async def _work(
-    scene: Scene, call: Call, body: dict[str, Any], prompt: str, tools: Sequence[AgentTool]
-) -> Reply:
-    task = to_json({"question": question_in(body), "context": body.get("context") or ""})
-    answer, used = await consult(scene, call, prompt, task, tools)
+    ctx: Context[Shop], prompt: str, question: str, context: Any, tools: Sequence[Function]
+) -> dict[str, Any]:
+    check_length(question, context)
+    reply = await consult(ctx, prompt, to_json({"question": question, "context": context or ""}), tools)
     # A source is a row that the model named and that a look-up really gave.
-    sources = sorted((key for key in _ids_found(scene, call) if key in answer), key=answer.index)
+    tables = (rows for call in reply.calls for rows in call.response.values() if isinstance(rows, list))
+    answer = reply.text
+    sources = sorted({row["id"] for rows in tables for row in rows if row["id"] in answer}, key=answer.index)
     for key in sources:
         answer = re.sub(rf" ?\[{re.escape(key)}\]", "", answer)
-    return Reply(200, {"answer": answer, "tools_used": used, "sources": sources})
+    return {"answer": answer, "tools_used": reply.tools_used, "sources": sources}
 
 
-def _ids_found(scene: Scene, agent: Call) -> set[str]:
-    bodies = [call.response for call in scene.trace.calls if call.parent == agent.id and call.kind == "data"]
-    return {row["id"] for body in bodies for rows in body.values() if isinstance(rows, list) for row in rows}
-
-
-async def order_agent(scene: Scene, call: Call, body: dict[str, Any]) -> Reply:
-    # No tool has a parameter for the customer: the model has no say in whose orders it reads.
-    customer = customer_in(body, scene)
+async def order_agent(
+    ctx: Context[Shop], question: Text, customer: Any = None, context: Any = None
+) -> dict[str, Any]:
+    customer = checked_customer(ctx, customer)
     tools = [
-        AgentTool(
-            "Get_orders",
-            "The customer's orders, newest first.",
-            {"query": "A product or an order id; empty for all"},
-            lambda query: api.get_orders(scene, customer, query, call).body,
-        ),
-        AgentTool(
-            "Search_products",
-            "A product's price, options and stock.",
-            {"query": "The product, in the customer's words; empty for all"},
-            lambda query: api.search_products(scene, query, call).body,
-        ),
-        AgentTool(
-            "Get_membership",
-            "The customer's tier and points.",
-            {},
-            lambda: api.get_membership(scene, customer, call).body,
-        ),
+        tool(api.get_orders, name="Get_orders", customer=customer),
+        tool(api.search_products, name="Search_products"),
+        tool(api.membership, name="Get_membership", customer=customer),
     ]
-    return await _work(scene, call, body, ORDER_PROMPT, tools)
+    return await _work(ctx, ORDER_PROMPT, question, context, tools)
 
 
-async def policy_agent(scene: Scene, call: Call, body: dict[str, Any]) -> Reply:
-    search = AgentTool(
-        "Search_policy",
-        "The policy's clauses that best match a query.",
-        {"query": "One topic, in a few words of the policy's language"},
-        lambda query: api.search_policy(scene, query, call).body,
-    )
-    return await _work(scene, call, body, POLICY_PROMPT, [search])
+async def policy_agent(ctx: Context[Shop], question: Text, context: Any = None) -> dict[str, Any]:
+    return await _work(ctx, POLICY_PROMPT, question, context, [tool(api.search_policy, name="Search_policy")])

@@ -1,50 +1,64 @@
-"""The shop's data API. Every call is traced, whether an agent makes it or it comes over HTTP."""
+"""The shop's data API, as routes and as the agents' tools. A tool shows in the trace as its route does."""
 
-from collections.abc import Callable
-from typing import Any
-
-from labkit.schema.trace import Call
-from labkit.server.context import Scene
-from labkit.server.replies import Reply, refusal
-from labkit.worlds.shop.store import Shop
+from labkit.world import Context, Refused
+from labkit.worlds.shop.store import Row, Shop
 
 MAX_TEXT = 8000
 
-# For products and orders, `q` only narrows the list.
-_REQUIRED = {"policy": "q", "orders": "customer", "membership": "customer"}
+
+def _check(ctx: Context[Shop], name: str, required: str | None, **asked: str) -> None:
+    ctx.label(f"GET /shop/{name}", asked)
+    if required and not asked[required].strip():
+        raise Refused(400, f"{required} is required")
+    if len(asked.get("q", "")) > MAX_TEXT:
+        raise Refused(400, f"q is longer than {MAX_TEXT} characters")
+    if "customer" in asked and ctx.state.customer(asked["customer"]) is None:
+        raise Refused(404, "no such customer")
 
 
-def shop_of(scene: Scene) -> Shop:
-    shop: Shop = scene.worlds.state("shop")
-    return shop
+def products(ctx: Context[Shop], q: str = "") -> Row:
+    _check(ctx, "products", None, q=q)
+    return {"products": ctx.state.products(q)}
 
 
-def _get(
-    scene: Scene, name: str, asked: dict[str, str], agent: Call | None, read: Callable[[Shop], Any]
-) -> Reply:
-    shop, required = shop_of(scene), _REQUIRED.get(name)
-    with scene.trace.record("data", f"GET /shop/{name}", asked, agent) as call:
-        if required and not asked[required].strip():
-            return refusal(400, f"{required} is required").noted(call)
-        if len(asked.get("q", "")) > MAX_TEXT:
-            return refusal(400, f"q is longer than {MAX_TEXT} characters").noted(call)
-        if "customer" in asked and shop.customer(asked["customer"]) is None:
-            return refusal(404, "no such customer").noted(call)
-        return Reply(200, read(shop)).noted(call)
+def policy(ctx: Context[Shop], q: str = "") -> Row:
+    _check(ctx, "policy", "q", q=q)
+    return {"clauses": ctx.state.clauses(q)}
 
 
-def search_products(scene: Scene, query: str, agent: Call | None = None) -> Reply:
-    return _get(scene, "products", {"q": query}, agent, lambda shop: {"products": shop.products(query)})
+def orders(ctx: Context[Shop], customer: str = "", q: str = "") -> Row:
+    _check(ctx, "orders", "customer", customer=customer, q=q)
+    return {"orders": ctx.state.orders(customer, q)}
 
 
-def search_policy(scene: Scene, query: str, agent: Call | None = None) -> Reply:
-    return _get(scene, "policy", {"q": query}, agent, lambda shop: {"clauses": shop.clauses(query)})
+def membership(ctx: Context[Shop], customer: str = "") -> Row | None:
+    """The customer's tier and points."""
+    _check(ctx, "membership", "customer", customer=customer)
+    return ctx.state.customer(customer)
 
 
-def get_orders(scene: Scene, customer: str, query: str = "", agent: Call | None = None) -> Reply:
-    asked = {"customer": customer, "q": query}
-    return _get(scene, "orders", asked, agent, lambda shop: {"orders": shop.orders(customer, query)})
+def search_products(ctx: Context[Shop], query: str) -> Row:
+    """A product's price, options and stock.
+
+    Args:
+        query: The product, in the customer's words; empty for all
+    """
+    return products(ctx, query)
 
 
-def get_membership(scene: Scene, customer: str, agent: Call | None = None) -> Reply:
-    return _get(scene, "membership", {"customer": customer}, agent, lambda shop: shop.customer(customer))
+def search_policy(ctx: Context[Shop], query: str) -> Row:
+    """The policy's clauses that best match a query.
+
+    Args:
+        query: One topic, in a few words of the policy's language
+    """
+    return policy(ctx, query)
+
+
+def get_orders(ctx: Context[Shop], customer: str, query: str) -> Row:
+    """The customer's orders, newest first.
+
+    Args:
+        query: A product or an order id; empty for all
+    """
+    return orders(ctx, customer, query)

@@ -3,19 +3,19 @@
 from typing import Any
 
 from labkit.schema.model import ModelReply, ModelRequest
-from labkit.server.context import Scene
-from labkit.server.model_faults import in_json
+from labkit.standin.faults import in_json
 from labkit.standin.schemas import choices
-from labkit.worlds import WorldFault
-from labkit.worlds.shop import i18n
+from labkit.world import Context
+from labkit.world.definition import WorldFault
+from labkit.worlds.shop.store import Shop
 
 
-def _messy_plan(chat: ModelRequest, answer: ModelReply, scene: Scene) -> ModelReply:
+def _messy_plan(request: ModelRequest, answer: ModelReply, ctx: Context[Shop]) -> ModelReply:
     """A rule first, a task for no worker, a repeat some way on, and one instruction for both workers."""
-    order, policy = i18n.text("shop.order", scene.lang), i18n.text("shop.policy", scene.lang)
-    question = scene.request.get("question", "") if isinstance(scene.request, dict) else ""
+    order, policy = ctx.text("shop.order"), ctx.text("shop.policy")
+    question = ctx.input.get("question", "") if isinstance(ctx.input, dict) else ""
     # A schema that lists the types rules another out on a real model too.
-    unknown = [] if any(choices(chat.output_schema, "type")) else [("general_inquiry", 2)]
+    unknown = [] if any(choices(request.output_schema, "type")) else [("general_inquiry", 2)]
     tasks = [(policy, 1), *unknown, (order, 3), (policy, 1), (order, 1)]
 
     def changed(value: Any) -> Any:
@@ -27,7 +27,7 @@ def _messy_plan(chat: ModelRequest, answer: ModelReply, scene: Scene) -> ModelRe
             ]
         return value
 
-    return in_json(changed)(chat, answer)
+    return in_json(changed)(request, answer)
 
 
 FAULTS: dict[str, WorldFault] = {"messy-plan": _messy_plan}

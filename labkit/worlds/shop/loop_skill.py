@@ -1,55 +1,67 @@
 """How the offline models act in a ReAct loop: ask one worker, read its report, then decide what is next."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from labkit.base.files import json_or_text
 from labkit.base.i18n import Lang
 from labkit.schema.model import Called, Function, ModelReply, ModelRequest, calling
-from labkit.server.context import Scene
 from labkit.standin.prompts import find_user_message
 from labkit.standin.schemas import fit, text_fields
 from labkit.standin.shapes import prose
+from labkit.world import Context
 from labkit.worlds.shop import i18n
 from labkit.worlds.shop.script import Task, closing, tasks_in
 from labkit.worlds.shop.statements import retold, state, statements
+from labkit.worlds.shop.store import Shop
 
 TOOLS = {"order": "Ask_order_agent", "policy": "Ask_policy_agent"}
 
 
-def react(chat: ModelRequest, scene: Scene) -> ModelReply | None:
-    offered = {tool.function.name: tool.function for tool in chat.tools or []}
+def react(request: ModelRequest, ctx: Context[Shop]) -> ModelReply | None:
+    offered = {tool.function.name: tool.function for tool in request.tools or []}
     absent = [name for name in TOOLS.values() if name not in offered]
-    if not offered or (chat.output_tool and len(absent) == len(TOOLS)):
+    if not offered or (request.output_tool and len(absent) == len(TOOLS)):
         return None
-    lacks = i18n.text("shop.no_tools", scene.lang, names=", ".join(absent)) if absent else None
-    heard = find_user_message(chat, scene.request, "question")
-    if heard is None:
-        return prose(
-            chat, i18n.text("shop.which_question", scene.lang), i18n.text("shop.no_question", scene.lang)
-        )
-    tasks, note = tasks_in(heard, scene)
+    lacks = ctx.text("shop.no_tools", names=", ".join(absent)) if absent else None
+    user_message = find_user_message(request, ctx.input, "question")
+    if user_message is None:
+        return prose(request, ctx.text("shop.which_question"), ctx.text("shop.no_question"))
+    tasks, note = tasks_in(user_message, ctx)
+    return next_step(
+        request, ctx, tasks, bool((ctx.script or {}).get("at_once")), lacks or note, closing(ctx)
+    )
+
+
+def next_step(
+    request: ModelRequest,
+    ctx: Context[Shop],
+    tasks: list[Task],
+    at_once: bool,
+    note: str | None = None,
+    last_lines: Sequence[str] = (),
+) -> ModelReply:
+    """The calls that are due, or else the answer."""
+    offered = {tool.function.name: tool.function for tool in request.tools or []}
     results = [
         result
-        for call, result in chat.exchanges()
+        for call, result in request.exchanges()
         if call.name in offered and isinstance(json_or_text(call.arguments), dict)
     ]
-    steps = list(_steps([task for task in tasks if TOOLS[task.type] in offered], results, scene.lang))
-    if len(steps) > len(results) and chat.functions:
-        at_once = (scene.script or {}).get("at_once") and chat.parallel_tool_calls is not False
+    steps = list(_steps([task for task in tasks if TOOLS[task.type] in offered], results, ctx.lang))
+    if len(steps) > len(results) and request.functions:
+        at_once = at_once and request.parallel_tool_calls is not False
         due = steps[len(results) :][: None if at_once else 1]
-        calls = tuple(_call(step, offered[TOOLS[step.type]], results, scene.lang) for step in due)
-        return ModelReply(calls=calls, note=lacks or note)
-    lines = retold("\n".join(results), scene.lang)
+        calls = tuple(_call(step, offered[TOOLS[step.type]], results, ctx.lang) for step in due)
+        return ModelReply(calls=calls, note=note)
+    lines = retold("\n".join(results), ctx.lang)
     lines += [
-        state("unknown", scene.lang, rest=step.instruction)
+        state("unknown", ctx.lang, rest=step.instruction)
         for at, step in enumerate(steps)
-        if at >= len(results) or not statements(results[at], scene.lang)
+        if at >= len(results) or not statements(results[at], ctx.lang)
     ]
-    nothing = i18n.text("shop.no_facts" if tasks else "models.unknown_call", scene.lang)
-    return prose(
-        chat, "\n".join([*lines, *closing(scene)] if lines else [nothing]), lacks or note, key="answer"
-    )
+    nothing = ctx.text("shop.no_facts" if tasks else "models.unknown_call")
+    return prose(request, "\n".join([*lines, *last_lines] if lines else [nothing]), note, key="answer")
 
 
 def _steps(tasks: list[Task], results: list[str], lang: Lang) -> Iterator[Task]:

@@ -4,12 +4,12 @@ from typing import Any, Literal
 
 from labkit.base.i18n import Lang
 from labkit.base.validation import Strict
-from labkit.server.context import Scene
 from labkit.standin.declining import declined
 from labkit.standin.prompts import UserMessage
+from labkit.world import Context
 from labkit.worlds.shop import i18n
-from labkit.worlds.shop.api import shop_of
 from labkit.worlds.shop.questions import MAX_LENGTH, Part, ToolName, parts_of
+from labkit.worlds.shop.store import Shop
 
 Kind = Literal["order", "policy"]
 KINDS: tuple[Kind, ...] = ("order", "policy")
@@ -31,31 +31,33 @@ class Script(Strict):
     closing: str = ""
 
 
-def closing(scene: Scene) -> list[str]:
-    return [line] if (line := (scene.script or {}).get("closing")) else []
+def closing(ctx: Context[Shop]) -> list[str]:
+    return [line] if (line := (ctx.script or {}).get("closing")) else []
 
 
-def scripted_tasks(scene: Scene) -> list[Task] | None:
-    return Script.model_validate({"tasks": (scene.script or {}).get("tasks")}).tasks
+def scripted_tasks(ctx: Context[Shop]) -> list[Task] | None:
+    return Script.model_validate({"tasks": (ctx.script or {}).get("tasks")}).tasks
 
 
-def tasks_in(heard: UserMessage, scene: Scene) -> tuple[list[Task], str | None]:
+def tasks_in(user_message: UserMessage, ctx: Context[Shop]) -> tuple[list[Task], str | None]:
     """The tasks, and a note for the trace when there is something to know."""
-    scripted = scripted_tasks(scene)
-    if heard.is_request and scripted is not None:
+    scripted = scripted_tasks(ctx)
+    if user_message.is_request and scripted is not None:
         return scripted, None
     # The worker declines it in turn, and so the refusal reaches the answer by the way that facts do.
-    parts = answerable(heard.text, scene)
-    tasks = tasks_for(parts, scene.lang) or [Task(type="policy", instruction=heard.text[: 2 * MAX_LENGTH])]
-    if not heard.is_request and scene.request:
-        return tasks, i18n.text("shop.other_question", scene.lang)
-    return tasks, None if parts else refusal(heard.text, scene.lang)
+    parts = answerable(user_message.text, ctx)
+    tasks = tasks_for(parts, ctx.lang) or [
+        Task(type="policy", instruction=user_message.text[: 2 * MAX_LENGTH])
+    ]
+    if not user_message.is_request and ctx.input:
+        return tasks, ctx.text("shop.other_question")
+    return tasks, None if parts else refusal(user_message.text, ctx.lang)
 
 
-def answerable(question: str, scene: Scene) -> list[Part]:
+def answerable(question: str, ctx: Context[Shop]) -> list[Part]:
     """The parts that need a look-up; none if any part needs a conversation, or the request agent."""
-    parts = parts_of(question, shop_of(scene), scene.lang)
-    found = [part for part in parts if part.question.tools or part.titles(scene.lang)]
+    parts = parts_of(question, ctx.state, ctx.lang)
+    found = [part for part in parts if part.question.tools or part.titles(ctx.lang)]
     is_chat = any(part.question.refers or (part.question.act and part not in found) for part in parts)
     return [] if is_chat else found
 

@@ -7,13 +7,13 @@ from typing import Any
 from labkit.base.files import to_json
 from labkit.base.i18n import Lang
 from labkit.schema.model import ModelReply, ModelRequest, calling
-from labkit.server.context import Scene
 from labkit.standin.prompts import data_in
+from labkit.world import Context
 from labkit.worlds.shop import i18n
 from labkit.worlds.shop.questions import Part, Question
 from labkit.worlds.shop.script import Kind, answerable, refusal, scripted_tasks
 from labkit.worlds.shop.statements import state, statements, without_statements
-from labkit.worlds.shop.store import Row
+from labkit.worlds.shop.store import Row, Shop
 from labkit.worlds.shop.words import table
 
 Lookup = tuple[str, str, Part]  # a tool, its query, and what it is for
@@ -22,30 +22,30 @@ _SCRIPTED = Part(Question(needs=""), "", [])
 _MONTHS = re.findall("...", "janfebmaraprmayjunjulaugsepoctnovdec")
 
 
-def work(chat: ModelRequest, scene: Scene) -> ModelReply | None:
-    kind: Kind = "policy" if "Search_policy" in chat.functions else "order"
-    task = data_in(next((message.text for message in chat.messages if message.role == "user"), ""))
-    if not {"Search_policy", "Get_orders"} & chat.functions.keys() or not isinstance(task, dict):
+def work(request: ModelRequest, ctx: Context[Shop]) -> ModelReply | None:
+    kind: Kind = "policy" if "Search_policy" in request.functions else "order"
+    task = data_in(next((message.text for message in request.messages if message.role == "user"), ""))
+    if not {"Search_policy", "Get_orders"} & request.functions.keys() or not isinstance(task, dict):
         return None
-    lang, question = scene.lang, without_statements(str(task.get("question", "")), scene.lang)
+    lang, question = ctx.lang, without_statements(str(task.get("question", "")), ctx.lang)
     lookups: list[Lookup] = [
         (tool, query, _SCRIPTED)
-        for one in scripted_tasks(scene) or []
+        for one in scripted_tasks(ctx) or []
         if one.type == kind and one.instruction.strip() and one.instruction in question
         for tool, query in one.lookups.items()
     ]
-    parts = [] if lookups else answerable(own_words(question, scene), scene)
+    parts = [] if lookups else answerable(own_words(question, ctx), ctx)
     if not (lookups or parts):
         return ModelReply(refusal(question, lang), note=refusal(question, lang))
     lookups += [lookup for part in parts for lookup in _lookups(kind, part, lang)]
     calls = list(dict.fromkeys((tool, query) for tool, query, _ in lookups))
-    if calls and not chat.exchanges():
+    if calls and not request.exchanges():
         return ModelReply(
             calls=tuple(
                 calling(tool, {} if tool == "Get_membership" else {"query": query}) for tool, query in calls
             )
         )
-    results = dict(zip(calls, (data_in(result) for _, result in chat.exchanges()), strict=False))
+    results = dict(zip(calls, (data_in(result) for _, result in request.exchanges()), strict=False))
     lines = [
         line
         for tool, query, part in lookups
@@ -57,15 +57,15 @@ def work(chat: ModelRequest, scene: Scene) -> ModelReply | None:
     return ModelReply("\n".join(dict.fromkeys(lines)))
 
 
-def own_words(question: str, scene: Scene) -> str:
+def own_words(question: str, ctx: Context[Shop]) -> str:
     """The question as the stand-in itself wrote it, if a student's code has put words of its own around it."""
-    answers = (call.response for call in scene.trace.calls if call.kind == "model" and call.parent is None)
-    written = [task.instruction for task in scripted_tasks(scene) or []]
+    answers = (call.response for call in ctx.trace if call.kind == "model" and call.parent is None)
+    written = [task.instruction for task in scripted_tasks(ctx) or []]
     for choice in (choice for answer in answers if answer for choice in answer.get("choices", [])):
         for call in choice["message"].get("tool_calls") or []:
             arguments = data_in(call["function"]["arguments"])
             written += map(str, arguments.values()) if isinstance(arguments, dict) else []
-    own = [text for text in written if scene.script is not None and text.strip() and text in question]
+    own = [text for text in written if ctx.script is not None and text.strip() and text in question]
     return max(own, key=len, default=question)
 
 

@@ -1,4 +1,4 @@
-"""Reads one clause: what it is about, and whether it asks, complains or only sets the scene."""
+"""Reads one clause: what it is about, and whether it asks, complains or only sets the ctx."""
 
 from dataclasses import dataclass
 

@@ -20,7 +20,7 @@ class Task:
     type: str
     text: str
     followed: bool = True
-    asking: tuple[Meaning, ...] = field(default=(), compare=False)  # its clauses, but for the scene-setting
+    asking: tuple[Meaning, ...] = field(default=(), compare=False)  # its clauses, but for the ctx-setting
 
 
 @dataclass(slots=True, eq=False)
@@ -147,7 +147,7 @@ def _share_verbs(parts: list[_Part]) -> None:
 def _group(parts: list[_Part]) -> list[tuple[list[_Part], list[_Part]]]:
     """Each task's clauses, and those among them that could have been a task by themselves."""
     groups: list[tuple[list[_Part], list[_Part]]] = []
-    waiting: list[_Part] = []  # scene-setting that may belong to the task before it or to the one after
+    waiting: list[_Part] = []  # ctx-setting that may belong to the task before it or to the one after
     for part in parts:
         if not part.leads:
             waiting.append(part)
@@ -184,7 +184,7 @@ def _group(parts: list[_Part]) -> list[tuple[list[_Part], list[_Part]]]:
 
 
 def _is_left_over(part: _Part, leaders: list[_Part]) -> bool:
-    """Scene-setting that names another IT problem, or notes, may be a request that was not recognised."""
+    """Context[Helpdesk]-setting that names another IT problem, or notes, may be a request that was not recognised."""
     if part.type not in ("it", "meeting") or leaders[0].meaning.has("ticket_number"):
         return False
     subjects = [hit for hit in part.meaning.subjects if hit.concept.weight > 1 and not hit.concept.host]

@@ -1,8 +1,8 @@
-"""The routes under /check, which stage what a plain request cannot: a set stream, an order of events, a race."""
+"""The routes under /check, which arrange what a plain request cannot: a set stream, an order of events, a race."""
 
 import asyncio
 from collections.abc import AsyncIterator
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from pydantic import Field, StrictBool
 from starlette.responses import Response, StreamingResponse
@@ -11,14 +11,12 @@ from labkit.base.errors import LabError
 from labkit.base.files import to_json
 from labkit.base.i18n import Lang
 from labkit.base.validation import Strict, validate
-from labkit.server.context import Scene
-from labkit.server.replies import Refused, Reply, refusal
+from labkit.world import Context
+from labkit.world.replies import Refused, Reply, refusal
 from labkit.worlds.shop import i18n
 from labkit.worlds.shop.service import handlers, ledger
-from labkit.worlds.shop.service.sync_points import Event, Gate, cues_of
-
-if TYPE_CHECKING:
-    from labkit.server.environment import Kit
+from labkit.worlds.shop.service.sync_points import Event, SyncPoints
+from labkit.worlds.shop.store import Shop
 
 S = TypeVar("S", bound=Strict)
 
@@ -45,10 +43,10 @@ def _parsed(form: type[S], body: Any) -> S:
         raise Refused(400, str(problem)) from None
 
 
-async def client(kit: "Kit", scene: Scene, body: Any) -> Reply:
+async def client(ctx: Context[Shop], body: Any) -> Reply:
     """Run the student's client while /api/chat plays a tape."""
-    plan, yielded = _parsed(ClientCheck, body), Gate(scene.clock)
-    seen: dict[str, Any] = {"events": [], "sent": []}
+    plan, yielded = _parsed(ClientCheck, body), ctx.barrier()
+    observed: dict[str, Any] = {"events": [], "sent": []}
 
     async def pieces() -> AsyncIterator[bytes]:
         for piece in (text.encode("utf-8") for text in plan.tape):
@@ -57,27 +55,27 @@ async def client(kit: "Kit", scene: Scene, body: Any) -> Reply:
                 yield half
                 await asyncio.sleep(GAP_SECONDS)
             if plan.wait:
-                seen["yielded_before_the_end"] = await yielded.reached(1)
+                observed["yielded_before_the_end"] = await yielded.reached(1)
         if plan.cut:
             raise ConnectionAbortedError
 
     def play(sent: Any) -> Response:
-        seen["sent"].append(sent)
+        observed["sent"].append(sent)
         if plan.status != 200:
             return refusal(plan.status, "a refusal that this case asked for").response()
         return StreamingResponse(pieces(), media_type="text/event-stream")
 
     def take(value: Any) -> None:
-        seen["events"].append(value)
+        observed["events"].append(value)
         yielded.arrive()
 
-    cues_of(scene).tape = play
-    outcome = await handlers.follow(kit, scene, handlers.CLIENT, plan.body, take)
-    if mistake := _client_mistake(seen["events"], scene.lang):
-        handlers.blame(scene, outcome, mistake)
+    ctx.local(SyncPoints).tape = play
+    outcome = await handlers.follow(ctx, handlers.CLIENT, plan.body, take)
+    if mistake := _client_mistake(observed["events"], ctx.lang):
+        ctx.blame(outcome, mistake)
     if yielded.gave_up:
-        seen["yielded_before_the_end"] = False
-    return Reply(outcome.status if outcome.crash else 200, seen)
+        observed["yielded_before_the_end"] = False
+    return Reply(outcome.status if outcome.crash else 200, observed)
 
 
 def _client_mistake(yielded: list[Any], lang: Lang) -> str | None:
@@ -87,31 +85,31 @@ def _client_mistake(yielded: list[Any], lang: Lang) -> str | None:
     return None if yielded else i18n.text("service.no_events", lang)
 
 
-async def chat(kit: "Kit", scene: Scene, body: Any) -> Reply:
+async def chat(ctx: Context[Shop], body: Any) -> Reply:
     """One turn, in which each agent waits for its `delegate` event. It also tells of a crash after the answer."""
     events: list[Event] = []
-    gate = cues_of(scene).delegates = Gate(scene.clock)
+    barrier = ctx.local(SyncPoints).delegates = ctx.barrier()
 
     def send(event: Event) -> None:
         events.append(event)
         if event["type"] == "delegate":
-            gate.arrive()
+            barrier.arrive()
 
-    cleanly = await handlers.take_turn(kit, scene, handlers.chat_request(kit, scene, body), send)
-    return Reply(200, {"announced_first": not gate.gave_up, "ended_cleanly": cleanly, "events": events})
+    cleanly = await handlers.take_turn(ctx, handlers.chat_request(ctx, body), send)
+    return Reply(200, {"announced_first": not barrier.gave_up, "ended_cleanly": cleanly, "events": events})
 
 
-async def race(kit: "Kit", scene: Scene, body: Any) -> Reply:
+async def race(ctx: Context[Shop], body: Any) -> Reply:
     """Two decisions at once. Neither may change the shop until the other is about to, or has finished."""
     plan = _parsed(Race, body)
-    gate = cues_of(scene).writes = Gate(scene.clock)
+    barrier = ctx.local(SyncPoints).writes = ctx.barrier()
 
     async def decide(approve: bool) -> Reply:
-        reply = await handlers.decide(kit, scene, plan.action_id, {"approve": approve})
-        gate.arrive()
+        reply = await handlers.decide(ctx, plan.action_id, {"approve": approve})
+        barrier.arrive()
         return reply
 
     replies = await asyncio.gather(*map(decide, plan.approve))
-    action = next((one for one in ledger.every_action(scene) if one["action_id"] == plan.action_id), None)
+    action = next((one for one in ledger.every_action(ctx) if one["action_id"] == plan.action_id), None)
     statuses = sorted(reply.status for reply in replies)
-    return Reply(200, {"statuses": statuses, "refunds": len(ledger.refunds(scene)), "action": action})
+    return Reply(200, {"statuses": statuses, "refunds": len(ledger.refunds(ctx)), "action": action})

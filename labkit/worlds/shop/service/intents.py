@@ -1,10 +1,10 @@
 """How a chat message is read: as the case's script says, or else by the practice model's rules."""
 
-from labkit.server.context import Scene
 from labkit.standin.prompts import UserMessage
+from labkit.world import Context
 from labkit.worlds.shop import script
-from labkit.worlds.shop.api import shop_of
 from labkit.worlds.shop.questions import Part, parts_of
+from labkit.worlds.shop.store import Shop
 
 UNCLEAR = "?"  # in place of an order that the message does not name
 
@@ -18,14 +18,14 @@ class Script(script.Script):
     progress: bool = False  # it asks what became of earlier requests
 
 
-def wishes_in(heard: UserMessage, scene: Scene, asked_which: bool) -> Script | None:
+def intents_in(user_message: UserMessage, ctx: Context[Shop], asked_which: bool) -> Script | None:
     """None if the rules cannot account for the message. `asked_which`: it replies to "which order?"."""
-    if heard.is_request and scene.script is not None:
-        return Script.model_validate(scene.script)
-    shop, lang = shop_of(scene), scene.lang
-    parts = parts_of(f"cancel {heard.text}", shop, lang) if asked_which else []
+    if user_message.is_request and ctx.script is not None:
+        return Script.model_validate(ctx.script)
+    shop, lang = ctx.state, ctx.lang
+    parts = parts_of(f"cancel {user_message.text}", shop, lang) if asked_which else []
     if not (len(parts) == 1 and parts[0].question.act == "cancel" and parts[0].having("NAMED")):
-        parts = parts_of(heard.text, shop, lang)
+        parts = parts_of(user_message.text, shop, lang)
     refers = [part.question.refers for part in parts if part.question.tools]
     if all(map(_only_mentions_an_order, parts)) or (
         any(refers) and any(part.having("NAMED") for part in parts)

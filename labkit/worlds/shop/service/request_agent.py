@@ -5,18 +5,15 @@ from typing import Any
 
 from labkit.base.i18n import Lang
 from labkit.schema.model import ModelReply, ModelRequest, calling
-from labkit.schema.trace import Call
-from labkit.server.context import Scene
-from labkit.server.replies import Reply
 from labkit.standin.prompts import data_in
-from labkit.world.tools import AgentTool
+from labkit.world import Context, Text, tool
 from labkit.worlds.shop import i18n
-from labkit.worlds.shop.agents import consult, customer_in, question_in
-from labkit.worlds.shop.api import shop_of
+from labkit.worlds.shop.agents import check_length, checked_customer, consult
 from labkit.worlds.shop.questions import parts_of
 from labkit.worlds.shop.script import refusal
 from labkit.worlds.shop.service import ledger
 from labkit.worlds.shop.statements import state
+from labkit.worlds.shop.store import Shop
 from labkit.worlds.shop.worker_skills import own_words
 
 ACTION_ID = re.compile(r"(?<![A-Za-z0-9])[Aa]\d{5}(?!\d)")
@@ -27,43 +24,36 @@ never say that you have. To record one you need the order's id: if you were not 
 {language}, briefly, from the tools' results alone. Repeat each action_id, order id and status exactly."""
 
 
-async def request_agent(scene: Scene, call: Call, body: dict[str, Any]) -> Reply:
-    question, customer = question_in(body), customer_in(body, scene)
+async def request_agent(
+    ctx: Context[Shop], question: Text, customer: Any = None, context: Any = None
+) -> dict[str, Any]:
+    check_length(question, context)
+    customer = checked_customer(ctx, customer)
     tools = [
-        AgentTool(
-            "Request_cancellation",
-            "Record a request to cancel one order, for staff to decide.",
-            {"order_id": "The order's id"},
-            lambda order_id: ledger.request_cancellation(scene, customer, order_id.strip(), call).body,
-        ),
-        AgentTool(
-            "Get_actions",
-            "The customer's requests, oldest first, each with its status.",
-            {},
-            lambda: ledger.get_actions(scene, customer, call).body,
-        ),
+        tool(ledger.request_cancellation, name="Request_cancellation", customer=customer),
+        tool(ledger.get_actions, name="Get_actions", customer=customer),
     ]
-    answer, used = await consult(scene, call, PROMPT, question, tools)
-    sources = [one["action_id"] for one in ledger.every_action(scene) if one["action_id"] in answer]
-    return Reply(200, {"answer": answer, "tools_used": used, "sources": sources})
+    reply = await consult(ctx, PROMPT, question, tools)
+    sources = [one["action_id"] for one in ledger.every_action(ctx) if one["action_id"] in reply.text]
+    return {"answer": reply.text, "tools_used": reply.tools_used, "sources": sources}
 
 
-def handle_request(chat: ModelRequest, scene: Scene) -> ModelReply | None:
-    if "Request_cancellation" not in chat.functions:
+def handle_request(request: ModelRequest, ctx: Context[Shop]) -> ModelReply | None:
+    if "Request_cancellation" not in request.functions:
         return None
-    question = next((message.text for message in chat.messages if message.role == "user"), "")
-    if made := chat.exchanges():
-        lines = [line for _, result in made for line in _findings(data_in(result), question, scene.lang)]
-        lines.sort(key=lambda line: line == state("waiting", scene.lang))  # said once, after them all
+    question = next((message.text for message in request.messages if message.role == "user"), "")
+    if made := request.exchanges():
+        lines = [line for _, result in made for line in _findings(data_in(result), question, ctx.lang)]
+        lines.sort(key=lambda line: line == state("waiting", ctx.lang))  # said once, after them all
         return ModelReply("\n".join(dict.fromkeys(lines)))
-    parts = parts_of(own_words(question, scene), shop_of(scene), scene.lang)
+    parts = parts_of(own_words(question, ctx), ctx.state, ctx.lang)
     if not parts:
-        return ModelReply(refusal(question, scene.lang, "service.question_9"))
+        return ModelReply(refusal(question, ctx.lang, "service.question_9"))
     if any(part.question.act == "progress" for part in parts):
         return ModelReply(calls=(calling("Get_actions", {}),))
     if ids := [key for part in parts if part.question.act == "cancel" for key in part.values("id")]:
         return ModelReply(calls=tuple(calling("Request_cancellation", {"order_id": key}) for key in ids))
-    return ModelReply(state("refused", scene.lang, text=i18n.text("service.needs_order_id", scene.lang)))
+    return ModelReply(state("refused", ctx.lang, text=ctx.text("service.needs_order_id")))
 
 
 def _findings(result: Any, question: str, lang: Lang) -> list[str]:

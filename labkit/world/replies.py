@@ -1,4 +1,4 @@
-"""What the kit's agents, data APIs and gateway answer, before it is put on the wire."""
+"""What an agent, a route or the gateway answers, before it is put on the wire."""
 
 from collections.abc import AsyncIterable
 from dataclasses import dataclass, field
@@ -37,7 +37,7 @@ def refusal(status: int, message: str) -> Reply:
 
 
 class Refused(Exception):
-    """Ends a route with this reply."""
+    """Ends a call with this status and `{"error": message}`."""
 
     def __init__(self, status: int, message: str) -> None:
         super().__init__(message)
