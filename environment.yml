@@ -22,6 +22,7 @@ dependencies:
   - nbconvert>=7.16
   - nbformat>=5.10
   - nbgrader>=0.9.5,<0.10
+  - numpy>=2
   - openai>=2,<4
   - openpyxl>=3.1
   - packaging>=24
@@ -48,6 +49,7 @@ dependencies:
   - uv
   - pip
   - pip:
+      - copydetect>=0.5,<0.6
       - langchain
       - langchain-openai
       - openai-agents

@@ -85,6 +85,23 @@ report.cases()
 
 # %% [markdown] tags=["en"]
 """
+## Hand-ins that are unusually alike
+
+Open a pair to see the two side by side. For any other two, give their ids: `report.side_by_side("1001", "1002")`.
+"""
+
+# %% [markdown] tags=["ko"]
+"""
+## 유난히 비슷한 제출물
+
+쌍을 펼치면 두 제출물이 나란히 보입니다. 다른 두 학생을 비교하려면 ID를 적으세요: `report.side_by_side("1001", "1002")`.
+"""
+
+# %%
+report.similar()
+
+# %% [markdown] tags=["en"]
+"""
 ## Timings
 
 The stand-in model answers at once, so these show only the code's own time. A dot far to the right is usually a sleep, a retry or a hang.

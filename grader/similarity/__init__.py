@@ -1,0 +1,1 @@
+"""Which hand-ins are unusually alike. It reads what grading stored, and changes no score."""
