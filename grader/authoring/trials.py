@@ -30,6 +30,7 @@ class Fault(Strict):
     replace: dict[str, str] = {}
     append: str = ""
     caught_by: str = ""  # the case's name, in English if it has two; an exercise in writing cases has none
+    zero: bool = False  # it must fail every case of its exercise
     says: str  # part of a problem, a crash or a note
 
 

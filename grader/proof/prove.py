@@ -99,7 +99,8 @@ class Proof:
 
     def fault(self, fault: Fault) -> Finding:
         says = in_edition(fault.says, self._trials.lang)
-        claim = f'the fault "{fault.name}" in {fault.exercise} loses marks, with "{says}"'
+        outcome = "scores 0" if fault.zero else "loses marks"
+        claim = f'the fault "{fault.name}" in {fault.exercise} {outcome}, with "{says}"'
         case = None
         if fault.caught_by:
             template = self._trials.answers.template(self._trials.lab, fault.exercise)
@@ -111,8 +112,11 @@ class Proof:
             case = names.index(fault.caught_by)
         before = self._exercises[: self._exercises.index(fault.exercise)]
         notebook = self._trials.hand_in(solved=before, own=self._trials.planted(fault))
-        marks = self._grader.grade(notebook, _narrowed(self._exam, fault.exercise, case), reveal=True)
+        exam = _narrowed(self._exam, fault.exercise, None if fault.zero else case)
+        marks = self._grader.grade(notebook, exam, reveal=True)
         exercise = marks.exercises[len(before)]
+        if fault.zero and exercise.passed:
+            return Finding(claim, _passes(exercise))
         said = "\n".join(
             [*exercise.notes, *(result_text(twin) for twin in exercise.twins if not twin.passed)]
         )

@@ -23,7 +23,8 @@ class _Request(NamedTuple):
 
 
 class Published:
-    def __init__(self, suites: Iterable[Suite]) -> None:
+    def __init__(self, suites: Iterable[Suite], *, scripted: bool = False) -> None:
+        self._scripted = scripted  # the student writes the model's script, so it is part of the request
         cases = [case.requests() for suite in suites for case in suite.cases]
         self._fields = {name for steps in cases for step in steps for name in _fields(step)}
         # A webhook keeps nothing between requests, so each step to one is a test by itself.
@@ -41,8 +42,9 @@ class Published:
     def _request(self, step: Step) -> _Request:
         fields = sorted((name, value) for name, value in _fields(step).items() if name in self._fields)
         kinds = [(name, _kind(value)) for name, value in fields]
+        script = step.model if self._scripted else None
         return _Request(
-            to_json([step.path, sorted((step.faults or {}).items()), kinds]),
+            to_json([step.path, sorted((step.faults or {}).items()), kinds, _letters(to_json(script))]),
             "|".join(_letters(value) for _, value in fields if isinstance(value, str)),
             _claims(step),
         )

@@ -35,7 +35,9 @@ class _Scope:
 
     def callees(self) -> Iterator[str]:
         yield from RESERVED_NAMES
-        yield from (name for world in self.served() for name in world.definition.agents_by_name)
+        for world in self.served():
+            yield from world.definition.agents_by_name
+            yield from (route.name for route in world.definition.routes if route.name)
 
 
 def load_suite(path: Path, registry: Registry | None = None) -> Suite:

@@ -47,7 +47,7 @@ def fetch(
             i18n.text("cases.own_count", lang, count=len(listed), fewest=rules.fewest, most=rules.most)
         )
         vetted.refused = True
-    known = Published(published)
+    known = Published(published, scripted=rules.scripted)
     for at, data in enumerate(listed[: rules.most]):
         try:
             case = parse_case(data, states.world, states.registry, rules.webhook, at)
@@ -68,8 +68,10 @@ def fetch(
 
 def _objection(case: Case, data: Any, rules: OwnCases, known: Published) -> str | None:
     steps = case.requests()
-    if case.data is not None or any(step.model is not None for step in steps):
+    if not rules.scripted and (case.data is not None or any(step.model is not None for step in steps)):
         return "cases.own_scripted"
+    if case.data is not None:
+        return "cases.own_data"
     if len(steps) > MAX_STEPS or len(to_json(data)) > MAX_CASE:
         return "cases.own_long"
     if _misplaced(case):
@@ -77,7 +79,7 @@ def _objection(case: Case, data: Any, rules: OwnCases, known: Published) -> str 
     for step in steps:
         if any("[" in path for kind in Checks.model_fields for path in getattr(step.expect, kind)):
             return "cases.own_brackets"
-        if step.webhook not in (None, rules.against):
+        if step.webhook not in (None, rules.against, *rules.also):
             return "cases.own_elsewhere"
         if _SLOW_FAULTS & set((step.faults or {}).values()) or any(
             r.together for r in step.expect.calls.values()

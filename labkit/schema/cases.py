@@ -58,7 +58,7 @@ class Expect(Checks):
         str, Annotated[CallRule, BeforeValidator(_exactly, json_schema_input_type=int | CallRule)]
     ] = Field(
         {},
-        description="Calls that the code under test made: to `model`, to an agent by name, or to any `agents`.",
+        description="Calls that the code under test made: to `model`, an agent, a named route or any `agents`.",
     )
 
 

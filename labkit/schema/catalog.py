@@ -19,6 +19,8 @@ class OwnCases(Strict):
 
     webhook: str  # gives the student's cases
     against: str | None = None  # the webhook that they test
+    also: list[str] = []  # other webhooks that a step may name
+    scripted: bool = False  # a case may say what the model does
     fewest: int = 5
     most: int = 20
 

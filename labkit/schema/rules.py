@@ -17,12 +17,13 @@ class Rule(Strict):
     tool: str | None = None
     arguments: dict[str, Any] = {}
     once: bool = False  # the tool is not called again with these arguments in one turn
+    unoffered: bool = False  # the tool is called even if the request does not offer it
     results: bool = False  # the text is followed by what the tools gave in this turn
 
     @model_validator(mode="after")
     def _has_one_answer(self) -> Self:
         answers = sum(answer is not None for answer in (self.text, self.json_, self.tool))
-        is_stray = ((self.arguments or self.once) and self.tool is None) or (
+        is_stray = ((self.arguments or self.once or self.unoffered) and self.tool is None) or (
             self.results and self.text is None
         )
         if answers != 1 or is_stray:

@@ -25,7 +25,8 @@ async def serve(
 
     async def traced() -> Reply | Response:
         shown = (query or None) if body is None else body
-        with context.trace.record("data", f"{route.method} {request.url.path[:80]}", shown) as call:
+        name = route.name or f"{route.method} {request.url.path[:80]}"
+        with context.trace.record("data", name, shown) as call:
             return await run_reported(replace(ctx, call=call), route.function, given)
 
     with ExitStack() as stack:

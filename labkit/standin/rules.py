@@ -14,14 +14,14 @@ def follow(request: ModelRequest, ctx: Context[Any]) -> ModelReply:
     """A case's rules replace the world's for the student's calls. For an agent's they only come first."""
     world, is_agent = ctx.world.definition, ctx.call is not None
     rules = Script.model_validate(ctx.script or {}).rules if world.script is Script else []
-    rules = [*rules, *world.default_rules] if is_agent or not rules else rules
+    rules = [*rules, *world.default_rules[ctx.lang]] if is_agent or not rules else rules
     made = [(call.name, json_or_text(call.arguments)) for call, _ in request.exchanges()]
     misses = []
     for number, rule in enumerate(rules, 1):
         if (rule.once or is_agent) and (rule.tool, rule.arguments) in made:
             continue
         lacks = [text for text in rule.when if not _has(request, text)]
-        lacks += [rule.tool] if rule.tool and rule.tool not in request.functions else []
+        lacks += [rule.tool] if rule.tool and not (rule.unoffered or rule.tool in request.functions) else []
         has = [text for text in rule.unless if _has(request, text)]
         if not lacks and not has:
             return _answer(request, rule, rules)

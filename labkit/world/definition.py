@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict
 from starlette.routing import compile_path
 
 from labkit.base.errors import error
-from labkit.base.i18n import Lang
+from labkit.base.i18n import LANGS, Lang
 from labkit.base.validation import validate
 from labkit.schema.model import NAME, ModelReply, ModelRequest
 from labkit.schema.rules import Rule, Script
@@ -23,6 +23,7 @@ Skill = Callable[
     [ModelRequest, Any], ModelReply | None
 ]  # None: this call is of a kind that it does not answer
 WorldFault = Callable[[ModelRequest, ModelReply, Any], ModelReply]
+Rules = Sequence[Mapping[str, Any]]
 
 # data: traced, as a call of the request under way.
 # app: the way in to the student's program. A POST is a request of its own.
@@ -44,22 +45,28 @@ class Route:
     path: str
     function: Function
     kind: RouteKind
+    name: str | None = None
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
         return compile_path(self.path)[0]
 
 
-def route(address: str, function: Callable[..., Any], *, kind: RouteKind = "data") -> Route:
+def route(
+    address: str, function: Callable[..., Any], *, kind: RouteKind = "data", name: str | None = None
+) -> Route:
     """Serve `function` at an address such as "GET /books/{title}".
 
     Its parameters come from the path, the query and the body's fields. One called `body` gets the whole body.
+    A `data` route with a `name` is traced under it, and a case's `calls` can count it.
     """
     if not (found := _ROUTE.fullmatch(address)) or kind not in get_args(RouteKind):
         raise error("world.bad_route", address=address, kinds=", ".join(get_args(RouteKind)))
-    made = Route(found[1], found[2], Function(function, address), kind)
-    for name in made.pattern.groupindex.keys() - made.function.signature.types.keys():
-        raise in_function(function, "no_parameter", name=name)
+    if name is not None and (kind != "data" or name in RESERVED_NAMES or not re.match(NAME, name)):
+        raise error("world.bad_route_name", address=address, name=name)
+    made = Route(found[1], found[2], Function(function, address), kind, name)
+    for missing in made.pattern.groupindex.keys() - made.function.signature.types.keys():
+        raise in_function(function, "no_parameter", name=missing)
     return made
 
 
@@ -67,7 +74,8 @@ def route(address: str, function: Callable[..., Any], *, kind: RouteKind = "data
 class World:
     data: type[BaseModel] = Data  # what a case's `data` may hold
     agents: Sequence[Callable[..., Any] | Function] = ()
-    rules: Sequence[Mapping[str, Any]] = ()  # for the offline model, where a case brings none
+    # For the offline model, where a case brings none: one list, or one for each edition.
+    rules: Rules | Mapping[Lang, Rules] = ()
     build: Callable[[Lang, Any], object] | None = None  # `ctx.state`, from a case's data
     routes: Sequence[Route] = ()
     skills: Sequence[Skill] = ()  # offline answers in code; they are tried before any rule
@@ -79,7 +87,7 @@ class World:
     uses: Sequence[str] = ()  # other worlds, whose agents and routes it also serves
 
     def __post_init__(self) -> None:
-        for name in ("agents", "rules", "routes", "skills", "preload", "uses"):
+        for name in ("agents", "routes", "skills", "preload", "uses"):
             if not isinstance(getattr(self, name), list | tuple):
                 raise error("world.not_a_list", name=name)
         for name in ("data", "script"):
@@ -93,8 +101,13 @@ class World:
         _ = self.default_rules, [agent.signature for agent in self.agents_by_name.values()]
 
     @cached_property
-    def default_rules(self) -> list[Rule]:
-        return validate(Script, {"rules": list(self.rules)}, "World").rules
+    def default_rules(self) -> dict[Lang, list[Rule]]:
+        editions = self.rules if isinstance(self.rules, Mapping) else dict.fromkeys(LANGS, self.rules)
+        if editions.keys() != set(LANGS) or not all(
+            isinstance(one, list | tuple) for one in editions.values()
+        ):
+            raise error("world.not_a_list", name="rules")
+        return {lang: validate(Script, {"rules": list(editions[lang])}, "World").rules for lang in LANGS}
 
     @cached_property
     def agents_by_name(self) -> dict[str, Function]:
