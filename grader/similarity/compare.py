@@ -102,7 +102,8 @@ class Similarity:
         for part, own in self._hand_ins[place].prints.items():
             enough, shared = METHODS[part.kind].enough, self._index.shared(own)
             weights[part.kind] += shared / enough * (shared >= min(ALIKE * len(own), PLENTY * enough))
-        return np.sum([one * (one >= 1) for one in weights.values()], 0) * (self._teams != self._teams[place])
+        total = np.sum([one * (one >= 1) for one in weights.values()], 0)
+        return np.where(self._teams == self._teams[place], 0, total)
 
     def _groups(self) -> list[Group]:
         names = list(self._places)

@@ -43,7 +43,7 @@ def given_fingerprints(parts: Iterable[Part]) -> set[int]:
 
 
 def _winnow(passages: Iterable[Passage], length: int, window: int) -> dict[int, list[Span]]:
-    spans = defaultdict(list)
+    spans: dict[int, list[Span]] = defaultdict(list)
     for tokens in passages:
         if len(tokens) >= length:
             _, places = get_document_fingerprints(tuple(token.value for token in tokens), length, window)
