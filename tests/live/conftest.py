@@ -23,7 +23,7 @@ class Provider:
 
     def __init__(self):
         self.listener = Listener(self)
-        self.url = f"http://127.0.0.1:{self.port}/v1"
+        self.url = f"http://127.0.0.1:{self.listener.port}/v1"
         self.reset()
 
     def reset(self):
@@ -84,7 +84,7 @@ def folder(tmp_path, monkeypatch):
 def _provider():
     provider = Provider()
     yield provider
-    provider.close()
+    provider.listener.close()
 
 
 @pytest.fixture
