@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Literal, Self, TypeVar
 from uuid import UUID
 
-from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field, StrictBool, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, model_validator
 
 from labkit.base.errors import LabError
 from labkit.base.files import to_json
@@ -18,25 +18,59 @@ MAX_PAGE = 1000
 M = TypeVar("M", bound=BaseModel)
 
 
-def _said(text: str) -> str:
-    if not text.strip():
-        raise ValueError(i18n.text("research.empty_message"))
-    return text
+def text_of(content: Any) -> str:
+    """What a message says, whether its content is a string or a list of blocks."""
+    blocks = content if isinstance(content, list) else [content]
+    return "\n".join(text for block in blocks if (text := _text_in(block)) is not None)
+
+
+def _text_in(block: Any) -> str | None:
+    text = block.get("text") if isinstance(block, dict) and block.get("type") == "text" else block
+    return text if isinstance(text, str) else None
 
 
 class Message(BaseModel):
-    type: Literal["human", "user", "ai", "assistant", "system"] = Field(
-        validation_alias=AliasChoices("type", "role")
-    )
-    content: Annotated[str, AfterValidator(_said)]
+    """Also given as a string, which is the user's, or as [role, content]. Other keys go to the graph as they are."""
+
+    model_config = ConfigDict(extra="allow")
+    type: Literal["human", "user", "ai", "assistant", "system", "developer", "tool"]
+    content: str | list[str | dict[str, Any]]
     id: str | None = None
+    name: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _any_form(cls, given: Any) -> Any:
+        match given:
+            case str():
+                return {"type": "human", "content": given}
+            case [role, content]:
+                return {"type": role, "content": content}
+            case {"lc": 1, "id": [*_, str(name)], "kwargs": dict(fields)}:  # as LangChain serialises one
+                return {"type": name.removesuffix("Message").lower()} | fields
+            case {"role": role, **rest}:
+                return rest | {"type": role, "content": rest.get("content") or ""}
+        return given
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        # The lab's graphs read `content` as a string. Only a picture or the like keeps the blocks.
+        if all(_text_in(block) is not None for block in self.content):
+            self.content = text_of(self.content)
+        if self.type in ("human", "user") and isinstance(self.content, str) and not self.content.strip():
+            raise ValueError(i18n.text("research.empty_message"))
+        return self
 
 
 class Input(BaseModel):
     """Any other key goes to the graph as it is."""
 
     model_config = ConfigDict(extra="allow")
-    messages: list[Message] = Field(min_length=1)
+    messages: Annotated[
+        list[Message],
+        Field(min_length=1),
+        BeforeValidator(lambda one: one if isinstance(one, list) else [one]),
+    ]
 
 
 class Tick(BaseModel):

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from labkit.base.json_paths import resolve
 from labkit.world import Context
-from labkit.worlds.research.bodies import Input, Review
+from labkit.worlds.research.bodies import Input, Review, text_of
 from labkit.worlds.research.state import Research
 
 
@@ -49,7 +49,7 @@ def run_state_of(values: dict[str, Any], given: Input | None, review: Review | N
         with suppress(ValidationError):
             review = Review.model_validate(values.get("review"))
     return RunState(
-        message=str(typed[-1]) if typed else "",
+        message=text_of(typed[-1]) if typed else "",
         remarks=review.remarks if review else "",
         ticked=review.ticked() if review and review.approved else None,
         proposed=keyed_sections(proposed),
