@@ -10,6 +10,7 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
+from langchain_core.messages import convert_to_messages
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver, CheckpointTuple
 from langgraph.checkpoint.memory import InMemorySaver
@@ -104,6 +105,7 @@ class Host:
     def __call__(self, body: Any) -> Any:
         try:
             command = parsed(GraphCommand, body)
+            _check_messages(command.input or {})
         except Refused as refused:
             return refused.reply.body, refused.reply.status
         with self._lock:
@@ -139,6 +141,16 @@ class Host:
     def close(self) -> None:
         while self._stores:
             self._stores.popitem()[1].close()
+
+
+def _check_messages(given: dict[str, Any]) -> None:
+    """Before a run, because LangGraph saves an input before it reads it."""
+    for index, message in enumerate(given.get("messages", [])):
+        try:
+            convert_to_messages([message])
+        except (ValueError, KeyError, TypeError, AttributeError) as problem:
+            cause = " ".join(f"{type(problem).__name__}: {problem}".split())[:300]
+            raise Refused(422, i18n.text("research.bad_message", index=index, cause=cause)) from None
 
 
 def _in_plain_words(record: logging.LogRecord) -> bool:

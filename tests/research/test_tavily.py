@@ -58,6 +58,37 @@ def test_a_failure_names_the_setting_and_never_the_key(tavily, kit, target, answ
     assert KEY not in failed.model_dump_json()
 
 
+@pytest.mark.parametrize(
+    ("status", "words", "fix"),
+    [
+        (401, "Unauthorized: missing or invalid API key", "current key"),
+        (429, "Too many requests", "Wait a minute"),
+        (432, "This request exceeds your plan's set usage limit", "used up"),
+        (433, "This request exceeds the pay-as-you-go limit", "used up"),
+        (403, "Not available in your region", "Do as it says"),
+        (503, "Down for repairs", "in a minute"),
+    ],
+)
+def test_tavilys_words_come_first_and_then_the_fix(tavily, kit, target, status, words, fix):
+    kit.change(model=LiveModel("any", Settings()))
+    tavily.answer = ({"detail": {"error": f"{words}."}}, status)
+    trouble = search(target).trouble
+    assert trouble.startswith(f"“{words}” (HTTP {status}")
+    assert (fix in trouble, "current key" in trouble, "network" in trouble) == (True, status == 401, False)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [({"detail": {"error": "Query is too short"}}, 400), ({"detail": [{"msg": "Query is too short"}]}, 422)],
+)
+def test_a_bad_query_is_left_to_the_code_that_sent_it(tavily, kit, target, answer):
+    kit.change(model=LiveModel("any", Settings()))
+    tavily.answer = answer
+    refused = search(target, "a")
+    assert (refused.status, refused.trouble) == (400, None)
+    assert refused.response["error"].startswith("“Query is too short”")
+
+
 def test_a_personal_key_does_not_reach_the_files_server(tavily, kit, target, tmp_path, monkeypatch):
     (tmp_path / ".env").write_text(f"TAVILY_BASE_URL={os.environ['TAVILY_BASE_URL']}", encoding="utf-8")
     monkeypatch.delenv("TAVILY_BASE_URL")

@@ -136,6 +136,9 @@ class NewRun(Strict):
             raise ValueError(i18n.text("research.input_or_resume"))
         return self
 
+    def graph_input(self) -> dict[str, Any] | None:
+        return self.input.model_dump(exclude_none=True) if self.input else None
+
 
 class Page(BaseModel):
     limit: int = Field(10, ge=1, le=MAX_PAGE)

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from labkit.world import Context, Refused, route
+from labkit.world import Context, Refused, Reply, route
 from labkit.worlds.research.bodies import NewRun, NewThread, Page, ThreadSearch, ThreadUpdate, parsed
 from labkit.worlds.research.openapi import describe
 from labkit.worlds.research.runs import Runner, file_of
@@ -33,6 +33,11 @@ async def _start(ctx: Context[Research], thread_id: str, body: Any) -> Run:
     thread, asked = _thread(ctx, thread_id), parsed(NewRun, body)
     _check_assistant(ctx, asked.assistant_id)
     return await Runner(ctx).start(thread, asked)
+
+
+def _about(run: Run, body: Any) -> Reply:
+    """The SDK's `on_run_created` reads the new run's id from this header."""
+    return Reply(200, body, headers={"content-location": f"/threads/{run.thread_id}/runs/{run.run_id}"})
 
 
 async def create_thread(ctx: Context[Research], body: Any) -> Any:
@@ -99,13 +104,14 @@ async def get_state(ctx: Context[Research], thread_id: str) -> Any:
 
 async def create_run(ctx: Context[Research], thread_id: str, body: Any) -> Any:
     """Start a run in the background."""
-    return (await _start(ctx, thread_id, body)).model_dump()
+    run = await _start(ctx, thread_id, body)
+    return _about(run, run.model_dump(mode="json"))
 
 
 async def wait_for_run(ctx: Context[Research], thread_id: str, body: Any) -> Any:
     """Start a run, and give the thread's values when it ends."""
     run = await _start(ctx, thread_id, body)
-    return await Runner(ctx).join(_thread(ctx, thread_id), run.run_id)
+    return _about(run, await Runner(ctx).join(_thread(ctx, thread_id), run.run_id))
 
 
 async def list_runs(

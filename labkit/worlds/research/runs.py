@@ -62,10 +62,13 @@ class Runner:
         )
         return await ctx.invoke(HOST, command.model_dump())
 
-    async def state(self, thread: Thread) -> Snapshot:
-        outcome = await self._command(self._ctx, op="state", thread_id=thread.thread_id)
+    async def state(self, thread: Thread, input: dict[str, Any] | None = None) -> Snapshot:
+        """Also refuses an `input` whose messages LangChain cannot read."""
+        outcome = await self._command(self._ctx, op="state", thread_id=thread.thread_id, input=input)
         if snapshot := _snapshot(outcome):
             return snapshot
+        if outcome.status == 422:
+            raise Refused(422, outcome.body["error"])
         raise self._broken(outcome)
 
     async def restart(self) -> None:
@@ -85,7 +88,7 @@ class Runner:
             raise Refused(409, self._ctx.text("research.busy"))
         self._research.busy.add(thread.thread_id)
         try:
-            before = await self.state(thread)
+            before = await self.state(thread, asked.graph_input())
             review = self._admit(asked, before)
             self.threads.save(run)
         except BaseException:
@@ -123,7 +126,7 @@ class Runner:
                     ctx,
                     op="run",
                     thread_id=thread.thread_id,
-                    input=asked.input.model_dump(exclude_none=True) if asked.input else None,
+                    input=asked.graph_input(),
                     resume=asked.command.resume if asked.command else None,
                 )
             run.declined = refusals(" ".join(call.note or "" for call in ctx.trace))
