@@ -5,10 +5,10 @@ from pathlib import Path
 
 import openai
 import pytest
-from labkit.server.context import RequestOptions
 from starlette.responses import JSONResponse, Response
 
 from labkit.base import budget
+from labkit.schema.options import RequestOptions
 
 TAKE = Path("take.jsonl")
 QUESTION = {"question": "The VPN is down", "user": "Omar"}

@@ -6,8 +6,9 @@ from email.utils import formatdate
 
 import openai
 import pytest
-from labkit.server.context import RequestOptions
 from starlette.responses import HTMLResponse, JSONResponse, Response
+
+from labkit.schema.options import RequestOptions
 
 QUESTION = {"question": "VPN", "user": "Omar"}
 TOO_LARGE = "Request too large for model `tiny-1` on tokens per minute (TPM): Limit 6000, Requested 6294"
