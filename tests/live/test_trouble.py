@@ -159,8 +159,8 @@ def test_the_doctor_finds_it_before_class(provider, labkit, monkeypatch):
         monkeypatch.setattr(f"labkit.cli.doctor.{check}", lambda lang: "not tried")
     status, printed = labkit("doctor")
     assert (status, "✘ Model: tiny-1 answers, but it called no tool" in printed) == (1, True)
-    call = {"tool_calls": [provider.call("Search_FAQ", '{"query": "VPN"}')]}
-    provider.respond = lambda body: "Restart it." if len(body["messages"]) > 2 else call
+    call = {"tool_calls": [provider.call("opening_hours", "{}")]}
+    provider.respond = lambda body: "At nine." if len(body["messages"]) > 2 else call
     assert labkit("doctor", "--record", "a.jsonl")[0] == 0
     provider.respond = lambda body: FAILURES["no credit"][0]
     status, printed = labkit("doctor", "--lang", "ko")
