@@ -155,6 +155,7 @@ class PassedOn:
     choice: dict[str, Any] = field(default_factory=dict)  # such as logprobs
     usage: dict[str, Any] = field(default_factory=dict)  # such as total_tokens and cost
     reply: dict[str, Any] = field(default_factory=dict)  # such as system_fingerprint
+    response: dict[str, Any] = field(default_factory=dict)  # from a Responses API: its output, for one
 
 
 @dataclass(frozen=True)
