@@ -63,6 +63,7 @@ class Lab:
             raise error("kit.no_edition", lang=lang, fix=suggest(lang, LANGS))
         i18n.set_language(lang)
         clients.bypass_proxy()
+        clients.stop_tracing()
         self.name = name
         self.pace = False  # give offline calls a real model's latency; never in a check
         self.lang: Lang = lang

@@ -226,3 +226,57 @@
   replace: {'"calls": len(log)': '"calls": 0 if reply == GAVE_UP else len(log)'}
   caught_by: A model that never stops is stopped
   says: calls
+
+- name: only the first tool call of a turn is run
+  exercise: supervise
+  solution: responses
+  replace: {"for call in calls:": "for call in calls[:1]:"}
+  caught_by: Two tool calls in one turn are both run
+  says: BadRequestError
+
+- name: every reply says handoff
+  exercise: supervise
+  solution: responses
+  replace: {"else response.output_text": 'else f"{response.output_text} {HANDOFF}"'}
+  caught_by: An answered request is not handed off
+  says: reply must not have
+
+- name: the model's handoff is cut off
+  exercise: supervise
+  solution: responses
+  replace: {"else response.output_text": "else response.output_text.splitlines()[0]"}
+  caught_by: A request that fits no tool is handed off
+  says: reply has none of
+
+- name: the model's text is thrown away
+  exercise: supervise
+  solution: responses
+  replace: {"else response.output_text": 'else " ".join(item["output"] for item in items)'}
+  caught_by: The model reads the results and writes the reply
+  says: reply lacks
+
+- name: the model never sees the results
+  exercise: supervise
+  solution: responses
+  replace:
+    "json.dumps(result, ensure_ascii=False)": '"done"'
+    "else response.output_text": 'else f"{response.output_text} {result}"'
+  caught_by: The model reads the results and writes the reply
+  says: messages
+
+- name: one conversation for every request
+  exercise: supervise
+  solution: responses
+  replace:
+    'body["message"], None': 'body["message"], LATEST.get("id")'
+    "    reply = GAVE_UP": "    LATEST[\"id\"] = response.id\n    reply = GAVE_UP"
+  append: LATEST = {}
+  caught_by: A request starts its own conversation
+  says: messages
+
+- name: an output names the item's id and not the call's
+  exercise: supervise
+  solution: responses
+  replace: {call.call_id: call.id}
+  caught_by: Two tool calls in one turn are both run
+  says: BadRequestError

@@ -218,3 +218,28 @@
   replace: {"(httpx.HTTPError, ValueError, KeyError)": "(httpx.HTTPError, ValueError)"}
   caught_by: A failed worker does not end the loop
   says: "status 500"
+
+- name: the model's text is thrown away
+  exercise: react
+  solution: responses
+  replace: {response.output_text: "f\"{question} {messages[2:]}\""}
+  caught_by: The model writes the answer to this request alone
+  says: "answer lacks"
+- name: every answer says that something is unknown
+  exercise: react
+  solution: responses
+  replace: {response.output_text: "f\"{response.output_text} {UNKNOWN}\""}
+  caught_by: Both workers' replies reach the answer
+  says: "answer must not have"
+- name: only the first call of a turn is made
+  exercise: react
+  solution: responses
+  replace: {"in calls:": "in calls[:1]:"}
+  caught_by: Two calls in one turn are both made
+  says: "status 500"
+- name: the model's own items are not sent back
+  exercise: react
+  solution: responses
+  replace: {"messages += response.output": "pass"}
+  caught_by: Both workers' replies reach the answer
+  says: "status 500"

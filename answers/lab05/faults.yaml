@@ -225,3 +225,70 @@
   exercise: regress
   replace: {'chat_step("b"': 'chat_step("a"'}
   says: "«6. Conversations do not mix.|6. 대화끼리 섞이지 않습니다.»"
+
+- name: the event follows the call
+  exercise: stream
+  solution: responses
+  replace:
+    'yield {"type": "delegate", "agent": label, "request": question}': "pass"
+    "result = ask_agent(call.name, question)": |-
+      result = ask_agent(call.name, question)
+                      yield {"type": "delegate", "agent": label, "request": question}
+  caught_by: The event leaves before the agent is called
+  says: announced_first = false
+
+- name: the tool's name for a label
+  exercise: stream
+  solution: responses
+  replace: {"LABELS[call.name]": call.name}
+  caught_by: A delegation comes before the answer
+  says: events.0.agent = Ask_order_agent
+
+- name: no text is passed on as an answer
+  exercise: stream
+  solution: responses
+  replace: {"said.output_text or HANDOFF": said.output_text}
+  caught_by: A failed model is a handoff
+  says: events
+
+- name: a crash after the answer
+  exercise: stream
+  solution: responses
+  replace: {"said.output_text or HANDOFF}": "said.output_text or HANDOFF}\n            list(said.error)"}
+  caught_by: Nothing crashes after the answer
+  says: TypeError
+
+- name: the model's text is thrown away
+  exercise: stream
+  solution: responses
+  replace: {"said.output_text or HANDOFF": "str(messages) if said.output_text else HANDOFF"}
+  caught_by: The model writes the answer
+  says: "events.-2.text lacks"
+
+- name: every answer is a handoff too
+  exercise: stream
+  solution: responses
+  replace: {"said.output_text or HANDOFF": "f\"{said.output_text} {HANDOFF}\""}
+  caught_by: A delegation comes before the answer
+  says: "events.1.text must not have"
+
+- name: only the first call of a turn is made
+  exercise: stream
+  solution: responses
+  replace: {"in calls:": "in calls[:1]:"}
+  caught_by: Two calls in one turn are both announced and made
+  says: "events.*.type"
+
+- name: the agent is sent the customer's message
+  exercise: stream
+  solution: responses
+  replace: {"ask_agent(call.name, question)": "ask_agent(call.name, messages[0][\"content\"])"}
+  caught_by: Each delegation has its own agent and request
+  says: "question must not have"
+
+- name: each agent is called twice
+  exercise: stream
+  solution: responses
+  replace: {"ask_agent(call.name, question)": "ask_agent(call.name, question) and ask_agent(call.name, question)"}
+  caught_by: A delegation comes before the answer
+  says: "calls to agents = 2"

@@ -51,8 +51,11 @@ def prove(
     with open_launcher(preload=preload) as launcher, Grader(launcher) as grader:
         for trials, exam in editions:
             proof = Proof(trials, exam, grader)
-            chosen = (proof.fault(fault) for fault in trials.faults() if only in fault.name)
-            for finding in chosen if only else proof.findings():
+            for finding in proof.faults(only) if only else proof.findings():
+                if finding.lacks:
+                    fix = f"pip install {' '.join(finding.lacks)}"
+                    show(f"- {lab} {trials.lang}: not tried, whether {finding.claim}. It needs: {fix}")
+                    continue
                 show(f"{mark(not finding.flaws)} {lab} {trials.lang}: {finding.claim}")
                 for flaw in finding.flaws:
                     show(textwrap.indent(flaw, "    "))

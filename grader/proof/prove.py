@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib.metadata import distributions
 
 from grader.authoring.points import misstated_points
 from grader.authoring.source import grade_id, in_edition
@@ -23,6 +24,7 @@ _EMPTY_MARKERS = re.compile(r"BEGIN SOLUTION\s*(?:pass\s*)?#+ END SOLUTION")
 class Finding:
     claim: str
     flaws: list[str]  # none: the claim holds
+    lacks: tuple[str, ...] = ()  # packages without which it could not be tried
 
 
 class Proof:
@@ -45,7 +47,7 @@ class Proof:
         )
         yield self.templates()
         yield from self.solutions()
-        yield from map(self.fault, self._trials.faults())
+        yield from self.faults()
 
     def answers(self) -> Finding:
         return Finding("the answers score 100%", _short_of_full(self._grade(self._trials.hand_in())))
@@ -93,14 +95,29 @@ class Proof:
         return Finding("every case template is scored", flaws)
 
     def solutions(self) -> Iterator[Finding]:
-        for name, own in self._trials.solutions().items():
-            marks = self._grade(self._trials.hand_in(own=own))
-            yield Finding(f'the solution "{name}" scores 100%', _short_of_full(marks))
+        for name, solution in self._trials.all_solutions.items():
+            claim = f'the solution "{name}" scores 100%'
+            if lacks := self._lacks(name):
+                yield Finding(claim, [], lacks)
+            else:
+                yield Finding(claim, _short_of_full(self._grade(self._trials.hand_in(own=solution.answers))))
+
+    def _lacks(self, solution: str) -> tuple[str, ...]:
+        needs = self._trials.all_solutions[solution].needs if solution else []
+        return tuple(name for name in needs if not list(distributions(name=name)))
+
+    def faults(self, named: str = "") -> Iterator[Finding]:
+        for fault in [*self._trials.faults(), *self._trials.faults_in_solutions()]:
+            if named in fault.name:
+                yield self.fault(fault)
 
     def fault(self, fault: Fault) -> Finding:
         says = in_edition(fault.says, self._trials.lang)
         outcome = "scores 0" if fault.zero else "loses marks"
-        claim = f'the fault "{fault.name}" in {fault.exercise} {outcome}, with "{says}"'
+        place = fault.exercise + (f' of the solution "{fault.solution}"' if fault.solution else "")
+        claim = f'the fault "{fault.name}" in {place} {outcome}, with "{says}"'
+        if lacks := self._lacks(fault.solution):
+            return Finding(claim, [], lacks)
         case = None
         if fault.caught_by:
             template = self._trials.answers.template(self._trials.lab, fault.exercise)

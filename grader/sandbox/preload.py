@@ -7,11 +7,13 @@ import threading
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
 import openai
-from pydantic import BaseModel
+from openai.types.responses import ResponseFunctionToolCall
+from pydantic import BaseModel, ValidationError
 
 from labkit import Lab
 from labkit.base import i18n
@@ -32,6 +34,7 @@ _USUAL = (
 # No `await` among them: IPython would keep its event loop, and every child would share that loop's sockets.
 _CELLS = ("%pip install nothing\n!true\nprint(end='')", "1 / 0")
 _ASKED: dict[str, Any] = {"model": "practice", "messages": [{"role": "user", "content": "JSON"}]}
+_INPUT: dict[str, Any] = {"model": "practice", "instructions": "JSON", "input": _ASKED["messages"]}
 
 
 class _Shape(BaseModel):
@@ -72,13 +75,27 @@ def _use(lab: Lab) -> Any:
     with ThreadPoolExecutor() as pool:
         # The stand-in need not answer in this shape: the way there and back is what counts.
         pool.submit(lambda: completions.parse(**_ASKED, response_format=_Shape)).exception()
+    _use_responses(lab.llm)
     return lab.http.post("/health", json={}).json()
+
+
+def _use_responses(llm: openai.OpenAI) -> None:
+    """The client builds a schema for each type of item, tool and event when it first meets one."""
+    tools: Any = [{"type": "function", "name": "f", "parameters": {"type": "object"}}]
+    first = llm.responses.create(**_INPUT, text={"format": {"type": "json_object"}})
+    call: Any = {"type": "function_call", "call_id": "1", "name": "f", "arguments": "{}"}
+    turn = [*first.output, ResponseFunctionToolCall(**call), {"type": "function_call_output", "call_id": "1", "output": ""}]
+    llm.responses.create(**_INPUT | {"input": turn}, tools=tools, previous_response_id=first.id).model_dump()
+    with llm.responses.stream(**_INPUT, tools=tools) as events:
+        events.get_final_response()
+    with suppress(ValidationError):
+        llm.responses.parse(**_INPUT, text_format=_Shape)
 
 
 async def _use_async(lab: Lab, invocation: Invocation) -> None:
     await session.webhooks.handle(invocation)  # a failure in it only leaves the children colder
     async with lab.async_llm as llm, lab.async_http as http:
-        await asyncio.gather(llm.chat.completions.create(**_ASKED), http.get("/health"))
+        await asyncio.gather(llm.chat.completions.create(**_ASKED), llm.responses.create(**_INPUT), http.get("/health"))
 
 
 def _await_solitude() -> None:

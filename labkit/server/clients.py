@@ -2,7 +2,6 @@
 
 import os
 import ssl
-from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any
 
 import httpx
@@ -13,9 +12,11 @@ if TYPE_CHECKING:
     import openai
 
 TIMEOUT = 90.0
-CONTEXT_HEADER = "x-labkit-scene"
-# Lets the kit's own clients say which request a call belongs to.
-current_context: ContextVar[str | None] = ContextVar("current_context", default=None)
+_NO_TRACING = {
+    "OPENAI_AGENTS_DISABLE_TRACING": "true",
+    "LANGSMITH_TRACING_V2": "false",  # the first that LangChain reads of four names
+    "LANGCHAIN_TRACING": "false",  # LangChain refuses to run with only this one on
+}
 
 
 def loopback_options() -> dict[str, Any]:
@@ -29,6 +30,11 @@ def bypass_proxy() -> None:
     hosts = [host for host in dict.fromkeys(map(str.strip, listed.split(","))) if host]
     if "*" not in hosts:
         os.environ["NO_PROXY"] = os.environ["no_proxy"] = ",".join(dict.fromkeys([*hosts, *LOOPBACK[:2]]))
+
+
+def stop_tracing() -> None:
+    """Keep agent frameworks from sending prompts to their makers, also if another project switched that on."""
+    os.environ.update(_NO_TRACING)
 
 
 def _tag(request: Any) -> None:
