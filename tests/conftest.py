@@ -9,6 +9,8 @@ import sys
 from contextlib import closing
 
 import pytest
+from httpx_sse import EventSource
+from pydantic import TypeAdapter
 
 from grader.grading.grade import Grader
 from grader.sandbox.launcher import open_launcher
@@ -84,6 +86,47 @@ def llm(kit):
 def http(kit):
     with clients.http(kit.url, kit.token) as client:
         yield client
+
+
+@pytest.fixture
+def respond(http):
+    """Call /v1/responses, whole or streamed, and give the response once it has fitted the openai package's types."""
+    from openai.types.responses import Response, ResponseStreamEvent
+
+    def respond(**body):
+        reply = http.post("/v1/responses", json={"model": "m"} | body)
+        assert reply.status_code == 200, reply.text
+        if not body.get("stream"):
+            Response.model_validate(reply.json(), strict=True)
+            return reply.json()
+        sent = list(EventSource(reply).iter_sse())
+        respond.events = events = [event.json() for event in sent]
+        for event in events:
+            _adapter(ResponseStreamEvent).validate_python(event, strict=True)
+        assert [(one["type"], one["sequence_number"]) for one in events] == [
+            (event.event, at) for at, event in enumerate(sent)
+        ]
+        response = events[-1]["response"]
+        if response["status"] != "failed":
+            _assert_deltas_add_up(events, response["output"])
+        return response
+
+    return respond
+
+
+_adapter = functools.cache(TypeAdapter)
+
+
+def _assert_deltas_add_up(events, output):
+    assert [event["item"] for event in events if event["type"] == "response.output_item.done"] == output
+    for at, item in enumerate(output):
+        own = [event for event in events if event.get("output_index") == at]
+        assert {event.get("item_id") or event["item"]["id"] for event in own} == {item["id"]}
+        parts = [*item.get("summary", []), *item.get("content", [])]
+        whole = item.get("arguments") or "".join(
+            part.get("text") or part.get("refusal", "") for part in parts
+        )
+        assert "".join(event.get("delta", "") for event in own) == whole
 
 
 @pytest.fixture

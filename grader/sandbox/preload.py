@@ -84,8 +84,9 @@ def _use_responses(llm: openai.OpenAI) -> None:
     tools: Any = [{"type": "function", "name": "f", "parameters": {"type": "object"}}]
     first = llm.responses.create(**_INPUT, text={"format": {"type": "json_object"}})
     call: Any = {"type": "function_call", "call_id": "1", "name": "f", "arguments": "{}"}
-    turn = [*first.output, ResponseFunctionToolCall(**call), {"type": "function_call_output", "call_id": "1", "output": ""}]
-    llm.responses.create(**_INPUT | {"input": turn}, tools=tools, previous_response_id=first.id).model_dump()
+    output = {"type": "function_call_output", "call_id": "1", "output": ""}
+    turn: dict[str, Any] = {"input": [*first.output, ResponseFunctionToolCall(**call), output]}
+    llm.responses.create(**_INPUT | turn, tools=tools, previous_response_id=first.id).model_dump()
     with llm.responses.stream(**_INPUT, tools=tools) as events:
         events.get_final_response()
     with suppress(ValidationError):
@@ -95,7 +96,9 @@ def _use_responses(llm: openai.OpenAI) -> None:
 async def _use_async(lab: Lab, invocation: Invocation) -> None:
     await session.webhooks.handle(invocation)  # a failure in it only leaves the children colder
     async with lab.async_llm as llm, lab.async_http as http:
-        await asyncio.gather(llm.chat.completions.create(**_ASKED), llm.responses.create(**_INPUT), http.get("/health"))
+        await asyncio.gather(
+            llm.chat.completions.create(**_ASKED), llm.responses.create(**_INPUT), http.get("/health")
+        )
 
 
 def _await_solitude() -> None:

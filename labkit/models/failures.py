@@ -46,6 +46,7 @@ _NO_MODEL = re.compile(
 _NO_PATH = re.compile(
     r"^\W*(404\W*)?(\w+ )?not.found\b|(invalid|unknown|unrecognized).{0,10}(url|path|route)"
 )
+_NOT_IMPLEMENTED = re.compile(r"^not implemented|unexpected endpoint")
 
 
 class Failure(Exception):
@@ -80,6 +81,8 @@ def _kind(status: int, said: Any, words: str) -> str:
         return "no_model"
     if status in (400, 413, 422) or (status == 403 and _FILTERED.search(text) and _objects(said)):
         return BAD_REQUEST
+    if status == 501 or _NOT_IMPLEMENTED.search(words):
+        return "no_path"
     if status >= 500 or status == 498:  # Groq's "no capacity"
         return "server_error"
     if status == 405 or (status == 404 and (not _objects(said) or not words or _NO_PATH.search(words))):

@@ -20,12 +20,12 @@ class Incoming:
         )
         self.is_complete = not self.is_stream  # a stream is, once it has said [DONE]
         self._response = response
-        self._refusal = refusal
+        self.refusal = refusal
 
     async def __aiter__(self) -> AsyncIterator[Any]:
         async for said, failed in self._values():
             if failed or (isinstance(said, dict) and said.get("error")):
-                raise self._refusal(said)
+                raise self.refusal(said)
             yield said
 
     async def _values(self) -> AsyncIterator[tuple[Any, bool]]:

@@ -1,17 +1,37 @@
 """A real model, on OpenAI or any server that speaks Chat Completions."""
 
+import re
 from typing import Any
 
 import httpx
 
 from labkit.base import budget
+from labkit.base.i18n import Lang
 from labkit.base.settings import Settings
+from labkit.models import responses
 from labkit.models.incoming import Incoming
 from labkit.models.provider import Provider
 from labkit.models.quirks import Reader
-from labkit.schema.model import Emit, ModelReply, ModelRequest, ProviderError
+from labkit.schema.model import Emit, ModelError, ModelReply, ModelRequest, ProviderError
+from labkit.schema.responses import ResponsesRequest
 from labkit.schema.tokens import prompt_tokens, total_tokens
 from labkit.world import Context
+
+# Servers answer a path that they lack in all of these ways, and a key or a model may be for one API alone.
+_LACKING = (
+    "no_path",
+    "no_model",
+    "no_tools",
+    "not_chat",
+    "no_key",
+    "wrong_key",
+    "forbidden",
+    "refused",
+    "moved",
+)
+_LACKING_WORDS = re.compile(
+    r"/responses|responses api|endpoint|\bmessages\b.{0,40}(required|missing)", re.IGNORECASE
+)
 
 
 class LiveModel:
@@ -22,23 +42,52 @@ class LiveModel:
         self.provider = Provider(name, settings)
         self.limit = budget.PER_REQUEST.as_set(settings)
         self.process_limit = budget.PER_PROCESS.as_set(settings)
+        self._has_responses: bool | None = None
 
-    async def generate(self, chat: ModelRequest, ctx: Context[Any], emit: Emit | None = None) -> ModelReply:
-        reserved = prompt_tokens(chat)
+    async def generate(
+        self, request: ModelRequest, ctx: Context[Any], emit: Emit | None = None
+    ) -> ModelReply:
+        reserved = prompt_tokens(request)
         if refused := budget.spent.admit(self.process_limit, reserved, ctx.lang):
             raise ProviderError(400, refused, "labkit_limit")
+        if isinstance(request, ResponsesRequest) and self._has_responses is not False:
+            answer = await self._by_either(request, ctx.lang, emit)
+        else:
+            answer = await self._by_chat(request, ctx.lang, emit)
+        budget.spent.tokens += total_tokens(request, answer) - reserved
+        return answer
+
+    async def _by_either(self, request: ResponsesRequest, lang: Lang, emit: Emit | None) -> ModelReply:
+        """Only a call can show whether a server has Responses, for this model and this key."""
+        body = responses.body_of(request) | {"model": self.name}
+        try:
+            answer = await self.provider.post("/responses", body, lang, responses.read, emit, ["store"])
+        except ModelError as problem:
+            if self._has_responses or not _may_lack_responses(problem):
+                raise
+            answer = await self._by_chat(request, lang, emit)
+            self._has_responses = bool(self._has_responses)  # another call may have got through meanwhile
+        else:
+            self._has_responses = True
+        return answer
+
+    async def _by_chat(self, request: ModelRequest, lang: Lang, emit: Emit | None) -> ModelReply:
         # The setting names the model, whatever the notebook says. Only one choice is ever passed on.
-        body = chat.wire() | {"model": self.name}
+        body = request.wire() | {"model": self.name}
         for name in ("n", "stream", "stream_options"):
             body.pop(name, None)
-        if chat.stream:
+        if request.stream:
             body |= {"stream": True, "stream_options": {"include_usage": True}}
         optional = ["stream_options"]
-        if chat.response_format and chat.response_format.type == "json_object":
+        if request.response_format and request.response_format.type == "json_object":
             optional.append("response_format")  # the prompt has to ask for JSON anyway
-        answer = await self.provider.post("/chat/completions", body, ctx.lang, _read, emit, optional)
-        budget.spent.tokens += total_tokens(chat, answer) - reserved
-        return answer
+        return await self.provider.post("/chat/completions", body, lang, _read, emit, optional)
+
+
+def _may_lack_responses(problem: ModelError) -> bool:
+    if isinstance(problem, ProviderError):
+        return problem.code.removeprefix("labkit_") in _LACKING
+    return bool(_LACKING_WORDS.search(str(problem)))
 
 
 async def _read(incoming: Incoming, emit: Emit | None) -> ModelReply:

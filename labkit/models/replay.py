@@ -34,7 +34,9 @@ class Recorder:
         self._sitting = secrets.token_hex(4)
         recordings.begin(self.path, live.name)
 
-    async def generate(self, chat: ModelRequest, ctx: Context[Any], emit: Emit | None = None) -> ModelReply:
+    async def generate(
+        self, request: ModelRequest, ctx: Context[Any], emit: Emit | None = None
+    ) -> ModelReply:
         began = time.perf_counter()
         pieces: list[tuple[float, dict[str, str]]] = []
 
@@ -49,12 +51,12 @@ class Recorder:
         def keep(**outcome: Any) -> None:
             where = {"sitting": self._sitting, "take": ctx.request.id, "occasion": _occasion(ctx)}
             try:
-                recordings.append(self.path, Entry(**where, request=chat, seconds=now(), **outcome))
+                recordings.append(self.path, Entry(**where, request=request, seconds=now(), **outcome))
             except LabError as problem:
                 raise ProviderError(500, str(problem), "labkit_recording") from None
 
         try:
-            answer = await self._live.generate(chat, ctx, relay if chat.stream else None)
+            answer = await self._live.generate(request, ctx, relay if request.stream else None)
         except ProviderError:
             keep()
             raise
@@ -79,9 +81,11 @@ class RecordedModel:
         self._played: Counter[int] = Counter()
         self._takes: WeakKeyDictionary[RequestContext, str] = WeakKeyDictionary()
 
-    async def generate(self, chat: ModelRequest, ctx: Context[Any], emit: Emit | None = None) -> ModelReply:
+    async def generate(
+        self, request: ModelRequest, ctx: Context[Any], emit: Emit | None = None
+    ) -> ModelReply:
         began = time.perf_counter()
-        entry = self._pick(chat, ctx)
+        entry = self._pick(request, ctx)
         if emit:
             for seconds, piece in entry.pieces:
                 await asyncio.sleep(began + seconds - time.perf_counter())
@@ -94,11 +98,11 @@ class RecordedModel:
             raise refusal
         return entry.answer
 
-    def _pick(self, chat: ModelRequest, ctx: Context[Any]) -> Entry:
+    def _pick(self, request: ModelRequest, ctx: Context[Any]) -> Entry:
         """Among answers to one prompt, stay within a take: its later prompts quote its earlier answers."""
-        found = self._by_request.get(_identity(chat))
+        found = self._by_request.get(_identity(request))
         if not found:
-            asked = " ".join(chat.messages[-1].text.split())[:80]
+            asked = " ".join(request.messages[-1].text.split())[:80]
             text = i18n.text("live.not_recorded", ctx.lang, path=self.path, asked=asked)
             raise ProviderError(404, text, "labkit_not_recorded")
         take, occasion = self._takes.get(ctx.request), _occasion(ctx)
@@ -112,11 +116,11 @@ class RecordedModel:
         return entry
 
 
-def _identity(chat: ModelRequest) -> str:
+def _identity(request: ModelRequest) -> str:
     """What a request asks, whatever its tool calls' ids and the order in which their results came."""
     turns: list[Any] = []
     results: dict[str | None, list[str]] = {}
-    for message in chat.messages:
+    for message in request.messages:
         if message.role == "tool":
             results.get(message.tool_call_id, []).append(message.text)
             continue
@@ -128,7 +132,7 @@ def _identity(chat: ModelRequest) -> str:
         # In older recordings, the agents sent their calls back without the model's thoughts.
         turns.append((message.role, spoken(message.text) if calls else message.content or "", calls))
     options = {
-        name: value for name, value in chat.wire().items() if name not in _IGNORED and value is not None
+        name: value for name, value in request.wire().items() if name not in _IGNORED and value is not None
     }
     return _digest(options | {"messages": turns})
 

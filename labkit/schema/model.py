@@ -1,4 +1,4 @@
-"""A Chat Completions request and its answer, as every model sees them."""
+"""A request and its reply, as every model sees them: in the terms of Chat Completions."""
 
 import re
 from collections.abc import Callable
@@ -185,7 +185,7 @@ Emit = Callable[[dict[str, str]], None]
 def parse_chat(body: Any) -> ModelRequest:
     """Refuse what no model can be asked. `openai_rules` has what the stand-ins refuse besides."""
     try:
-        chat = ModelRequest.model_validate(body)
+        request = ModelRequest.model_validate(body)
     except ValidationError as invalid:
         problem = invalid.errors()[0]
         place = ".".join(str(part) for part in problem["loc"] if not re.match(r"str$|list\[", str(part)))
@@ -193,14 +193,14 @@ def parse_chat(body: Any) -> ModelRequest:
             raise InvalidRequest(i18n.text("models.nested_messages", place=place), place) from None
         text = i18n.text("models.invalid", place=place or "body", cause=problem["msg"])
         raise InvalidRequest(text, place or None) from None
-    _check_turns(chat.messages)
+    _check_turns(request.messages)
     if (
-        chat.response_format
-        and chat.response_format.type == "json_object"
-        and "json" not in chat.text.lower()
+        request.response_format
+        and request.response_format.type == "json_object"
+        and "json" not in request.text.lower()
     ):
         raise InvalidRequest(i18n.text("models.json_unmentioned"), "messages")
-    return chat
+    return request
 
 
 def _check_turns(messages: list[Message]) -> None:

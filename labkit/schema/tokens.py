@@ -6,22 +6,22 @@ from labkit.schema.model import ModelReply, ModelRequest
 BYTES_PER_TOKEN = 4  # of UTF-8, roughly, in English and in Korean
 
 
-def usage_of(chat: ModelRequest, answer: ModelReply) -> tuple[int, int]:
+def usage_of(request: ModelRequest, answer: ModelReply) -> tuple[int, int]:
     if answer.usage:
         return answer.usage
     said = (answer.content or "") + "".join(call.name + call.arguments for call in answer.calls)
-    return prompt_tokens(chat), _estimate(said + "".join(answer.extras.values()))
+    return prompt_tokens(request), _estimate(said + "".join(answer.extras.values()))
 
 
-def total_tokens(chat: ModelRequest, answer: ModelReply) -> int:
+def total_tokens(request: ModelRequest, answer: ModelReply) -> int:
     """Some providers count a model's thinking in the total alone, and charge for it."""
     stated = answer.passed.usage.get("total_tokens")
-    return max(sum(usage_of(chat, answer)), stated if isinstance(stated, int) else 0)
+    return max(sum(usage_of(request, answer)), stated if isinstance(stated, int) else 0)
 
 
-def prompt_tokens(chat: ModelRequest) -> int:
-    tools = to_json([tool.model_dump(exclude_none=True) for tool in chat.tools]) if chat.tools else ""
-    return _estimate(chat.text + tools)
+def prompt_tokens(request: ModelRequest) -> int:
+    tools = to_json([tool.model_dump(exclude_none=True) for tool in request.tools]) if request.tools else ""
+    return _estimate(request.text + tools)
 
 
 def _estimate(text: str) -> int:

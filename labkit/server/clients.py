@@ -2,6 +2,7 @@
 
 import os
 import ssl
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any
 
 import httpx
@@ -12,6 +13,9 @@ if TYPE_CHECKING:
     import openai
 
 TIMEOUT = 90.0
+CONTEXT_HEADER = "x-labkit-scene"
+# Lets the kit's own clients say which request a call belongs to.
+current_context: ContextVar[str | None] = ContextVar("current_context", default=None)
 _NO_TRACING = {
     "OPENAI_AGENTS_DISABLE_TRACING": "true",
     "LANGSMITH_TRACING_V2": "false",  # the first that LangChain reads of four names

@@ -17,6 +17,7 @@ from labkit.models.replay import RecordedModel
 from labkit.schema.options import RequestOptions
 from labkit.schema.outcomes import Invocation, OnEvent, Outcome
 from labkit.server import gateway
+from labkit.server.adapters.responses import Responses
 from labkit.server.login_links import LoginLinks
 from labkit.server.webhooks import Handlers, Webhooks
 from labkit.standin.model import StandInModel
@@ -53,6 +54,7 @@ class Environment:
     handlers: Handlers = field(default_factory=Webhooks)
     token: str = field(default_factory=new_token)
     links: LoginLinks = field(default_factory=LoginLinks)
+    responses: Responses = field(default_factory=Responses)  # with this token's stored conversations
     options: RequestOptions = OUTSIDE  # for a request from outside a case or a `lab.call`
     is_public: bool = (
         False  # /health needs no token; nor does anything else, unless the model can spend a key

@@ -11,9 +11,9 @@ from labkit.world import Context
 
 
 def _around(before: str, after: str) -> Fault:
-    def fault(chat: ModelRequest, answer: ModelReply) -> ModelReply:
+    def fault(request: ModelRequest, answer: ModelReply) -> ModelReply:
         # Structured output rules this out on a real model too.
-        if chat.wants_json or answer.content is None:
+        if request.wants_json or answer.content is None:
             return answer
         return replace(answer, content=before + FENCE.sub("", answer.content) + after)
 
@@ -34,38 +34,38 @@ def _mistyped(value: Any) -> Any:
     return [*value[:-1], _mistyped(value[-1])] if isinstance(value, list) and value else value
 
 
-def _truncated(chat: ModelRequest, answer: ModelReply) -> ModelReply:
+def _truncated(request: ModelRequest, answer: ModelReply) -> ModelReply:
     # Cut inside the first item, so that nothing whole can be salvaged.
     def cut(text: str) -> str:
         return text[: min(len(text) // 2, max(text.find("}") - 4, 8))]
 
-    return replace(with_payload(chat, answer, cut), truncated=True)
+    return replace(with_payload(request, answer, cut), truncated=True)
 
 
-def _unknown_tool(chat: ModelRequest, answer: ModelReply) -> ModelReply:
-    if not answer.calls or chat.exchanges():
+def _unknown_tool(request: ModelRequest, answer: ModelReply) -> ModelReply:
+    if not answer.calls or request.exchanges():
         return answer
     return replace(answer, calls=(Called(name="Ask_legal_agent", arguments=answer.calls[0].arguments),))
 
 
-def _bad_arguments(chat: ModelRequest, answer: ModelReply) -> ModelReply:
-    if not answer.calls or chat.exchanges():
+def _bad_arguments(request: ModelRequest, answer: ModelReply) -> ModelReply:
+    if not answer.calls or request.exchanges():
         return answer
     first = answer.calls[0]
     return replace(answer, calls=(Called(name=first.name, arguments=first.arguments[:-1] + ", "),))
 
 
-def _loop(chat: ModelRequest, answer: ModelReply) -> ModelReply:
-    if answer.calls or not chat.functions:
+def _loop(request: ModelRequest, answer: ModelReply) -> ModelReply:
+    if answer.calls or not request.functions:
         return answer
-    made = chat.exchanges()
-    first = next(iter(chat.functions.values()))
+    made = request.exchanges()
+    first = next(iter(request.functions.values()))
     again = made[0][0] if made else calling(first.name, fit({}, first.parameters))
     return replace(answer, content=None, calls=(again,))
 
 
 def _failing(status: int, message: str) -> Fault:
-    def fault(chat: ModelRequest, answer: ModelReply) -> ModelReply:
+    def fault(request: ModelRequest, answer: ModelReply) -> ModelReply:
         raise ModelError(status, f"{message} (a fault that this request asked for)", "labkit_fault")
 
     return fault
@@ -78,7 +78,7 @@ MODEL_FAULTS: dict[str, Fault] = {
         "<think>\nThe answer should look like {a JSON object}. I will write it.\n</think>\n\n", ""
     ),
     "truncated": _truncated,
-    "null-content": lambda chat, answer: replace(answer, content=None, calls=()),
+    "null-content": lambda request, answer: replace(answer, content=None, calls=()),
     "no-tasks": in_json(_emptied),
     "unknown-type": in_json(_mistyped),
     "unknown-tool": _unknown_tool,
@@ -89,11 +89,11 @@ MODEL_FAULTS: dict[str, Fault] = {
 }
 
 
-def spoiled(ctx: Context[Any], fault: str, chat: ModelRequest, answer: ModelReply) -> ModelReply:
+def spoiled(ctx: Context[Any], fault: str, request: ModelRequest, answer: ModelReply) -> ModelReply:
     if fault in MODEL_FAULTS:
-        return MODEL_FAULTS[fault](chat, answer)
+        return MODEL_FAULTS[fault](request, answer)
     for world in ctx.request.states.served():
         if spoil := world.definition.model_faults.get(fault):
             with reported(world):
-                return spoil(chat, answer, replace(ctx, world=world))
+                return spoil(request, answer, replace(ctx, world=world))
     return answer  # it is a fault of a world that this case is not in

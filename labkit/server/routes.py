@@ -8,6 +8,8 @@ from starlette.responses import Response
 
 from labkit.base import i18n
 from labkit.server import gateway, world_routes
+from labkit.server.adapters import Adapter
+from labkit.server.adapters.chat_completions import CHAT_COMPLETIONS
 from labkit.server.agents import call_agent
 from labkit.server.endpoints import context_for, joined, read_body, while_wanted
 from labkit.server.environment import Environment
@@ -43,7 +45,7 @@ async def _dispatch(environment: Environment, request: Request) -> Reply | Respo
             if (found := route.pattern.fullmatch(path)) and route.method == method:
                 return await world_routes.serve(environment, request, world, route, found.groupdict())
             is_known |= bool(found)
-    key = "server.only_chat" if path.startswith("/v1/") else "server.no_route"
+    key = "server.no_api" if path.startswith("/v1/") else "server.no_route"
     reply = refusal(405 if is_known else 404, i18n.text(key, method=request.method, path=path))
     # The caller sees only a bare 404, so the trace says what was wrong with the address.
     if context and context.input is not None:
@@ -82,10 +84,10 @@ async def _students(environment: Environment, context: RequestContext, name: str
         return Reply(outcome.status, outcome.body).noted(call)
 
 
-async def _chat_completions(environment: Environment, request: Request) -> Reply | Response:
+async def _model_call(environment: Environment, request: Request, adapter: Adapter) -> Reply | Response:
     body = await read_body(request)
     with context_for(environment, request) as context:
-        work = gateway.serve(environment.model, Context(context, context.states.main), body)
+        work = gateway.serve(environment.model, Context(context, context.states.main), adapter, body)
         return await while_wanted(environment, context, request, work)
 
 
@@ -109,7 +111,12 @@ async def _health(environment: Environment, request: Request) -> Reply:
 
 ROUTES: dict[tuple[str, str], Callable[[Environment, Request], Awaitable[Reply | Response]]] = {
     ("POST", "/webhook/{name}"): _webhook,
-    ("POST", "/v1/chat/completions"): _chat_completions,
+    ("POST", "/v1/chat/completions"): lambda environment, request: _model_call(
+        environment, request, CHAT_COMPLETIONS
+    ),
+    ("POST", "/v1/responses"): lambda environment, request: _model_call(
+        environment, request, environment.responses
+    ),
     ("GET", "/v1/models"): _models,
     ("GET", "/health"): _health,
 }

@@ -18,7 +18,9 @@ class Tasks(BaseModel):
 def split(message, types=TYPES):
     prompt = SPLIT_PROMPT + "".join(f"\n- {name}: {meaning}" for name, meaning in types.items())
     try:
-        found = lab.llm.responses.parse(model=lab.model, instructions=prompt, input=message, text_format=Tasks)
+        found = lab.llm.responses.parse(
+            model=lab.model, instructions=prompt, input=message, text_format=Tasks
+        )
     except ValidationError:
         return []
     tasks = found.output_parsed.tasks if found.output_parsed else []

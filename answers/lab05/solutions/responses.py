@@ -7,7 +7,9 @@ FLAT_TOOLS = [{"type": "function", **one["function"]} for one in TOOLS]
 
 
 def think(items):
-    with lab.llm.responses.stream(model=lab.model, instructions=PROMPT, input=items, tools=FLAT_TOOLS) as events:
+    with lab.llm.responses.stream(
+        model=lab.model, instructions=PROMPT, input=items, tools=FLAT_TOOLS
+    ) as events:
         return events.get_final_response()
 
 

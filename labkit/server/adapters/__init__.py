@@ -22,8 +22,6 @@ class Stream(Protocol):
 
 
 class Adapter(Protocol):
-    path: str
-
     def parse(self, body: Any, stand_in: bool) -> ModelRequest:
         """Raises `InvalidRequest`. A stand-in also refuses what OpenAI would; a live server judges for itself."""
 

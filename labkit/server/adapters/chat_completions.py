@@ -14,8 +14,6 @@ from labkit.standin import openai_rules
 
 
 class ChatCompletions:
-    path = "/v1/chat/completions"
-
     def parse(self, body: Any, stand_in: bool) -> ModelRequest:
         request = parse_chat(body)
         if stand_in:
@@ -45,6 +43,9 @@ class ChatCompletions:
         return Chunks(model, bool((request.stream_options or {}).get("include_usage")))
 
 
+CHAT_COMPLETIONS = ChatCompletions()
+
+
 class Chunks:
     def __init__(self, model: str, with_usage: bool) -> None:
         self._head = _heading(model) | {"object": "chat.completion.chunk"}
@@ -65,15 +66,17 @@ class Chunks:
         message = choice["message"]
         if not self._sent:
             yield self._chunk({"role": "assistant", "content": None if message["content"] is None else ""})
-        for name, text in message.items():
-            if name in TEXT_FIELDS and text:
-                yield from (self._chunk({name: delta}) for delta in deltas(text, self._sent[name]))
+        texts = [
+            name for name, text in message.items() if name in TEXT_FIELDS and text and isinstance(text, str)
+        ]
+        for name in texts:
+            yield from (self._chunk({name: delta}) for delta in deltas(message[name], self._sent[name]))
         for index, call in enumerate(message.get("tool_calls", [])):
             opening = call | {"index": index, "function": call["function"] | {"arguments": ""}}
             yield self._chunk({"tool_calls": [opening]})
             for delta in deltas(call["function"]["arguments"]):
                 yield self._chunk({"tool_calls": [{"index": index, "function": {"arguments": delta}}]})
-        if passed := _without(message, "role", "tool_calls", *TEXT_FIELDS):
+        if passed := _without(message, "role", "content", "tool_calls", *texts):
             yield self._chunk(passed)
         head = _without(whole, "choices", "usage") | self._head
         yield event(head | {"choices": [_without(choice, "message") | {"delta": {}}]})

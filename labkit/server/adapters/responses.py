@@ -15,8 +15,6 @@ from labkit.server.adapters.responses_store import Store
 class Responses:
     """Keeps the conversations itself, so that `previous_response_id` works on every model."""
 
-    path = "/v1/responses"
-
     def __init__(self) -> None:
         self._store = Store()
 

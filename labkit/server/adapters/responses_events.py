@@ -54,7 +54,9 @@ class Events:
     def fail(self, error: dict[str, Any]) -> Iterator[str]:
         yield from self._begin()
         # The event's own fields are the documented ones, but the openai package raises only on `error`.
-        yield self._event("error", **{name: error[name] for name in ("code", "message", "param")}, error=error)
+        yield self._event(
+            "error", **{name: error[name] for name in ("code", "message", "param")}, error=error
+        )
         last = self._response | failure(error["message"]) | {"output": self._done}
         yield self._event("response.failed", response=last)
 
@@ -104,7 +106,9 @@ class Events:
         if item["type"] == "function_call":
             for delta in deltas(item["arguments"]):
                 yield self._item_event("function_call_arguments.delta", delta=delta)
-            yield self._item_event("function_call_arguments.done", name=item["name"], arguments=item["arguments"])
+            yield self._item_event(
+                "function_call_arguments.done", name=item["name"], arguments=item["arguments"]
+            )
         elif item["type"] in ("message", "reasoning"):
             for index, summary in enumerate(item.get("summary") or []):
                 yield from self._rest_of_part(summary, index, None)
@@ -142,7 +146,9 @@ class Events:
 
     def _item_event(self, name: str, /, **fields: Any) -> str:
         assert self._open
-        return self._event(f"response.{name}", item_id=self._open["id"], output_index=len(self._done), **fields)
+        return self._event(
+            f"response.{name}", item_id=self._open["id"], output_index=len(self._done), **fields
+        )
 
     def _event(self, name: str, /, **fields: Any) -> str:
         return event({"type": name, "sequence_number": next(self._numbers), **fields}, name)

@@ -129,7 +129,9 @@ def _refuse_by_name(body: dict[str, Any]) -> None:
         raise refusal("responses.renamed", name, "unsupported_parameter", name=_RENAMED[name])
     for at, tool in enumerate(body["tools"] if isinstance(body.get("tools"), list) else []):
         if isinstance(tool, dict) and (kind := tool.get("type", "function")) != "function":
-            raise refusal("responses.tool_not_served", f"tools[{at}]", "unsupported_value", kind=str(kind)[:60])
+            raise refusal(
+                "responses.tool_not_served", f"tools[{at}]", "unsupported_value", kind=str(kind)[:60]
+            )
         if isinstance(tool, dict) and "function" in tool and "name" not in tool:
             raise refusal("responses.nested_tool", f"tools[{at}].name", "missing_required_parameter")
 

@@ -23,6 +23,8 @@ _ECHOED: dict[str, Any] = {
     "top_p": None,
     "truncation": "disabled",
 }
+# The kit keeps the conversation, whoever answers.
+_ALWAYS_OWN = ("id", "object", "previous_response_id", "store")
 _INCOMPLETE = {"length": "max_output_tokens", "content_filter": "content_filter"}
 
 
@@ -48,7 +50,14 @@ def finished(request: ResponsesRequest, reply: ModelReply, model: str) -> dict[s
     # A fault may have changed the reply. The provider's reasoning then belongs to items that are gone.
     if output is None or (text_in(output), calls_in(output)) != (reply.content, reply.calls):
         output = _items(request.response_id, reply)
-    response = theirs | begun(request, model) | {"output": output, "usage": _usage(request, reply)}
+    own = begun(request, model)
+    passed = {name: value for name, value in reply.passed.reply.items() if name != "created"} | theirs
+    response = own | {
+        name: value
+        for name, value in passed.items()
+        if name not in own or (value is not None and name not in _ALWAYS_OWN)
+    }
+    response |= {"output": output, "usage": _usage(request, reply)}
     if reply.finish_reason == "error":
         return response | failure(f"finish_reason: {reply.finish_reason}")
     if reason := _INCOMPLETE.get(reply.finish_reason):

@@ -43,7 +43,9 @@ class Store:
                 raise refusal("responses.too_long", param, "context_length_exceeded", most=MAX_RECALLED // MB)
             return json.loads(text)
 
-        earlier = previous and recall("response", previous, "previous_response_id", "previous_response_not_found")
+        earlier = previous and recall(
+            "response", previous, "previous_response_id", "previous_response_not_found"
+        )
         return earlier or [], [
             recall("item", str(item["id"]), f"input[{at}]", "item_not_found") if _is_reference(item) else item
             for at, item in enumerate(given)
