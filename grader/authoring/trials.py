@@ -95,8 +95,12 @@ class Trials:
         return {path.stem: self._solution(path) for path in paths}
 
     def solutions(self) -> dict[str, dict[str, str]]:
-        """The answers of each solution that runs wherever the lab does."""
-        return {name: one.answers for name, one in self.all_solutions.items() if not one.needs}
+        """The answers of each solution that is written another way, and runs wherever the lab does."""
+        return {
+            name: one.answers
+            for name, one in self.all_solutions.items()
+            if not (one.needs or one.shares_faults)
+        }
 
     def _solution(self, path: Path) -> Solution:
         texts = [cell.source for cell in read_cells(path, self.lang).cells]

@@ -57,7 +57,7 @@ def proof(course, grader):
 def test_a_new_lab_is_sound_and_in_one_language(courses, grader, lang):
     findings = list(proof(courses[lang], grader).findings())
     assert [finding for finding in findings if finding.flaws] == []
-    assert sum("fault" in finding.claim or '"parsed"' in finding.claim for finding in findings) == 6
+    assert sum("fault" in finding.claim or '"parsed"' in finding.claim for finding in findings) == 11
     template = courses[lang].answers.template(LAB, "review").read_text(encoding="utf-8")
     assert template.isascii() == (lang == "en")
 

@@ -5,10 +5,11 @@ import re
 
 import pytest
 
-from grader.authoring.answers import Answers, read_yaml
+from grader.authoring.answers import Answers
 from grader.authoring.build import shipped_files
 from grader.authoring.exam import set_exam
 from grader.authoring.templates import suite_from
+from grader.authoring.trials import Trials
 from grader.proof.prove import Proof
 from labkit.base.i18n import LANGS
 from labkit.schema import catalog
@@ -32,6 +33,9 @@ def proof(trials, grader):
 
 def assert_hold(*findings):
     assert findings
+    assert [name for finding in findings for name in finding.lacks] == [], (
+        "install requirements/frameworks.txt"
+    )
     assert {finding.claim: finding.flaws for finding in findings if finding.flaws} == {}
 
 
@@ -56,15 +60,22 @@ def test_solutions_written_differently_score_100(proof, lab, lang):
 
 
 FAULTS = [
-    (lab, fault["name"], at)
-    for lab in GRADED
-    for at, fault in enumerate(read_yaml(ANSWERS.root / lab / "faults.yaml"))
+    (lab, fault["name"], at) for lab in GRADED for at, fault in enumerate(Trials.shipped(lab, "en").faults())
 ]
 
 
 @pytest.mark.parametrize(("lab", "name", "at", "lang"), in_turn(FAULTS))
 def test_a_planted_fault_loses_marks_on_a_case_that_points_to_it(proof, trials, lab, name, at, lang):
     assert_hold(proof(lab, lang).fault(trials(lab, lang).faults()[at]))
+
+
+@pytest.mark.parametrize(("lab", "lang"), in_turn((lab,) for lab in GRADED))
+def test_faults_are_caught_through_the_responses_api_too(proof, trials, lab, lang):
+    """One in each exercise. `grader prove` plants them all."""
+    made = trials(lab, lang)
+    last = {fault.exercise: fault for fault in made.faults_in_solutions() if fault.solution == "responses"}
+    assert last.keys() == made.all_solutions["responses"].answers.keys()
+    assert_hold(*map(proof(lab, lang).fault, last.values()))
 
 
 @pytest.mark.parametrize("lab", GRADED)

@@ -17,14 +17,15 @@ async def supervisor(body):
         return {"error": "message is required"}, 400
     agent, log = Agent(model, instructions=RULES), []
 
+    # Without **ignored, Pydantic AI refuses a call that has an argument too many.
     @agent.tool_plain
-    def Ask_IT_agent(question: str):
+    def Ask_IT_agent(question: str, **ignored):
         """Answers one question on accounts, devices, networks, software or an IT ticket."""
         log.append("it-agent")
         return ask("it-agent", {"question": question, "user": body.get("user")})
 
     @agent.tool_plain
-    def Ask_meeting_agent():
+    def Ask_meeting_agent(**ignored):
         """Lists the action items in the meeting notes. It already has the notes."""
         log.append("meeting-agent")
         return ask("meeting-agent", {"title": body.get("title"), "notes": body.get("notes")})
