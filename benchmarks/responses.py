@@ -76,7 +76,9 @@ def supervisors(llm: openai.OpenAI, http: httpx.Client) -> tuple[Handler, Handle
     def by_chat(body: Any) -> str | None:
         history = messages(body)[1:]
         while True:
-            said: Any = llm.chat.completions.create(model="m", messages=history, tools=nested).choices[0].message
+            said: Any = (
+                llm.chat.completions.create(model="m", messages=history, tools=nested).choices[0].message
+            )
             if not said.tool_calls:
                 return str(said.content)
             history.append(said)
@@ -91,7 +93,9 @@ def supervisors(llm: openai.OpenAI, http: httpx.Client) -> tuple[Handler, Handle
                 return said.output_text
             history += said.output
             for call in calls:
-                history.append({"type": "function_call_output", "call_id": call.call_id, "output": run(call, body)})
+                history.append(
+                    {"type": "function_call_output", "call_id": call.call_id, "output": run(call, body)}
+                )
 
     return by_chat, by_responses
 

@@ -1097,6 +1097,84 @@ Now it is yours:
 - `HR_TOPICS`에 `VPN`을 넣고 세 셀을 다시 실행해 보세요. VPN 질문은 이제 누구에게 가나요? 어떤 케이스가 있으면 이 실수를 잡을 수 있을까요?
 """
 
+# %% [markdown] tags=["en", "explore"]
+"""
+## Explore: the same loop in a framework (no points)
+
+An agent framework has the loop that you wrote inside it. Here is the supervisor in the OpenAI Agents SDK, which the course does not install.
+To try it, run `%pip install openai-agents` in a new cell, and then the cells below. It needs no key here, and the kit switches its tracing off.
+"""
+
+# %% [markdown] tags=["ko", "explore"]
+"""
+## 더 해 보기: 프레임워크로 만든 같은 반복문 (점수 없음)
+
+에이전트 프레임워크 안에는 여러분이 만든 것과 같은 반복문이 들어 있습니다. 이번에는 슈퍼바이저를 OpenAI Agents SDK로 만들어 봅니다. 이 패키지는 기본으로 설치되지 않으니,
+새 셀에서 `%pip install openai-agents`를 실행한 다음 아래 셀을 실행하세요. 여기서는 키가 필요 없고, 실행 기록을 외부로 보내는 기능은 키트가 꺼 둡니다.
+"""
+
+# %% tags=["explore"]
+try:
+    from agents import Agent, OpenAIResponsesModel, Runner, function_tool
+except ImportError:
+    Agent = None
+    print("«The Agents SDK is not installed, so the comparison below is skipped.|Agents SDK가 설치되어 있지 않아 아래의 비교는 건너뜁니다.»")
+
+# %% [markdown] tags=["en", "explore"]
+"""
+A tool is now a function: its signature becomes the schema, and its docstring the description. `Runner.run` is your loop.
+"""
+
+# %% [markdown] tags=["ko", "explore"]
+"""
+이제 도구는 함수입니다. 매개변수가 스키마가 되고 독스트링이 설명이 됩니다. 여러분의 반복문에 해당하는 것은 `Runner.run`입니다.
+"""
+
+# %% tags=["explore"]
+@lab.webhook("my-supervisor-sdk")
+async def supervisor_in_sdk(body):
+    @function_tool
+    def Ask_IT_agent(question: str):
+        """«Answers one question on accounts, devices, networks, software or an IT ticket.|계정, 기기, 네트워크, 소프트웨어, IT 접수 건에 관한 질문 하나에 답합니다.»"""
+        return json.dumps(ask("it-agent", {"question": question, "user": body.get("user")}), ensure_ascii=False)
+
+    @function_tool
+    def Ask_meeting_agent():
+        """«Lists the action items in the meeting notes. It already has the notes.|회의록에서 할 일을 뽑습니다. 회의록은 이미 갖고 있습니다.»"""
+        notes = {"title": body.get("title"), "notes": body.get("notes")}
+        return json.dumps(ask("meeting-agent", notes), ensure_ascii=False)
+
+    agent = Agent(
+        "supervisor",
+        instructions="«Report what the tools return. If no tool fits a task, say 'handoff'.|도구의 결과만 전하세요. 맞는 도구가 없으면 담당자에게 넘긴다고 쓰세요.»",
+        model=OpenAIResponsesModel(lab.model, lab.async_llm),
+        tools=[Ask_IT_agent, Ask_meeting_agent],
+    )
+    result = await Runner.run(agent, body["message"], max_turns=MAX_STEPS)
+    return {"reply": result.final_output}
+
+# %% tags=["explore"]
+loops = {"«your loop|직접 만든 반복문»": "my-supervisor", "Agents SDK": "my-supervisor-sdk"}
+lab.compare(loops, "compare") if Agent else None
+
+# %% [markdown] tags=["en", "explore"]
+"""
+Now it is yours:
+
+- Compare the model calls of the two. Then run `lab.call("my-supervisor-sdk", REQUEST)` and open its last model call. Which lines of your loop built that history?
+- Make that call again with `faults={"model": "bad-arguments"}`, then `"unknown-tool"`, then `"loop"`. Which does the framework cope with, and which does it leave to you?
+- Which of the seven rules of `supervise` does this version still break? Grading sees only requests and replies, so a framework's supervisor can keep them all.
+"""
+
+# %% [markdown] tags=["ko", "explore"]
+"""
+이제 여러분 차례입니다.
+
+- 두 방식의 모델 호출 수를 비교해 보세요. 그다음 `lab.call("my-supervisor-sdk", REQUEST)`를 실행하고 마지막 모델 호출을 펼쳐 보세요. 여러분의 반복문에서는 어느 줄이 그 대화 기록을 만들었나요?
+- 같은 호출에 `faults={"model": "bad-arguments"}`를 주고, `"unknown-tool"`과 `"loop"`로도 바꿔 보세요. 프레임워크가 알아서 처리하는 것은 무엇이고, 여러분에게 맡기는 것은 무엇인가요?
+- 이 코드는 `supervise`의 일곱 규칙 중 무엇을 아직 어기고 있나요? 채점은 요청과 응답만 보므로, 프레임워크로 만든 슈퍼바이저도 규칙을 모두 지킬 수 있습니다.
+"""
+
 # %% [markdown] tags=["en"]
 """
 ## When you are stuck
