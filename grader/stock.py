@@ -12,16 +12,15 @@ from pathlib import Path
 from IPython.display import display
 
 from grader.authoring.answers import Answers
-from grader.authoring.templates import PUBLIC_SEED, suite_from
+from grader.authoring.exam import edition_exam, subjects_for
+from grader.authoring.templates import PUBLIC_SEED
 from grader.course.folder import Course
-from grader.grading.subjects import score_own_cases
-from labkit.base import files
+from grader.grading.scorers import scorer_for
 from labkit.base.errors import LabError
 from labkit.display import labels
 from labkit.programs import session
-from labkit.runner import own
-from labkit.runner.checks import check, published
-from labkit.runner.run import run_suite
+from labkit.programs.program_run import ProgramRun
+from labkit.runner.checks import check
 from labkit.runner.targets import KitTarget
 from labkit.schema import catalog
 
@@ -53,13 +52,10 @@ def score(lab: str, exercise: str) -> float:
     with _quiet():
         if not session.under_nbgrader():  # an instructor is running the source notebook
             display(check(found, manifest, wanted, target))
-        if wanted.own_cases:
-            vetted = own.fetch(wanted.own_cases, target, published(found, manifest, target.lang))
-            cases = score_own_cases(wanted, vetted, files.read_text(answers.subjects(lab)), target).cases
-            verdicts = [(case.name, case.passed) for case in cases]
-        else:
-            twins = suite_from(answers, answers.template(lab, exercise), target.lang, seed)
-            verdicts = [(one.case, one.passed) for one in run_suite(twins, target, name=exercise).results]
+        edition = edition_exam(answers, lab, target.lang, seed, found, [wanted])
+        scorer, run = scorer_for(wanted, edition, subjects_for(answers, lab, [wanted])), ProgramRun(target)
+        hidden = scorer.hidden(run)
+        verdicts = [(case.name, case.passed) for case in hidden.cases or scorer.visible(run, hidden).cases]
     passed = sum(verdict for _, verdict in verdicts)
     if session.under_nbgrader():
         print(

@@ -1,5 +1,6 @@
 """Run the saved notebook as the grader will, say what it scores, and write the file to hand in."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,17 +12,18 @@ from labkit.base import files, i18n
 from labkit.base.errors import LabError, error
 from labkit.base.kernel import own_notebook
 from labkit.base.settings import read_settings
+from labkit.programs.code import Code, written_file
 from labkit.programs.history import cells_run, exercise_of
 from labkit.programs.notebook_run import NotebookRun
-from labkit.programs.opened import Opened, open_notebook
+from labkit.programs.opened import Opened, open_program
+from labkit.programs.project import Project
 from labkit.programs.saving import has_editor, save_notebook
 from labkit.programs.spawn import Spawned
-from labkit.programs.typed_keys import key_notices, without_keys
-from labkit.programs.written import misplaced, questions, written_answers
-from labkit.runner.checks import published
-from labkit.runner.load import load_suite
+from labkit.programs.typed_keys import key_notices
+from labkit.programs.written import misplaced, questions
+from labkit.runner.checks import cases_of
 from labkit.schema.catalog import Exercise, LabManifest
-from labkit.schema.notebook import MAX_NOTEBOOK
+from labkit.schema.crashes import Crash
 from labkit.schema.results import Report
 from labkit.schema.submission import Standing, Submission
 from labkit.server.environment import Environment
@@ -29,6 +31,7 @@ from labkit.server.server import Server
 
 HAND_IN = "hand-in"
 
+_NOT_FOUND = re.compile(r"(?:ModuleNotFoundError: No module named|FileNotFoundError: .*?) '([^']{1,300})'")
 _LINKED_PICTURE = re.compile(
     r"""(?:!\[[^\]\n]*\]\(|<img\b[^<>]*?\bsrc=["'])(?!<?(?:attachment|data):)([^)"'\n]{1,200})"""
 )
@@ -37,63 +40,77 @@ _LINKED_PICTURE = re.compile(
 def submit(path: Path) -> Submission:
     with suppress(LabError):
         read_settings()  # so that the student's own key is known, whatever its shape
-    content = without_keys(files.read_bytes(path, MAX_NOTEBOOK)).content
-    opened = open_notebook(path)
+    opened = open_program(path, to_hand_in=True)
     i18n.set_language(opened.lang)
+    project, code = opened.project, opened.code
     if (manifest := opened.manifest) is None:
         raise error("notebook.not_a_lab", where=path)
-    with Server() as server, NotebookRun(server, Environment(opened.states), Spawned) as notebook_run:
+    with Server() as server, NotebookRun(server, Environment(opened.states), Spawned, code.files) as run:
         found = {
-            name: _standing(manifest.exercise(name), manifest, opened, notebook_run)
-            for name in notebook_run.follow(opened.plan)
+            name: _standing(manifest.exercise(name), manifest, opened, run) for name in run.follow(code.plan)
         }
     standings = [found[exercise.id] for exercise in manifest.exercises]
+    crashes = [failed.crash for failed in run.crashes]
+    crashes += [result.crash for row in standings for result in row.report.results if result.crash]
     warnings = [
-        *key_notices(content),
-        *_stale(opened, standings),
-        *(failed.text() for failed in notebook_run.crashes),
+        *key_notices(project.content, code.files),
+        *(project.notes() or _not_taken(crashes, path.parent)),
+        *_stale(code, standings),
+        *(failed.text() for failed in run.crashes),
         *(notice for row in standings for notice in row.report.notices),
-        *(repair.text() for repair in opened.plan.repairs if repair.kind.startswith("retyped")),
-        *_about_written(opened),
+        *(repair.text() for repair in code.plan.repairs if repair.kind.startswith("retyped")),
+        *_about_written(code, manifest.lab),
     ]
-    folder = path.parent if path.absolute().parent.name == HAND_IN else path.parent / HAND_IN
-    hand_in = folder / f"{manifest.lab}.ipynb"
     saved_at = datetime.fromtimestamp(path.stat().st_mtime).strftime("%Y-%m-%d %H:%M:%S")
-    files.write(hand_in, content)
     return Submission(
         lang=opened.lang,
         lab=manifest.lab,
         saved_at=saved_at,
-        hand_in=str(hand_in),
+        hand_in=str(_write(project, manifest.lab, path)),
+        files=list(project.files),
         standings=standings,
         warnings=warnings,
-        has_written=bool(questions(opened.pristine)),
+        has_written=bool(questions(code.pristine)),
     )
 
 
-def _standing(
-    exercise: Exercise, manifest: LabManifest, opened: Opened, notebook_run: NotebookRun
-) -> Standing:
-    if exercise.own_cases is None:
-        report = notebook_run.check(
-            load_suite(opened.catalog.suite(manifest.lab, exercise.id, opened.lang), opened.registry),
-            exercise.id,
-        )
-        return Standing(
-            exercise=exercise, report=report, score=exercise.points * (report.passed / report.total)
-        )
-    vetted = notebook_run.own_cases(exercise.own_cases, published(opened.catalog, manifest, opened.lang))
-    report = notebook_run.check(vetted.suite, exercise.id)
-    report.notices += vetted.notes
-    return Standing(exercise=exercise, report=report, score=0 if vetted.refused or not report.total else None)
+def _write(project: Project, lab: str, source: Path) -> Path:
+    """One file to upload. An earlier one of another kind goes, so that it cannot be uploaded by mistake."""
+    folder = source.parent if source.absolute().parent.name == HAND_IN else source.parent / HAND_IN
+    hand_in = folder / (f"{lab}.zip" if project.files else project.name(lab))
+    files.write(hand_in, project.packed(lab) if project.files else project.content)
+    for earlier in {folder / f"{lab}{suffix}" for suffix in (".ipynb", ".py", ".zip")} - {hand_in}:
+        if folder != source.parent:
+            earlier.unlink(missing_ok=True)
+    return hand_in
 
 
-def _stale(opened: Opened, standings: list[Standing]) -> list[str]:
+def _standing(exercise: Exercise, manifest: LabManifest, opened: Opened, run: NotebookRun) -> Standing:
+    cases = cases_of(opened.catalog, manifest, exercise, run.target)
+    report = run.check(cases.suite, exercise.id)
+    report.notices += cases.notes
+    if cases.refused or not report.total:
+        return Standing(exercise=exercise, report=report, score=0)
+    score = None if exercise.own_cases else exercise.points * (report.passed / report.total)
+    return Standing(exercise=exercise, report=report, score=score)
+
+
+def _not_taken(crashes: list[Crash], folder: Path) -> list[str]:
+    """For files that the code finds at home, and did not find in the hand-in."""
+    missed = dict.fromkeys(found[1] for crash in crashes if (found := _NOT_FOUND.match(crash.error)))
+    return [
+        i18n.text("project.not_taken", name=name)
+        for name in missed
+        if any(os.path.exists(folder / f"{name}{suffix}") for suffix in ("", ".py"))  # noqa: PTH110  (it never raises)
+    ]
+
+
+def _stale(code: Code, standings: list[Standing]) -> list[str]:
     """Exercises whose saved output shows more passes than a fresh run gives.
 
     Own cases are left out: they are meant to fail until a later exercise mends the code.
     """
-    shown = {str(result.get("exercise")): result for cell in opened.notebook.cells for result in cell.results}
+    shown = {str(result.get("exercise")): result for cell in code.notebook.cells for result in cell.results}
     return [
         i18n.text(
             "notebook.stale",
@@ -117,13 +134,13 @@ def _cause(report: Report) -> str:
     return failure.crash.error if failure.crash else failure.problems[0]
 
 
-def _about_written(opened: Opened) -> Iterator[str]:
-    answers = written_answers(opened.notebook.cells, opened.pristine, opened.plan)
-    yield from (
-        i18n.text("notebook.unwritten", name=name)
-        for name in questions(opened.pristine)
-        if name not in answers
-    )
+def _about_written(code: Code, lab: str) -> Iterator[str]:
+    answers = code.written
+    unwritten = [name for name in questions(code.pristine) if name not in answers]
+    if code.script and unwritten:
+        yield i18n.text("project.unwritten", name=written_file(lab))
+    else:
+        yield from (i18n.text("notebook.unwritten", name=name) for name in unwritten)
     yield from (repair.text() for repair in misplaced(answers))
     for name, cells in answers.items():
         for cell in cells:
@@ -153,6 +170,6 @@ def _unsaved(path: Path) -> list[str]:
     latest = {exercise_of(source): source for source in cells_run()}
     return [
         i18n.text("notebook.unsaved", exercise=exercise)
-        for exercise, cells in open_notebook(path).plan.answers.items()
+        for exercise, cells in open_program(path).code.plan.answers.items()
         if exercise in latest and latest[exercise] not in [cell.source.strip() for cell in cells]
     ]

@@ -83,7 +83,7 @@ def test_every_message_that_the_code_names_exists():
     used = {
         key
         for path in files
-        for key in re.findall(r'(?:\.text|error)\(\s*"(\w+\.\w+)"', path.read_text(encoding="utf-8"))
+        for key in re.findall(r'(?:\.text|error)\(\s*"(\w+\.\w+)"(?! ~)', path.read_text(encoding="utf-8"))
     }
     assert len(used) > 200
     assert used - MESSAGES.keys() == set()

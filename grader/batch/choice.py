@@ -8,10 +8,10 @@ from enum import IntEnum
 from grader.course.folder import Course
 from grader.grading.work import work_in
 from labkit.base.errors import LabError
-from labkit.programs.plan import make_plan
-from labkit.programs.written import written_answers
+from labkit.programs.code import as_notebook, read_code
+from labkit.programs.project import Project
 from labkit.schema.catalog import LabManifest
-from labkit.schema.notebook import Cell, load_notebook, read_notebook
+from labkit.schema.notebook import Cell, load_notebook
 
 DRAFT = re.compile(r"(?<![a-z])(?:draft|old|backup|bak|wip|scratch|checkpoint)(?![a-z])|초안|임시|백업", re.I)
 
@@ -33,10 +33,10 @@ class Effort:
     other_lab: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Candidate:
     name: str
-    content: bytes
+    project: Project
     age: tuple[float, ...]  # greater is newer
 
 
@@ -57,7 +57,7 @@ class Chooser:
         """The most attempted; then the one not named a draft, the best saved checks, and the newest."""
         if len(candidates) == 1:
             return candidates[0]
-        efforts = {one: self.effort(one.content) for one in candidates}
+        efforts = {one: self.effort(one.project) for one in candidates}
         ranks = {one: (it.content, it.attempted, not DRAFT.search(one.name)) for one, it in efforts.items()}
         tied = [one for one in candidates if ranks[one] == max(ranks.values())]
         # Only checks that all of them show: a finished notebook may have had its outputs cleared.
@@ -69,19 +69,18 @@ class Chooser:
 
         return max(tied, key=rank)
 
-    def effort(self, content: bytes) -> Effort:
+    def effort(self, project: Project) -> Effort:
         try:
-            notebook = read_notebook(content, "")
+            notebook = as_notebook(project, "", project.name(self.lab))
         except LabError:
             return Effort(Content.DAMAGED)
-        if notebook.lab not in (self.lab, None):
+        try:
+            code = read_code(project, "", self.manifest, {"en": self.pristine}, "en")
+        except LabError:
             return Effort(Content.UNRELATED, other_lab=notebook.lab)
-        plan = make_plan(notebook.cells, [exercise.id for exercise in self.manifest.exercises], self.pristine)
-        if notebook.lab is None and not plan.answers:
-            return Effort(Content.UNRELATED)
-        work = work_in(
-            notebook.cells, self.pristine, plan, written_answers(notebook.cells, self.pristine, plan)
-        )
+        work = work_in(code, project)
+        if code.script:  # it may be only an export of a notebook that came with it, which then counts
+            return Effort(Content.WORK, len(work.written))
         attempted = len(work.answers) + len(work.written)
         passed = {
             str(result.get("exercise")): result["passed"]

@@ -69,11 +69,15 @@ class Finder:
         hand_in, record = self.hand_in(student), records.load_record(self.course, self.lab, student)
         if hand_in.status == "missing":
             return self.missing(student, "withdrawn" if record else "missing")
-        if not record or record.hand_in != hand_in.digest:
+        # A score that was given without the files beside the notebook stands until the next grading.
+        if not record or record.hand_in not in (hand_in.digest, hand_in.digest_with(hand_in.main)):
             return Found(student, "new")
         if not self._is_for_this_lab(record):
             return Found(student, "lab_edited")
-        is_current = record.exam == self.exam_digest and not record.marks.was_held_up
+        is_current = (record.hand_in, record.exam) == (
+            hand_in.digest,
+            self.exam_digest,
+        ) and not record.marks.was_held_up
         return self.graded(hand_in, record.marks, "current" if is_current else "to_repeat")
 
     def _is_for_this_lab(self, record: Record) -> bool:

@@ -1,9 +1,9 @@
-"""Find the notebook in a student's folder, whatever it is called and wherever it was put. Nothing is modified."""
+"""Find the work in a student's folder, whatever it is called and wherever it was put. Nothing is modified."""
 
 import os
 from dataclasses import dataclass, field
 from datetime import datetime
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from grader.batch.choice import Candidate, Chooser
 from grader.course.folder import digest
@@ -11,11 +11,15 @@ from grader.gradebook.timestamps import TIMESTAMP_FILE, read_timestamp
 from grader.schema.marks import Status
 from labkit.base import files, i18n
 from labkit.base.errors import LabError
+from labkit.base.zips import IGNORED
+from labkit.programs.folders import DiskFolder, Folder, below, folder_of, walk, zip_folder
+from labkit.programs.project import gather, looks_like_a_notebook, looks_like_a_program, looks_like_a_script
 from labkit.schema.notebook import MAX_NOTEBOOK
 
 LATE_FILE = "late.txt"  # the learning platform marked it late, but did not say by how much
 MAX_CANDIDATES = 20
-IGNORED = (".", "__MACOSX", "__pycache__")
+
+Parts = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -23,55 +27,86 @@ class HandIn:
     student: str
     status: Status  # "graded": there is a file to grade
     name: str = ""
-    content: bytes = b""
+    content: bytes = b""  # a notebook, or a zip of a notebook or a script with its files
     timestamp: datetime | None = None  # UTC, without a zone, as nbgrader keeps it
     marked_late: bool = False
     notes: list[str] = field(default_factory=list)
+    main: bytes = b""  # the notebook or the script alone
 
     @property
     def digest(self) -> str:
-        return digest([], self.status, self.name, self.content, f"{self.timestamp} {self.marked_late}")
+        return self.digest_with(self.content)
 
-
-def looks_like_a_notebook(name: str) -> bool:
-    # A browser or a mail program may add an extension of its own.
-    return ".ipynb" in name.lower() and not name.lower().endswith((".zip", ".pdf", ".html"))
+    def digest_with(self, content: bytes) -> str:
+        return digest([], self.status, self.name, content, f"{self.timestamp} {self.marked_late}")
 
 
 def find_hand_in(folder: Path, student: str, chooser: Chooser) -> HandIn:
     lab = chooser.lab
-    names = {path: files.tidy(path.relative_to(folder).as_posix()) for path in files_in(folder)}
-    if not names:
+    paths = {tuple(map(files.tidy, path.relative_to(folder).parts)): path for path in files_in(folder)}
+    if not paths:
         return HandIn(student, "missing")
-    # A link could point at the answers, or at another student's work.
-    regular = [path for path in names if path.is_file() and not path.is_symlink()]
-    notebooks = [path for path in regular if looks_like_a_notebook(path.name)]
-    notebooks = notebooks or [path for path in regular if path.suffix.lower() in (".json", ".txt", "")]
-    if not notebooks:
-        found = ", ".join(names.values())[:300]
-        return HandIn(student, "unreadable", notes=[i18n.text("repairs.no_notebook", found=found)])
-    notebooks.sort(key=lambda path: (path.name == f"{lab}.ipynb", path.stat().st_mtime), reverse=True)
-    candidates, causes = [], []
-    for path in notebooks[:MAX_CANDIDATES]:
-        try:
-            content = files.read_bytes(path, MAX_NOTEBOOK)
-            candidates.append(Candidate(names[path], content, (path.stat().st_mtime,)))
-        except LabError as problem:
-            causes.append(str(problem))
+    name = ""
     try:
-        if not candidates:
-            raise LabError(causes[0])
-        chosen, timestamp = chooser.choose(candidates), read_timestamp(folder)
+        tree, programs = _programs(DiskFolder(folder), lab)
+        if not programs:
+            raise LabError(
+                i18n.text("repairs.no_notebook", found=", ".join(map("/".join, paths))[:300], lab=lab)
+            )
+        times = {parts: paths[parts].stat().st_mtime if parts in paths else 0.0 for parts in programs}
+        programs.sort(key=lambda parts: (parts[-1] == f"{lab}.ipynb", times[parts]), reverse=True)
+        name = "/".join(programs[0])
+        chosen = chooser.choose(
+            _candidates(tree, {parts: times[parts] for parts in programs[:MAX_CANDIDATES]}, lab)
+        )
+        timestamp = read_timestamp(folder)
     except LabError as problem:
-        cause = str(problem).replace(f"{folder}{os.sep}", "")
-        return HandIn(student, "unreadable", names[notebooks[0]], notes=[cause])
-    notes = []
-    if len(notebooks) > 1:
-        notes.append(i18n.text("repairs.chosen", count=len(notebooks), name=chosen.name))
-    elif chosen.name != f"{lab}.ipynb":
-        notes.append(i18n.text("repairs.renamed", name=chosen.name, lab=lab))
+        return HandIn(student, "unreadable", name, notes=[str(problem).replace(f"{folder}{os.sep}", "")])
+    project, notes = chosen.project, chosen.project.notes()
+    if (count := sum(not looks_like_a_script(parts[-1], lab) for parts in programs)) > 1:
+        notes.append(i18n.text("repairs.chosen", count=count, name=chosen.name))
+    elif chosen.name != project.name(lab):
+        notes.append(i18n.text("repairs.renamed", name=chosen.name, graded=project.name(lab)))
     is_late = (folder / LATE_FILE).exists()
-    return HandIn(student, "graded", chosen.name, chosen.content, timestamp, is_late, notes)
+    return HandIn(
+        student, "graded", chosen.name, project.packed(lab), timestamp, is_late, notes, project.content
+    )
+
+
+def _programs(tree: Folder, lab: str) -> tuple[Folder, list[Parts]]:
+    """Those in the folder; failing that, those in its zips; failing that, files that may be a notebook."""
+    found = {parts: read for parts, read in walk(tree) if parts[-1] not in (TIMESTAMP_FILE, LATE_FILE)}
+    if not any(looks_like_a_program(parts[-1], lab) for parts in found):
+        for parts in [parts for parts in found if parts[-1].lower().endswith(".zip")][:MAX_CANDIDATES]:
+            found |= walk(zip_folder(found.pop(parts)(MAX_NOTEBOOK), "/".join(parts)), parts)
+    programs = [parts for parts in found if looks_like_a_program(parts[-1], lab)]
+    if not programs and not any(parts[-1].endswith(".py") for parts in found):
+        programs = [
+            parts for parts in found if PurePosixPath(parts[-1]).suffix.lower() in (".json", ".txt", "")
+        ]
+    return folder_of(found.items()), programs
+
+
+def _candidates(tree: Folder, times: dict[Parts, float], lab: str) -> list[Candidate]:
+    candidates, problems = [], []
+    for parts, time in times.items():
+        beside = dict(below(tree, parts[:-1]))
+        read = beside.pop(parts[-1])
+        assert callable(read)
+        script = (
+            parts[-1]
+            if looks_like_a_script(parts[-1], lab) and not looks_like_a_notebook(parts[-1])
+            else None
+        )
+        try:
+            candidates.append(
+                Candidate("/".join(parts), gather(read(MAX_NOTEBOOK), beside, script=script), (time,))
+            )
+        except LabError as problem:
+            problems.append(problem)
+    if not candidates:
+        raise problems[0]
+    return candidates
 
 
 def files_in(folder: Path) -> list[Path]:

@@ -17,6 +17,7 @@ from grader.course.folder import Course
 from grader.course.live import live_suites
 from grader.gradebook import records
 from grader.grading.live import GradingModel, run_live
+from grader.grading.program import read_program
 from grader.sandbox.launcher import Launcher, launcher_on, open_fork_servers
 from grader.schema.exam import LiveSuite
 from grader.schema.marks import Marks
@@ -25,9 +26,6 @@ from labkit.base.errors import LabError
 from labkit.display.json_lines import clip
 from labkit.models.choose import choose_model
 from labkit.models.live import LiveModel
-from labkit.programs.plan import make_plan
-from labkit.programs.typed_keys import without_keys
-from labkit.schema.notebook import read_notebook
 from labkit.schema.results import Result
 
 # One failure may be this hand-in's doing. So many in a row are the model's service's.
@@ -170,10 +168,8 @@ class LiveRun:
     def _run_notebook(
         self, launcher: Launcher, content: bytes, marks: Marks, advance: Callable[[], None]
     ) -> None:
-        cells, exam = read_notebook(without_keys(content).content, "").cells, self._exam
-        plan = make_plan(
-            cells, [one.id for one in exam.manifest.exercises], exam.editions[marks.lang].pristine
-        )
+        exam = self._exam
+        program = read_program(content, "", exam, launcher)
         kept, suites = self._results.load(content), self._suites(marks.lang)
         for number in range(1, self._repeat + 1):
 
@@ -183,9 +179,7 @@ class LiveRun:
             if not any(wanted(one, at) for one in suites for at in range(len(one.suite.cases))):
                 continue
             # A world and a child for each run, so that no run meets the sessions of the one before.
-            with closing(
-                run_live(exam.states(marks.lang), launcher, self._model, plan, suites, wanted)
-            ) as results:
+            with closing(run_live(exam.states(marks.lang), program, self._model, suites, wanted)) as results:
                 for suite, at, result in results:
                     if self._has_verdict(result):
                         problem = result.crash.error if result.crash else next(iter(result.problems), "")

@@ -99,7 +99,7 @@ def collect(
         "Teams": [f"{team} ({', '.join(members)})" for team, members in done.teams.items()],
         "Counts, among several notebooks": done.chosen,
         "An API key was taken out; ask them to revoke it": done.with_keys,
-        "Not notebooks, left out": done.extras,
+        "Neither code nor its data, left out": done.extras,
     }
     for line in [*_lines(lists), *done.notices]:
         show(line)

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
 from grader.schema.marks import Cause
-from labkit.programs.notebook_run import CellCrash
 from labkit.programs.plan import Plan
+from labkit.programs.program_run import CellCrash
 from labkit.programs.statements import UNNAMED_WEBHOOK, Statement, statements_in, webhook_name
 from labkit.schema.notebook import Cell
 from labkit.schema.results import Result
@@ -23,7 +23,7 @@ def cause_of(
 ) -> Cause | None:
     """`crashes` are those of the cells before the exercise's check, and `results` its failed cases."""
     if failed := _failed_cell(exercise, plan, crashes, webhooks):
-        return Cause(cell=failed.cell.number, crash=failed.crash)
+        return Cause(cell=failed.cell.number, file=failed.cell.file, crash=failed.crash)
     # An import inside a function fails only when a request reaches it.
     raised = [one.crash for one in results if one.crash and _NOT_RUNNABLE.match(one.crash.error)]
     if raised and 2 * len(raised) >= len(results):

@@ -5,12 +5,11 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from grader.sandbox.launcher import Launcher
+from grader.grading.program import HandedIn
 from grader.schema.exam import LiveSuite
 from labkit.base import i18n
 from labkit.models.live import LiveModel
-from labkit.programs.notebook_run import HANGS_PER_EXERCISE, NotebookRun
-from labkit.programs.plan import Plan
+from labkit.programs.program_run import HANGS_PER_EXERCISE
 from labkit.schema.model import Emit, ModelReply, ModelRequest, ProviderError
 from labkit.schema.results import Result
 from labkit.server.environment import Environment
@@ -39,9 +38,8 @@ class GradingModel:
 
 def run_live(
     states: WorldStates,
-    launcher: Launcher,
+    program: HandedIn,
     model: GradingModel,
-    plan: Plan,
     suites: Sequence[LiveSuite],
     wanted: Callable[[LiveSuite, int], bool],
 ) -> Generator[tuple[LiveSuite, int, Result], None, None]:
@@ -50,9 +48,9 @@ def run_live(
     with (
         i18n.language(states.lang),
         Server() as server,
-        NotebookRun(server, Environment(states), lambda: launcher.launch(server)) as notebook_run,
+        program.start(server, Environment(states)) as notebook_run,
     ):
-        for exercise in notebook_run.follow(plan):
+        for exercise in notebook_run.follow(program.plan):
             for one in (one for one in suites if one.exercise == exercise):
                 for at in (at for at in range(len(one.suite.cases)) if wanted(one, at)):
                     if hangs >= HANGS_PER_EXERCISE:

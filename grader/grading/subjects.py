@@ -15,14 +15,13 @@ from typing import Any
 import httpx
 from starlette.types import Message, Receive, Scope, Send
 
-from grader.schema.marks import CaseMark, ExerciseMark
+from grader.schema.marks import CaseMark
 from labkit.base import i18n
 from labkit.base.clock import Clock
 from labkit.runner.own import Vetted
 from labkit.runner.run import run_case
 from labkit.runner.targets import KitTarget
 from labkit.schema.cases import Case
-from labkit.schema.catalog import Exercise
 from labkit.schema.crashes import crash_of
 from labkit.schema.outcomes import Invocation, OnEvent, Outcome, crashed
 from labkit.schema.results import Result
@@ -75,7 +74,8 @@ def _client(target: KitTarget) -> httpx.AsyncClient:
     return httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url=target.server.url, headers=headers)
 
 
-def score_own_cases(exercise: Exercise, vetted: Vetted, subjects: str, target: KitTarget) -> ExerciseMark:
+def score_own_cases(vetted: Vetted, subjects: str, target: KitTarget) -> tuple[list[CaseMark], list[str]]:
+    """Whether each planted fault was caught, and notes for the student."""
     module, http = _module(subjects), _client(target)
 
     def run(case: Case, program: Any) -> Result:
@@ -109,4 +109,4 @@ def score_own_cases(exercise: Exercise, vetted: Vetted, subjects: str, target: K
             for fault in caught
             if not fault.passed
         ]
-    return ExerciseMark(id=exercise.id, points=exercise.points, cases=caught, notes=notes)
+    return caught, notes

@@ -1,11 +1,8 @@
 """The files in a zip or a folder, zips inside it included. An entry's name is never used as a path on disk."""
 
 import os
-import re
-import stat
 import uuid
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -14,8 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from grader.batch.hand_ins import IGNORED
-from labkit.base import files
+from labkit.base import files, zips
 from labkit.base.errors import LabError
 
 MAX_DOWNLOAD = 2048 * files.MB  # packed or unpacked
@@ -23,10 +19,7 @@ MAX_INNER = 200 * files.MB  # one student's zip, unpacked
 MAX_ENTRIES = 100_000
 MAX_DEPTH = 3
 
-_UTF8_NAME = 0x800
 _LINK = "it is a link, not a file. Ask for the file itself."
-_CLUTTER = {"thumbs.db", "desktop.ini"}
-_BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError, OSError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -49,7 +42,7 @@ class Entry:
         try:
             with self.open() as file:
                 data = file.read(limit + 1)
-        except _BAD_ZIP as problem:
+        except zips.BAD_ZIP as problem:
             cause = "it has a password" if "encrypted" in str(problem) else str(problem)[:80]
             raise LabError(f"it cannot be unpacked ({cause}). Ask for it again.") from None
         if len(data) > limit:
@@ -73,7 +66,7 @@ def read_download(path: Path, scratch: Path, stack: ExitStack) -> Download:
         found = list(_in_folder(path, download))
     elif not path.is_file():
         raise LabError(f"{path}: no such file or folder. Give the zip that the platform made, or a folder.")
-    elif path.suffix.lower() == ".ipynb":
+    elif path.suffix.lower() in (".ipynb", ".py"):
         found = [_on_disk(path, path.parent)]
     elif path.stat().st_size > MAX_DOWNLOAD:
         raise LabError(f"{path} is over {MAX_DOWNLOAD // files.MB} MB. Download the class in parts.")
@@ -108,7 +101,7 @@ def _add(entries: list[Entry], download: Download, scratch: Path, depth: int) ->
 def _opened(path: Path) -> zipfile.ZipFile:
     try:
         return zipfile.ZipFile(path)
-    except _BAD_ZIP:
+    except zips.BAD_ZIP:
         raise LabError("it is not a zip, or it is cut short. Download it again.") from None
 
 
@@ -133,13 +126,8 @@ def _in_zip(
         )
     download.unpacked += size
     entries = []
-    for info, name in zip(listed, _names_of(listed), strict=True):
-        parts = tuple(part for part in name.split("/") if part not in ("", "."))
-        if ".." in parts or re.match(r"/|[A-Za-z]:", name):
-            raise LabError(f'its entry "{name}" leads out of the folder. Make the zip again without it.')
-        if name.endswith("/") or not _matters(parts):
-            continue
-        if stat.S_ISLNK(info.external_attr >> 16):
+    for parts, info in zips.members(listed):
+        if zips.is_link(info):
             download.refused.append(("/".join((*above, *parts)), _LINK))
         else:
             entries.append(Entry((*above, *parts), _time_of(info), partial(opener, info), container))
@@ -148,8 +136,8 @@ def _in_zip(
 
 def _in_folder(root: Path, download: Download) -> Iterator[Entry]:
     for parent, folders, names in os.walk(root):
-        folders[:] = sorted(name for name in folders if _matters((name,)))
-        for path in (Path(parent, name) for name in sorted(names) if _matters((name,))):
+        folders[:] = sorted(name for name in folders if zips.matters((name,)))
+        for path in (Path(parent, name) for name in sorted(names) if zips.matters((name,))):
             if path.is_symlink() or not path.is_file():
                 download.refused.append((path.relative_to(root).as_posix(), _LINK))
             else:
@@ -160,29 +148,6 @@ def _on_disk(path: Path, root: Path) -> Entry:
     raw = os.fsencode(path.relative_to(root).as_posix())
     parts = tuple(files.tidy(raw.decode(files.encoding_of(raw, files.ALL_CODE_PAGES), "replace")).split("/"))
     return Entry(parts, datetime.fromtimestamp(path.stat().st_mtime), lambda: path.open("rb"))
-
-
-def _matters(parts: tuple[str, ...]) -> bool:
-    return (
-        bool(parts)
-        and not any(part.startswith(IGNORED) for part in parts)
-        and parts[-1].lower() not in _CLUTTER
-    )
-
-
-def _names_of(listed: list[zipfile.ZipInfo]) -> list[str]:
-    """Windows writes names in its own code page, and macOS in UTF-8, both without saying so."""
-    raw = [
-        b"" if info.flag_bits & _UTF8_NAME else info.orig_filename.encode("cp437", "replace")
-        for info in listed
-    ]
-    encoding = files.encoding_of(
-        b"\n".join(raw), files.ALL_CODE_PAGES
-    )  # of all together: one name is too short to tell by
-    return [
-        files.tidy(name.decode(encoding, "replace") or info.filename).replace("\\", "/")
-        for name, info in zip(raw, listed, strict=True)
-    ]
 
 
 def _time_of(info: zipfile.ZipInfo) -> datetime:

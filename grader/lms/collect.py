@@ -9,7 +9,6 @@ from datetime import datetime
 from pathlib import Path
 
 from grader.batch.choice import Chooser
-from grader.batch.hand_ins import looks_like_a_notebook
 from grader.course.folder import Course, typed
 from grader.course.students import save_students
 from grader.gradebook.book import open_gradebook
@@ -24,6 +23,7 @@ from grader.lms.reassign import drop_unused, follow_accounts, reassign
 from grader.lms.sheets import read_sheet
 from grader.lms.worksheet import Worksheet, is_worksheet
 from labkit.base.errors import LabError
+from labkit.programs.project import Project, looks_like_a_notebook
 from labkit.schema.notebook import MAX_NOTEBOOK
 
 _SAMPLE = 30  # notebooks that are read to tell which lab a download is for
@@ -113,7 +113,7 @@ def _require_this_lab(course: Course, chooser: Chooser, entries: list[Entry], pa
     loose = [entry for entry in notebooks if entry.container is None] or notebooks
     for entry in loose[:: len(loose) // _SAMPLE + 1]:
         with suppress(LabError):  # listed when its student is placed
-            labs[chooser.effort(entry.read(MAX_NOTEBOOK)).other_lab or chooser.lab] += 1
+            labs[chooser.effort(Project(entry.read(MAX_NOTEBOOK))).other_lab or chooser.lab] += 1
     for other, count in labs.most_common(1):
         if count > 3 * labs[chooser.lab]:
             raise LabError(

@@ -17,7 +17,8 @@ class Receipt(BaseModel):
     """One hand-in, as it came."""
 
     name: str  # as it was in the download
-    digest: str
+    digest: str  # of the notebook or the script
+    files: str = ""  # and of the whole, if other files came with it
     upload: int = 0
     modified: datetime
     platform: Platform = "plain"
@@ -29,6 +30,10 @@ class Receipt(BaseModel):
     # What was last written to late.txt and timestamp.txt, so that the instructor's changes to them stay.
     late: bool = False
     time: str | None = None
+
+    @property
+    def work(self) -> tuple[str, str]:
+        return self.digest, self.files
 
 
 class Ledger(BaseModel):

@@ -14,10 +14,12 @@ from grader.lms.ledger import load_ledger
 from grader.lms.names import as_id, joined, key
 from grader.lms.owners import Owner, claims, is_lasting
 from grader.lms.people import People, Person
-from grader.lms.placing import Collected, Upload
+from grader.lms.placing import Collected
 from grader.lms.told import Told, content_digest
+from grader.lms.uploads import Upload
 from grader.lms.worksheet import Worksheet
 from labkit.base.errors import LabError, suggest
+from labkit.programs.project import looks_like_a_program
 
 
 class Matcher:
@@ -42,7 +44,10 @@ class Matcher:
     def uploads(self, entries: list[Entry]) -> list[Upload]:
         known = cache(lambda text: students_in(text, self._people))
         found = claims([entry.parts for entry in entries], self._lab, known)
-        return [Upload(entry, claim) for entry, claim in zip(entries, found, strict=True)]
+        return [
+            Upload(entry, claim, looks_like_a_program(entry.parts[-1], self._lab))
+            for entry, claim in zip(entries, found, strict=True)
+        ]
 
     def moodle_owners(self, uploads: list[Upload]) -> list[Owner]:
         return [owner for owner in self._owners(uploads) if owner.platform == "moodle"]
@@ -64,7 +69,7 @@ class Matcher:
                 self._done.unplaced.append(
                     (upload.entry.name, f"{match.doubt if match else upload.claim.doubt}.")
                 )
-                self._done.unowned += [upload.entry.name] if upload.is_notebook else []
+                self._done.unowned += [upload.entry.name] if upload.is_program else []
         self._find_moves(matches, uploads)
         if self._enrolled:
             self._done.strangers = sorted(by_student.keys() - self._enrolled - self._done.teams.keys())
@@ -76,7 +81,7 @@ class Matcher:
             receipts = (one for one in self._ledger.receipts.values() if one.platform == "moodle")
             return [Owner("moodle", one.account.partition(":")[2], one.account_name) for one in receipts]
         # Without a platform's word for it, a stray README is no student.
-        found = (one.claim.owner for one in uploads if one.is_notebook or _platform(one) != "plain")
+        found = (one.claim.owner for one in uploads if one.is_program or _platform(one) != "plain")
         return list(dict.fromkeys(filter(None, found)))
 
     def _student(self, text: str) -> Person:

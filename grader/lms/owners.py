@@ -6,17 +6,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from grader.batch.hand_ins import looks_like_a_notebook
 from grader.lms.file_names import SECTION, name_in
 from grader.lms.names import joined, key
+from labkit.programs.project import looks_like_a_program
 
 Platform = Literal["canvas", "moodle", "plain"]
 Parts = Sequence[str]
 
-_UPLOAD = r"(?:(?P<upload>[1-9]\d*)_.+|(?:text|link)\.html)"
+_UPLOAD = r"(?:(?P<upload>[1-9]\d*)_(?P<file>.+)|(?:text|link)\.html)"
 _CANVAS_ANONYMOUS = re.compile(rf"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)_{_UPLOAD}")
 _CANVAS = re.compile(rf"(?P<name>[^\s.]*?)(?P<late>_(?:LATE|late))?_(?P<id>[1-9]\d*)_{_UPLOAD}")
-_MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_.*)?")
+_MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
 # Where Canvas has its two numbers, students put a date or a date and a time.
 _DATE = re.compile(r"20\d\d_(?:1[0-2]|[1-9])_\d\d?(?!\d)|20\d\d[01]\d[0-3]\d_\d{6}(?!\d)")
 
@@ -58,6 +58,15 @@ def claims(paths: Sequence[Parts], lab: str, students_in: Callable[[str], set[st
     return _plain_claims(paths, lab, students_in)
 
 
+def own_name(name: str, claim: Claim) -> str:
+    """A file's name without what the platform put before it."""
+    if not claim.owner or claim.owner.platform == "plain":
+        return name
+    patterns = (_MOODLE,) if claim.owner.platform == "moodle" else (_CANVAS_ANONYMOUS, _CANVAS)
+    found = next(filter(None, (pattern.fullmatch(name) for pattern in patterns)), None)
+    return (found and claim.owner.id.endswith(found["id"]) and found["file"]) or name
+
+
 def moodle_claim(part: str) -> Claim | None:
     found = _MOODLE.fullmatch(part)
     return Claim(Owner("moodle", found["id"], found["name"])) if found else None
@@ -80,13 +89,13 @@ def _canvas_claims(paths: Sequence[Parts], lab: str) -> list[Claim | None]:
     found: list[Claim | None] = []
     uploads: dict[Parts, Claim | None] = {}  # a student's zip is one upload
     folders: dict[Parts, set[str]] = defaultdict(set)
-    has_notebooks = any(looks_like_a_notebook(parts[-1]) for parts in paths)
+    has_notebooks = any(looks_like_a_program(parts[-1], lab) for parts in paths)
     for parts in paths:
         at, claim = next(
             ((at, one) for at, part in enumerate(parts) if (one := canvas_claim(part, lab))), (0, None)
         )
         found.append(claim)
-        if has_notebooks and not looks_like_a_notebook(parts[-1]):
+        if has_notebooks and not looks_like_a_program(parts[-1], lab):
             continue  # a camera numbers its pictures much as Canvas does
         if claim and claim.owner:
             uploads[tuple(parts[: at + 1])] = claim
@@ -108,7 +117,7 @@ def _canvas_claims(paths: Sequence[Parts], lab: str) -> list[Claim | None]:
 
 def _plain_claims(paths: Sequence[Parts], lab: str, students_in: Callable[[str], set[str]]) -> list[Claim]:
     names = [[name_in(part, lab, is_file=part is parts[-1]) for part in parts] for parts in paths]
-    notebooks = [own for own, parts in zip(names, paths, strict=True) if looks_like_a_notebook(parts[-1])]
+    notebooks = [own for own, parts in zip(names, paths, strict=True) if looks_like_a_program(parts[-1], lab)]
     # A folder around the whole class is nobody's, as long as the names below it tell the students apart.
     skip = 0
     while (

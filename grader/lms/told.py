@@ -8,7 +8,7 @@ from grader.lms.identify import students_in
 from grader.lms.names import key
 from grader.lms.owners import Claim, Owner, is_lasting
 from grader.lms.people import People
-from grader.lms.placing import Upload
+from grader.lms.uploads import Upload
 from labkit.base import files
 from labkit.base.errors import LabError
 from labkit.schema.notebook import MAX_NOTEBOOK

@@ -97,7 +97,7 @@ def open_launcher(
 
 
 def launcher_on(control: socket.socket | None, isolation: Isolation, hide: Sequence[Path]) -> Launcher:
-    """`control` is one of `open_templates`, which may have been opened in another process."""
+    """`control` is one of `open_fork_servers`, which may have been opened in another process."""
     if control is None:
         cause = "plain processes were asked for" if isolation == "plain" else "only Linux has namespaces"
     else:

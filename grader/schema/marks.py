@@ -22,6 +22,7 @@ class Cause(BaseModel):
     """The error that kept an exercise's code from running."""
 
     cell: int | None = None  # None: it was raised while a request was handled
+    file: str | None = None  # the script that the cell is
     crash: Crash
 
     @property
@@ -30,6 +31,8 @@ class Cause(BaseModel):
         return self.crash.error.partition(":")[0][:120]
 
     def headline(self, lang: Lang) -> str:
+        if self.file:
+            return i18n.text("feedback.cause_in_file", lang, file=self.file)
         key = "feedback.cause_in_cell" if self.cell else "feedback.cause_in_request"
         return i18n.text(key, lang, cell=self.cell)
 

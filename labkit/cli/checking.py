@@ -31,7 +31,11 @@ def check(
         raise typer.Exit(COULD_NOT_RUN)
 
 
-def submit(notebook: Annotated[Path, typer.Argument(metavar="NB", help="Your saved notebook.")]) -> None:
+def submit(
+    notebook: Annotated[
+        Path, typer.Argument(metavar="NB", help="Your saved notebook, script or zipped project.")
+    ],
+) -> None:
     """Run the saved notebook in a fresh process, show its scores, and write the file to hand in."""
     hosting.edition(None)
     submission = submitting.submit(notebook)

@@ -16,7 +16,7 @@ from labkit.base.i18n import Lang
 from labkit.cli.console import Edition, warn
 from labkit.models.choose import choose_model
 from labkit.programs.notebook_run import NotebookRun
-from labkit.programs.opened import Opened, open_notebook
+from labkit.programs.opened import Opened, open_program
 from labkit.programs.spawn import Spawned
 from labkit.runner.targets import KitTarget, Target
 from labkit.schema import catalog
@@ -29,7 +29,8 @@ from labkit.world.request import RequestContext
 from labkit.world.states import WorldStates
 
 Notebook = Annotated[
-    Path | None, typer.Option(metavar="NB", help="Run this notebook and serve its webhooks.")
+    Path | None,
+    typer.Option(metavar="NB", help="Run this notebook, script or zipped project, and serve its webhooks."),
 ]
 Until = Annotated[str | None, typer.Option(metavar="ID", help="Stop after this exercise, or after `naive`.")]
 Url = Annotated[str | None, typer.Option(help="Another server: its address, or one webhook's.")]
@@ -70,7 +71,7 @@ def hosted(
     if until and not notebook:
         raise error("cli.until_alone")
     opened = _opened(notebook, lang) if notebook else None
-    states, cells = (opened.states, opened.plan.cells(until)) if opened else (without_lab(lang), [])
+    states, cells = (opened.states, opened.code.plan.cells(until)) if opened else (without_lab(lang), [])
     if mistake := faults.mistake(switched_off(off), states.served()):
         raise LabError(mistake)
     ready = threading.Event()
@@ -84,8 +85,9 @@ def hosted(
             on_served=lambda name, context: log(name, context) if ready.is_set() else None,
         )
     with Server(port) as server, ExitStack() as stack:
-        if notebook:
-            run = stack.enter_context(NotebookRun(server, environment, partial(Spawned, notebook.parent)))
+        if notebook and opened:
+            folder, files = (None, opened.code.files) if opened.is_zipped else (notebook.parent, {})
+            run = stack.enter_context(NotebookRun(server, environment, partial(Spawned, folder), files))
             _run_cells(run, cells)
         else:
             server.serve(environment)
@@ -94,10 +96,10 @@ def hosted(
 
 
 def _opened(notebook: Path, lang: Edition | None) -> Opened:
-    opened = open_notebook(notebook, lang.lang if lang else None)
+    opened = open_program(notebook, lang.lang if lang else None)
     i18n.set_language(opened.lang)
-    if opened.notebook.lang not in (None, opened.lang):
-        raise error("cli.other_edition", path=notebook, own=opened.notebook.lang, lang=opened.lang)
+    if opened.code.notebook.lang not in (None, opened.lang):
+        raise error("cli.other_edition", path=notebook, own=opened.code.notebook.lang, lang=opened.lang)
     return opened
 
 

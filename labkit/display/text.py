@@ -163,4 +163,7 @@ def _submission_text(submission: Submission) -> str:
         )
     )
     lines += [i18n.text("views.written_apart", lang)] if submission.has_written else []
-    return safe("\n".join([*lines, i18n.text("views.hand_in", lang, path=submission.hand_in)]))
+    lines.append(i18n.text("views.hand_in", lang, path=submission.hand_in))
+    if submission.files:
+        lines.append(i18n.text("project.holds", lang, names=", ".join(submission.files)))
+    return safe("\n".join(lines))

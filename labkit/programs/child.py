@@ -2,6 +2,8 @@
 
 import _thread
 import asyncio
+import base64
+import importlib
 import itertools
 import os
 import queue
@@ -11,6 +13,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 from labkit.base import i18n
@@ -52,7 +55,7 @@ def serve(channel: Channel, shell: Shell, on_parting: Callable[[], None] = lambd
     while True:
         order, crash = cells.get(), None
         with suppress(KeyboardInterrupt), interruptible.cell():
-            crash = shell.run(order["number"], order["source"])
+            crash = shell.run(order["number"], order["source"], order["file"])
         channel.send(id=order["id"], crash=crash and crash.model_dump(), names=session.webhooks.names())
 
 
@@ -66,6 +69,7 @@ def _listen(
         match order["op"]:
             case "attach":
                 i18n.set_language(order["lang"])
+                _lay_out(order["files"])
                 session.attach(order["url"], order["token"], order["model"], order["lang"], order["agents"])
                 channel.send(id=order["id"])
             case "cell":
@@ -82,6 +86,19 @@ def _listen(
                 calls[order["id"]][0].cancel()
     on_parting()
     os._exit(0)
+
+
+def _lay_out(files: dict[str, str]) -> None:
+    for name, encoded in files.items():
+        with suppress(OSError):  # the code that needs it fails, and says so
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_bytes(base64.b64decode(encoded))
+    # A warm child may have imported a package of the same name, such as `agents`. At home the student's own wins.
+    own = {name.partition("/")[0].removesuffix(".py") for name in files if name.endswith(".py")}
+    own -= {"labkit", *sys.stdlib_module_names}
+    for module in [module for module in sys.modules if module.partition(".")[0] in own] if own else []:
+        del sys.modules[module]
+    importlib.invalidate_caches()
 
 
 async def _call(channel: Channel, order: dict[str, Any], stop: asyncio.Event) -> None:

@@ -1,90 +1,41 @@
-"""One pass through a notebook: run its cells in a child, and check each exercise when it is due."""
+"""One pass through a notebook: run its cells in a child, and pause when an exercise is due."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 from typing import Self
 
 from labkit.base import i18n
-from labkit.base.clock import LONGEST_DELAY, TimeLimit
-from labkit.base.errors import LabError
+from labkit.base.clock import TimeLimit
 from labkit.programs.plan import Plan
 from labkit.programs.process import NotebookProcess
+from labkit.programs.program_run import CellCrash, ProgramRun
 from labkit.programs.spawn import Launch
-from labkit.runner import own
-from labkit.runner.run import run_case
-from labkit.runner.shape_search import ShapeSearch
 from labkit.runner.targets import KitTarget
-from labkit.schema.cases import Case, Suite
-from labkit.schema.catalog import OwnCases
 from labkit.schema.crashes import Crash
 from labkit.schema.notebook import Cell
-from labkit.schema.results import Report, Result
-from labkit.schema.shape_choice import ShapeChoice
-from labkit.server.environment import OFFLINE_TIMEOUT, PATIENT_TIMEOUT, Environment
+from labkit.server.environment import Environment
 from labkit.server.server import Server
 
 # These are seconds of the notebook's own time: see labkit/base/clock.py.
 CELL_TIMEOUT = 8.0
-# Working code takes milliseconds. Once a request has hung, each further one gets only this.
-SHORT_TIMEOUT = 1.0
-HANGS_PER_EXERCISE = 3
+ALL_CELLS = 60.0
 HUNG_CELLS = 4
-ALL_CELLS = 60.0  # seconds for a notebook's cells together
-# The student's code may have timeouts of its own, which run by the wall. So a case that fails while the machine
-# holds it up for this long is tried again.
-NOTICEABLE_DELAY = 0.5
-ATTEMPTS = 3
 
 
-class Overloaded(LabError):
-    """The notebook did not get the time that it is due, so no verdict would be its own."""
+class NotebookRun(ProgramRun):
+    """Serves `environment` with the notebook's webhooks, until it is closed. `files` are put in its folder."""
 
-
-@dataclass(frozen=True)
-class CellCrash:
-    cell: Cell
-    crash: Crash
-    hung: bool = False
-
-    def text(self) -> str:
-        start = self.cell.source.strip().partition("\n")[0].replace("`", "'")
-        start = start if len(start) <= 60 else f"{start[:60]}…"
-        return i18n.text(
-            "notebook.cell_failed", number=self.cell.number, start=start, crash=self.crash.text()
-        )
-
-
-class NotebookRun:
-    """Serves `environment` with the notebook's webhooks, until it is closed."""
-
-    def __init__(self, server: Server, environment: Environment, launch: Launch) -> None:
-        self.process = NotebookProcess(server, environment, launch)
+    def __init__(
+        self, server: Server, environment: Environment, launch: Launch, files: Mapping[str, bytes] = {}
+    ) -> None:
+        self.process = NotebookProcess(server, environment, launch, files)
         self._stack = ExitStack()
         self._stack.enter_context(server.serving(replace(environment, handlers=self.process)))
-        self.target = self._stack.enter_context(closing(KitTarget(server, environment.token)))
+        super().__init__(self._stack.enter_context(closing(KitTarget(server, environment.token))))
         self._stack.callback(self.process.close)
-        self.crashes: list[CellCrash] = []
-        self._shapes: dict[str, dict[str, str]] = {}
-        self._has_hung = False
         self._hung_cells = 0
         self._in_cells = 0.0
-        self._hangs_allowed = HANGS_PER_EXERCISE
-
-    @property
-    def environment(self) -> Environment:
-        return self.target.environment
-
-    def _timeout(self, usual: float) -> float:
-        return usual if self.environment.model.stand_in else PATIENT_TIMEOUT
-
-    def _request_timeout(self) -> float:
-        return self._timeout(SHORT_TIMEOUT if self._has_hung else OFFLINE_TIMEOUT)
-
-    def _stop_if_overloaded(self) -> None:
-        if self.process.clock.overloaded:
-            raise Overloaded(i18n.text("server.overloaded", seconds=LONGEST_DELAY))
 
     def run(self, cell: Cell) -> None:
         if reason := self._why_no_more_cells():
@@ -107,10 +58,10 @@ class NotebookRun:
         return None
 
     def start_over(self) -> None:
-        """Begin again in a new child. The limits begin again too, but one hang ends an exercise."""
+        """In a new child, which has seen nothing."""
+        super().start_over()
         self.process.forget()
-        self.crashes, self._hung_cells, self._in_cells, self._hangs_allowed = [], 0, 0.0, 1
-        self._has_hung = False
+        self._hung_cells, self._in_cells = 0, 0.0
 
     def follow(self, plan: Plan) -> Iterator[str]:
         """Run the plan's cells, pausing at each exercise that is due."""
@@ -119,59 +70,6 @@ class NotebookRun:
                 self.run(step)
             else:
                 yield step
-
-    def check(
-        self,
-        suite: Suite,
-        name: str,
-        wanted: Callable[[int], bool] = lambda at: True,
-        hold: Callable[[int], float | None] = lambda at: None,
-    ) -> Report:
-        """Run the suite's cases, or those at the wanted positions. `hold` gives each its `RequestOptions.hold`."""
-        # A second pass runs only some cases, so it keeps the shapes that were best for all of them.
-        search, hangs = ShapeSearch(self._shapes.get(name)), 0
-        for at, case in enumerate(suite.cases):
-            if wanted(at) and hangs >= self._hangs_allowed:
-                search.add(self._not_run(case, suite))
-            elif wanted(at):
-                hangs += search.run(partial(self._run_case, case, suite, hold(at))).timed_out
-        results = search.best()
-        self._shapes[name] = search.shapes
-        return Report(
-            lang=self.environment.lang, cases=name, exercise=name, webhook=suite.webhook, results=results
-        )
-
-    def own_cases(self, rules: OwnCases, published: Iterable[Suite]) -> own.Vetted:
-        vetted = own.fetch(rules, self.target, published, self._request_timeout())
-        self._stop_if_overloaded()
-        return vetted
-
-    def _run_case(self, case: Case, suite: Suite, hold: float | None, shapes: ShapeChoice) -> Result:
-        timeout = self._request_timeout()
-        for _ in range(ATTEMPTS if self.environment.model.stand_in else 1):
-            self.process.recover()
-            attempt = TimeLimit(self.process.clock, timeout)
-            result = run_case(case, suite, self.target, timeout=timeout, hold=hold, shapes=shapes)
-            self._stop_if_overloaded()
-            if result.passed or result.timed_out or attempt.delay() < NOTICEABLE_DELAY:
-                break
-        if result.timed_out and result.crash and timeout == SHORT_TIMEOUT:
-            why = i18n.text(
-                "notebook.shortened", self.environment.lang, usual=OFFLINE_TIMEOUT, short=SHORT_TIMEOUT
-            )
-            result.crash.error += f" {why}"
-        self._has_hung |= result.timed_out
-        return result
-
-    def _not_run(self, case: Case, suite: Suite) -> Result:
-        problem = i18n.text("notebook.case_skipped", self.environment.lang)
-        return Result(
-            lang=self.environment.lang,
-            webhook=suite.webhook or "",
-            case=case.name,
-            passed=False,
-            problems=[problem],
-        )
 
     def __enter__(self) -> Self:
         return self

@@ -1,11 +1,12 @@
 """Drive the child that runs a notebook. Nothing that it says is trusted, and it may die at any moment."""
 
 import asyncio
+import base64
 import itertools
 import os
 import queue
 import threading
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from dataclasses import asdict
@@ -117,7 +118,9 @@ class _Link:
 class NotebookProcess:
     """The webhooks of a notebook in a child process. After a hang or a crash it starts over and replays."""
 
-    def __init__(self, server: Server, environment: Environment, launch: Launch) -> None:
+    def __init__(
+        self, server: Server, environment: Environment, launch: Launch, files: Mapping[str, bytes]
+    ) -> None:
         """The child is told how to reach `environment`, and the names of its agents: it cannot load the world."""
         self.clock = Clock()
         self._attachment: dict[str, Any] = {
@@ -126,6 +129,7 @@ class NotebookProcess:
             "model": environment.model.name,
             "lang": environment.lang,
             "agents": list(environment.states.main.definition.agents_by_name),
+            "files": {name: base64.b64encode(content).decode("ascii") for name, content in files.items()},
         }
         self._launch = launch
         self._link: _Link | None = None
@@ -174,7 +178,7 @@ class NotebookProcess:
     def _run(self, link: _Link, cell: Cell, timeout: float) -> tuple[Crash | None, bool]:
         key = cell.number, cell.source
         limit = TimeLimit(self.clock, min(timeout, REPLAY_SECONDS) if key in self._hung else timeout)
-        _, answer = link.order("cell", number=cell.number, source=cell.source)
+        _, answer = link.order("cell", number=cell.number, source=cell.source, file=cell.file)
         if is_late := not limit.wait(answer):
             limit = self._hung.setdefault(key, limit)
             # An interrupt keeps what the cell defined before it hung.

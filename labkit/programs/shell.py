@@ -1,5 +1,8 @@
 """IPython for a notebook that nobody is watching: no installs, no shell commands, no windows, no output."""
 
+import re
+import sys
+from pathlib import Path
 from typing import Any
 
 from IPython.core.compilerop import CachingCompiler
@@ -24,9 +27,10 @@ _IGNORED_MAGICS = (
 
 class _Compiler(CachingCompiler):
     cell_number = 0
+    file: str | None = None
 
     def get_code_name(self, raw_code: str, transformed_code: str, number: int) -> str:
-        return f"<cell {self.cell_number}>"
+        return self.file or f"<cell {self.cell_number}>"
 
     def format_code_name(self, name: str) -> tuple[str, str] | None:
         return ("cell", name[6:-1]) if name.startswith("<cell ") else None
@@ -53,13 +57,20 @@ class Shell(InteractiveShell):
     def init_virtualenv(self) -> None:
         pass
 
-    def run(self, number: int, source: str) -> Crash | None:
-        _Compiler.cell_number = number
+    def run(self, number: int, source: str, file: str | None = None) -> Crash | None:
+        """With `file`, the cell is that script."""
+        _Compiler.cell_number, _Compiler.file = number, file
+        if file:
+            self.user_ns["__file__"], sys.argv = str(Path(file).absolute()), [file]
+            # IPython drops a cell's blank first lines, which would shift the numbers of the rest.
+            source = re.sub(r"\A[ \t]*\n", "#\n", source)
         result = self.run_cell(source, silent=True)  # type: ignore[no-untyped-call]
         problem = result.error_before_exec or result.error_in_exec
+        if file and isinstance(problem, SystemExit) and not problem.code:
+            return None
         if isinstance(problem, SyntaxError) and result.error_before_exec:
             text = (problem.text or "").strip()[:200]
-            where = i18n.text("views.cell", name=number)
+            where = file or i18n.text("views.cell", name=number)
             line = Line(where=where, number=problem.lineno or 0, function="<module>", source=text)
             return Crash(error=f"{type(problem).__name__}: {problem.msg}", lines=[line])
         return crash_of(problem) if problem else None

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -52,25 +53,33 @@ def without_keys(content: bytes) -> Cleaned:
         text = json.dumps(cleaned, ensure_ascii=False, indent=1) + "\n"
         return Cleaned(text.encode("utf-8", "backslashreplace"), _places(document, pattern))
     except (LabError, RecursionError):
-        # A damaged notebook is kept for the instructor to mend, so only the keys' own bytes change.
-        for key in sorted(
-            set(_keys_in(content.decode("latin-1").replace('\\"', '"'))), key=len, reverse=True
-        ):
-            content = content.replace(key.encode(), _placeholder(key).encode())
-        return Cleaned(content)
+        return Cleaned(text_without_keys(content))  # a damaged notebook is kept for the instructor to mend
 
 
-def key_notices(content: bytes) -> list[str]:
-    """What to tell the student about the keys that were taken out of this notebook, whenever that was."""
-    if PLACEHOLDER.encode() not in content:
-        return []
-    try:
-        places = _places(parse_notebook(content, ""), re.compile(PLACEHOLDER))
-    except (LabError, RecursionError):
-        return []
-    if cells := [str(place) for place in places if place]:
-        return [i18n.text("notebook.key_in_cells", cells=", ".join(cells))]
-    return [i18n.text("notebook.key_in_metadata")] if places else []
+def text_without_keys(content: bytes) -> bytes:
+    """Only the keys' own bytes change. Windows' UTF-16 has a zero after each of them."""
+    found = set(_keys_in(content.replace(b"\0", b"").decode("latin-1").replace('\\"', '"')))
+    for key in sorted(found, key=len, reverse=True):
+        for encoding in ("utf-8", "utf-16-le"):
+            content = content.replace(key.encode(encoding), _placeholder(key).encode(encoding))
+    return content
+
+
+def key_notices(content: bytes, beside: Mapping[str, bytes] = {}) -> list[str]:
+    """What to tell the student about the keys that were taken out of a notebook and its files, whenever that was."""
+    names = [name for name, held in beside.items() if PLACEHOLDER.encode() in held.replace(b"\0", b"")]
+    notices = [i18n.text("project.key_in_files", names=", ".join(names)[:300])] if names else []
+    with suppress(LabError, RecursionError):
+        places = (
+            _places(parse_notebook(content, ""), re.compile(PLACEHOLDER))
+            if PLACEHOLDER.encode() in content
+            else ()
+        )
+        if cells := [str(place) for place in places if place]:
+            notices.append(i18n.text("notebook.key_in_cells", cells=", ".join(cells)))
+        elif places:
+            notices.append(i18n.text("notebook.key_in_metadata"))
+    return notices
 
 
 def _keys_in(text: str) -> Iterator[str]:

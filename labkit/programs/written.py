@@ -1,6 +1,6 @@
 """Find the answer to each written question, wherever the student typed it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from labkit.programs.plan import Plan, Repair
@@ -42,11 +42,11 @@ def written_answers(cells: Sequence[Cell], pristine: Sequence[Cell], plan: Plan)
     return {name: found or stray for name, found in answers.items() if found or stray}
 
 
-def misplaced(answers: dict[str, list[Cell]]) -> list[Repair]:
+def misplaced(answers: Mapping[str, list[Cell]]) -> list[Repair]:
     return [
         Repair("written_elsewhere", name, found[0].number)
         for name, found in answers.items()
-        if not any(name in (cell.grade_id, cell.id) for cell in found)
+        if not any(cell.file or name in (cell.grade_id, cell.id) for cell in found)
     ]
 
 

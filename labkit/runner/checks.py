@@ -20,19 +20,18 @@ def published(catalog: Catalog, manifest: LabManifest, lang: Lang) -> list[Suite
     return [load_suite(path, registry) for path in paths]
 
 
+def cases_of(catalog: Catalog, manifest: LabManifest, exercise: Exercise, target: KitTarget) -> own.Vetted:
+    if exercise.own_cases:
+        return own.fetch(exercise.own_cases, target, published(catalog, manifest, target.lang))
+    path = catalog.suite(manifest.lab, exercise.id, target.lang)
+    return own.Vetted(load_suite(path, target.environment.states.registry))
+
+
 def check(
     catalog: Catalog, manifest: LabManifest, exercise: Exercise, target: KitTarget, repeat: int = 1
 ) -> Report:
-    name = f"{manifest.lab}/{exercise.id}"
-    if exercise.own_cases is None:
-        suite = load_suite(
-            catalog.suite(manifest.lab, exercise.id, target.lang), target.environment.states.registry
-        )
-        report = run_suite(suite, target, name=name, repeat=repeat)
-    else:
-        vetted = own.fetch(exercise.own_cases, target, published(catalog, manifest, target.lang))
-        report = run_suite(vetted.suite, target, name=name, repeat=repeat)
-        report.has_flaws = bool(vetted.notes)
-        report.notices += [*vetted.notes, i18n.text("cases.own_later", target.lang)]
-    report.exercise = exercise.id
+    cases = cases_of(catalog, manifest, exercise, target)
+    report = run_suite(cases.suite, target, name=f"{manifest.lab}/{exercise.id}", repeat=repeat)
+    report.exercise, report.has_flaws = exercise.id, report.has_flaws or bool(cases.notes)
+    report.notices += [*cases.notes, i18n.text("cases.own_later", target.lang)] if exercise.own_cases else []
     return report

@@ -31,6 +31,7 @@ class Cell:
     tags: tuple[str, ...] = ()
     results: tuple[dict[str, Any], ...] = ()  # what the checks in its saved output showed
     attachments: dict[str, tuple[str, str]] = field(default_factory=dict)  # a pasted picture's type and data
+    file: str | None = None  # the cell is the whole of this file
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,8 @@ def read_notebook(data: bytes, where: str) -> Notebook:
     cells = [_cell(number, _object(cell)) for number, cell in enumerate(listed, 1)]
     if sum(len(cell.source) for cell in cells if cell.kind == "code") > MAX_CODE:
         raise error("notebook.too_much_code", where=where, limit=MAX_CODE // files.MB)
-    return Notebook(cells, *_identity(_object(metadata.get("labkit")), cells), quirks)
+    code = [cell.source for cell in cells if cell.kind == "code"]
+    return Notebook(cells, *identity(_object(metadata.get("labkit")), code), quirks)
 
 
 def parse_notebook(data: bytes, where: str) -> dict[str, Any]:
@@ -147,10 +149,9 @@ def content_id(source: str) -> str:
     return hashlib.sha256(source.encode("utf-8")).hexdigest()[:8]
 
 
-def _identity(stamp: dict[str, Any], cells: list[Cell]) -> tuple[str | None, Lang | None]:
+def identity(stamp: dict[str, Any], code: list[str]) -> tuple[str | None, Lang | None]:
     """Which lab and edition this is: by its metadata, or failing that by its first cell."""
-    calls = (_FIRST_CELL.search(cell.source) for cell in cells if cell.kind == "code")
-    call = next(filter(None, calls), None)
+    call = next(filter(None, map(_FIRST_CELL.search, code)), None)
     lab = _text(stamp.get("lab")) or (call[1] if call else None)
     lang = stamp.get("lang") or ((call[2] or "en") if call else None)
     return lab, next((known for known in LANGS if known == lang), None)

@@ -9,7 +9,7 @@ from pathlib import Path
 from grader.sandbox import kernel
 from grader.sandbox.launcher import open_launcher
 from labkit.base.errors import LabError
-from labkit.programs.process import NotebookProcess
+from labkit.programs.notebook_run import NotebookRun
 from labkit.schema.notebook import Cell
 from labkit.server.environment import Environment
 from labkit.server.server import Server
@@ -49,7 +49,7 @@ def main(namespaces, course, source):
         except LabError as problem:
             report["refusal"] = str(problem)
     with open_launcher(hide=[Path(course)]) as launcher, Server() as server:
-        process = NotebookProcess(server, Environment(), partial(launcher.launch, server))
+        process = NotebookRun(server, Environment(), partial(launcher.launch, server)).process
         crash, _ = process.run(Cell(1, "code", source), 60)
         report |= {"isolation": launcher.isolation, "warning": launcher.warning, "said": crash.error}
         print(json.dumps(report | {"uid": os.getuid()}), flush=True)

@@ -15,8 +15,8 @@ import pytest
 from grader.authoring.exam import set_exam
 from grader.grading.grade import Grader
 from labkit.base import clock, i18n, usage
-from labkit.programs import notebook_run as sittings
-from labkit.programs.notebook_run import NotebookRun, Overloaded
+from labkit.programs.notebook_run import NotebookRun
+from labkit.programs.program_run import Overloaded
 from labkit.schema import catalog
 from labkit.schema.cases import Suite
 from labkit.schema.notebook import Cell
@@ -103,7 +103,7 @@ def test_waiting_for_a_core_is_free(sit, way):
 
 def test_so_it_is_in_a_cell_and_in_a_process_that_the_cell_starts(sit, monkeypatch):
     notebook_run = sit()
-    monkeypatch.setattr(sittings, "CELL_TIMEOUT", 1)
+    monkeypatch.setattr("labkit.programs.notebook_run.CELL_TIMEOUT", 1)
     began = time.monotonic()
     with crowded():
         run(notebook_run, "if not (pid := os.fork()): work(0.3); os._exit(0)\nos.waitpid(pid, 0)")
@@ -191,7 +191,7 @@ def test_a_hang_reaches_the_limit(sit, hang):
 @pytest.mark.parametrize("way", ["namespaces", "user", "plain"])
 def test_a_hung_cell_is_told_its_whole_limit_in_both_runs_and_shortens_no_other(sit, monkeypatch, way):
     notebook_run = sit(way)
-    monkeypatch.setattr(sittings, "CELL_TIMEOUT", 1.6)
+    monkeypatch.setattr("labkit.programs.notebook_run.CELL_TIMEOUT", 1.6)
     for _ in range(2):
         notebook_run.start_over()
         run(notebook_run, "import time\nwhile True: print(1)")
@@ -202,8 +202,8 @@ def test_a_hung_cell_is_told_its_whole_limit_in_both_runs_and_shortens_no_other(
 
 def test_a_shortened_limit_is_explained_and_the_second_run_starts_with_the_whole(sit, monkeypatch):
     notebook_run = sit()
-    monkeypatch.setattr(sittings, "OFFLINE_TIMEOUT", 0.6)
-    monkeypatch.setattr(sittings, "SHORT_TIMEOUT", 0.3)
+    monkeypatch.setattr("labkit.programs.program_run.OFFLINE_TIMEOUT", 0.6)
+    monkeypatch.setattr("labkit.programs.program_run.SHORT_TIMEOUT", 0.3)
     whole, short = (i18n.text("server.stuck", seconds=seconds) for seconds in (0.6, 0.3))
     first, second = check(notebook_run, "time.sleep(100)", "time.sleep(100)")
     assert (first.crash.error, first.crash.lines[-1].function) == (whole, "<lambda>")
@@ -216,7 +216,7 @@ def test_a_shortened_limit_is_explained_and_the_second_run_starts_with_the_whole
 def test_code_that_never_gets_to_run_has_no_verdict(sit, monkeypatch):
     notebook_run = sit()
     monkeypatch.setattr(clock, "LONGEST_DELAY", 0.1)
-    monkeypatch.setattr(sittings, "OFFLINE_TIMEOUT", 0.5)
+    monkeypatch.setattr("labkit.programs.program_run.OFFLINE_TIMEOUT", 0.5)
     monkeypatch.setattr(usage.Usage, "is_held_up", lambda self, before: True)
     with pytest.raises(Overloaded, match="overloaded"):
         check(notebook_run, "time.sleep(100)")
@@ -226,7 +226,7 @@ def test_nor_has_its_notebook_a_score(trials, launchers, monkeypatch):
     one = trials("lab01", "en")
     exam = set_exam(one.answers, "lab01", "en", "seed", {"en": catalog.shipped()})
     monkeypatch.setattr(clock, "LONGEST_DELAY", 0.1)
-    monkeypatch.setattr(sittings, "CELL_TIMEOUT", 0.5)
+    monkeypatch.setattr("labkit.programs.notebook_run.CELL_TIMEOUT", 0.5)
     monkeypatch.setattr(clock.Clock, "read", lambda self: 0.0)
     with Grader(launchers("namespaces")) as grader:
         marks = grader.grade(one.hand_in(own={"split": "import time; time.sleep(100)"}), exam)

@@ -255,7 +255,7 @@ def test_the_demo_grades_a_sample_class(run, tmp_path):
 def test_without_a_sandbox_grading_is_refused_by_default(new_course, trials, monkeypatch):
     course = new_course()
     hand_in(course, "a", trials(LAB, "en").hand_in())
-    monkeypatch.setattr(workers, "open_templates", partial(workers.open_fork_servers, at_best="process"))
+    monkeypatch.setattr(workers, "open_fork_servers", partial(workers.open_fork_servers, at_best="process"))
     with pytest.raises(LabError, match=r"Nothing was graded.*--isolation auto"):
         grade(course)
     assert grade(course, isolation="auto")[0] == {"a": 15}

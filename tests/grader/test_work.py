@@ -16,8 +16,8 @@ from grader.gradescope.results import results
 from grader.grading.pictures import pieces
 from grader.grading.work import work_in
 from grader.schema.marks import Marks
-from labkit.programs.plan import make_plan
-from labkit.programs.written import written_answers
+from labkit.programs.code import read_code
+from labkit.programs.project import Project
 from labkit.schema import catalog
 from labkit.schema.notebook import content_id, read_notebook
 
@@ -38,10 +38,9 @@ def work_of(lab, notebook, stripped=False):
     document = json.loads(to_bytes(notebook))
     for cell in document["cells"] if stripped else ():
         cell.update(metadata={}, id=None)
-    cells = read_notebook(json.dumps(document).encode(), "nb").cells
+    project = Project(json.dumps(document).encode())
     pristine = read_notebook(lab.hand_in(()), "blank").cells
-    plan = make_plan(cells, [one.id for one in lab.manifest.exercises], pristine)
-    return work_in(cells, pristine, plan, written_answers(cells, pristine, plan))
+    return work_in(read_code(project, "nb", lab.manifest, {lab.lang: pristine}, lab.lang), project)
 
 
 def between_the_lines(cells, at):

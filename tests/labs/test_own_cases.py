@@ -11,6 +11,7 @@ from grader.authoring.answers import Answers
 from grader.authoring.templates import suite_from
 from grader.authoring.trials import Trials
 from grader.grading.subjects import score_own_cases
+from grader.schema.marks import ExerciseMark
 from labkit.base import i18n
 from labkit.base.i18n import LANGS
 from labkit.runner import own
@@ -62,14 +63,18 @@ def vet(kit, target, lang):
 
     def vet(cases):
         kit.handlers.functions["my-cases"] = cases if callable(cases) else lambda body: {"cases": cases}
-        return own.fetch(EXERCISE.own_cases, OUTLINE.world, target, suites(lang))
+        return own.fetch(EXERCISE.own_cases, target, suites(lang))
 
     return vet
 
 
 @pytest.fixture
 def score(vet, target):
-    return lambda cases, subjects=SUBJECTS: score_own_cases(EXERCISE, vet(cases), subjects, target)
+    def score(cases, subjects=SUBJECTS):
+        caught, notes = score_own_cases(vet(cases), subjects, target)
+        return ExerciseMark(id=EXERCISE.id, points=EXERCISE.points, cases=caught, notes=notes)
+
+    return score
 
 
 @both_editions
@@ -86,7 +91,7 @@ def test_the_correct_router_passes_every_case_of_the_lab(vet, target, lang):
         cases += [case.model_copy(update={"faults": faults}) for case in suite.cases]
     everything = own.Vetted(Suite(webhook="my-assistant", cases=cases))
     assert len(cases) > 45
-    assert score_own_cases(EXERCISE, everything, ONLY_CORRECT, target).notes == []
+    assert score_own_cases(everything, ONLY_CORRECT, target) == ([], [])
 
 
 @both_editions

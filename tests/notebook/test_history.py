@@ -27,7 +27,9 @@ def test_in_a_kernel(trials, tmp_path):
     sources = [*given, check, stub, check, answer, check, first_try, check, answer, check]
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source) for source in sources])
     NotebookClient(notebook, timeout=120, resources={"metadata": {"path": tmp_path}}).execute()
-    said = [cell.outputs[0].text.strip() for cell in notebook.cells if cell.source == check]
+    said = [
+        "".join(part.text for part in cell.outputs).strip() for cell in notebook.cells if cell.source == check
+    ]
     assert "has not been run" in said[0]
     assert "as it was handed out" in said[1]
     assert "replaced your `split`" in said[3]
