@@ -39,6 +39,7 @@ dependencies:
   # For working on the kit
   - distributed>=2025.1
   - hypothesis
+  - import-linter
   - jsonschema
   - mypy
   - pytest

@@ -43,9 +43,10 @@ def install(plan: Plan, site_packages: str, dropped: list[str], progress: Progre
 def find_pip() -> tuple[Command, str]:
     """A pip for .venv, and its settings. The system's saves the seconds that it takes to unpack one."""
     own: Command = [PYTHON, "-m", "pip"]
-    for pip in (own, [BASE_PYTHON, "-m", "pip", "--python", PYTHON]):
+    systems: Command = [BASE_PYTHON, "-m", "pip", "--python", PYTHON]
+    for pip in (own, systems):
         if (listed := steps.ask(*pip, "config", "list")).worked:
-            return list(pip), listed.output
+            return pip, listed.output
     if not steps.run(PYTHON, "-m", "ensurepip", "--default-pip").worked:
         raise StartError(NO_PIP.format(minor=sys.version_info.minor))
     if not (listed := steps.ask(*own, "config", "list")).worked:

@@ -42,7 +42,8 @@ def pip_settings(listed: str) -> dict[str, str]:
 def for_uv(settings: dict[str, str]) -> tuple[list[str], dict[str, str]] | None:
     """uv's options and variables. None if it cannot follow a setting, and pip must install."""
     # Like pip, it is to take a version from whichever index has it, and to trust the system's certificates.
-    options, variables = ["--index-strategy=unsafe-best-match", "--system-certs"], {}
+    options = ["--index-strategy=unsafe-best-match", "--system-certs"]
+    variables: dict[str, str] = {}
     for name, value in settings.items():
         if name in _VARIABLES:
             # Variables, because another user can read a command's arguments, and an address may hold a password.

@@ -42,10 +42,14 @@ def submit(path: Path) -> Submission:
         read_settings()  # so that the student's own key is known, whatever its shape
     opened = open_program(path, to_hand_in=True)
     i18n.set_language(opened.lang)
-    project, code = opened.project, opened.code
+    given, code = opened.given, opened.code
+    project = opened.project.without(given)
     if (manifest := opened.manifest) is None:
         raise error("notebook.not_a_lab", where=path)
-    with Server() as server, NotebookRun(server, Environment(opened.states), Spawned, code.files) as run:
+    with (
+        Server() as server,
+        NotebookRun(server, Environment(opened.states), Spawned, {**code.files, **given}) as run,
+    ):
         found = {
             name: _standing(manifest.exercise(name), manifest, opened, run) for name in run.follow(code.plan)
         }
@@ -55,6 +59,7 @@ def submit(path: Path) -> Submission:
     warnings = [
         *key_notices(project.content, code.files),
         *(project.notes() or _not_taken(crashes, path.parent)),
+        *opened.project.replaced_by(given),
         *_stale(code, standings),
         *(failed.text() for failed in run.crashes),
         *(notice for row in standings for notice in row.report.notices),

@@ -51,16 +51,19 @@ def sync_workspace(
     record = _record(folder)
     news = []
     added = []
-    for name, content in _handouts(catalog, lang):
+    extra = {name: content for lab in labs for name, content in catalog.extra_files(lab, lang).items()}
+    for name, content in (*_handouts(catalog, lang), *extra.items()):
         path, digest = folder / name, _digest(content)
         is_notebook = path.suffix == ".ipynb"
+        is_announced = is_notebook or name in extra
         held = _digest(path.read_bytes()) if path.is_file() else None
         if held in (None, record.given.get(name)) and held != digest:
             files.write(path, content)
-            if is_notebook:
+            if is_announced:
                 news.append(i18n.text("cli.updated" if held else "cli.copied", path=path))
+            if is_notebook:
                 added.append(path)
-        elif is_notebook and digest not in (held, record.given.get(name)):
+        elif is_announced and digest not in (held, record.given.get(name)):
             copy = _beside(path, "new" if record.lang in (None, lang) else lang, content)
             news.append(i18n.text("cli.kept", path=path, copy=copy.name))
         record.given[name] = digest

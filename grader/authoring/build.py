@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -29,9 +29,15 @@ def _json(value: Any) -> bytes:
 
 
 def lab_files(
-    answers: Answers, lab: str, lang: Lang, source: NotebookNode, release: NotebookNode
+    answers: Answers,
+    lab: str,
+    lang: Lang,
+    source: NotebookNode,
+    release: NotebookNode,
+    extra: Mapping[str, bytes],
 ) -> Generated:
-    manifest = manifest_of(source, lab)
+    manifest = manifest_of(source, lab).model_copy(update={"files": list(extra) or None})
+    yield from ((f"notebooks/{lang}/{lab}/{name}", content) for name, content in extra.items())
     yield f"notebooks/{lang}/{lab}.ipynb", to_bytes(release)
     yield f"notebooks/{lang}/{lab}.md", _contracts(lab, release).encode()
     yield f"notebooks/{lang}/AGENTS.md", files.read_text(answers.root / f"AGENTS.{lang}.md").encode()
@@ -72,7 +78,7 @@ def shipped_files(labs: list[str] | None = None) -> Generated:
         for lab in labs or answers.labs():
             source = source_notebook(answers.source(lab), lang)
             check_wiring(answers, lab, source, str(answers.source(lab)))
-            yield from lab_files(answers, lab, lang, source, release_notebook(source, lang))
+            yield from lab_files(answers, lab, lang, source, release_notebook(source, lang), {})
 
 
 def write_files(root: Path, generated: Iterable[tuple[str, bytes]]) -> None:

@@ -24,6 +24,8 @@ def set_exam(answers: Answers, lab: str, lang: Lang, seed: str, catalogs: Mappin
         manifest=manifest,
         editions=editions,
         subjects=subjects_for(answers, lab, manifest.exercises),
+        worlds=answers.registry.own_files(manifest.world),
+        files=catalogs[lang].extra_files(lab, lang),
     )
 
 

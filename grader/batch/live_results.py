@@ -10,8 +10,10 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
+from grader.course.extra_files import files_digest
 from grader.course.folder import Course, digest
 from grader.course.live import live_settings, live_suites
+from grader.course.worlds import world_digest
 from grader.schema.exam import LiveSuite
 from grader.schema.summary import LiveCase, LiveStanding
 from labkit.base import files
@@ -59,7 +61,8 @@ class LiveResults:
 
     @cached_property
     def _suites_digest(self) -> str:
-        return digest([], *(one.suite.model_dump_json(exclude_defaults=True) for one in self.suites))
+        own = filter(None, [world_digest(self._course, self._lab), files_digest(self._course, self._lab)])
+        return digest([], *(one.suite.model_dump_json(exclude_defaults=True) for one in self.suites), *own)
 
     def choose(self, choice: Choice) -> None:
         files.write(self.folder / "choice.json", choice.model_dump_json())

@@ -18,11 +18,13 @@ from pathlib import Path
 from typing import IO, Any
 
 from grader.course.exams import kit_digest
+from grader.course.packages import require_installed
 from grader.grading.grade import Grader
 from grader.sandbox.launcher import Isolation, launcher_on, open_launcher
 from grader.sandbox.visible_paths import GRADER
 from grader.schema.exam import Exam
 from grader.schema.marks import Marks
+from grader.schema.unpacked import remove_unpacked
 from labkit.base.errors import LabError
 
 OTHER_KIT = "Install the same version of the kit on every worker as on this machine, and restart them."
@@ -114,7 +116,9 @@ def _this_kit() -> dict[str, str]:
 
 @lru_cache(maxsize=1)
 def _exam(text: str) -> Exam:
-    return Exam.model_validate_json(text)
+    exam = Exam.model_validate_json(text)
+    require_installed(exam.packages)
+    return exam
 
 
 def _listen(orders: IO[bytes], inbox: "queue.SimpleQueue[Any]", is_grading: threading.Event) -> None:
@@ -122,6 +126,7 @@ def _listen(orders: IO[bytes], inbox: "queue.SimpleQueue[Any]", is_grading: thre
         while True:
             inbox.put(pickle.load(orders))
     if is_grading.is_set() or not inbox.empty():
+        remove_unpacked()
         os._exit(1)  # the children end with their worker
     inbox.put(None)
 
@@ -143,6 +148,7 @@ def serve() -> None:
             answers.flush()
 
     with ExitStack() as stack:
+        stack.callback(remove_unpacked)
         try:
             if (setup := inbox.get()) is None:
                 return

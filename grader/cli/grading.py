@@ -9,6 +9,7 @@ import typer
 
 from grader.batch import workers
 from grader.batch.run import Options, Watcher, grade_class
+from grader.cli.left_out import warn_of_left_out
 from grader.cli.options import CourseFolder, LabName, progress_bar
 from grader.cli.tables import show_standings
 from grader.course.folder import Course
@@ -59,6 +60,7 @@ def grade(
     if (repeat or budget) and not live:
         raise LabError("--repeat and --budget go with --live. Add it, or leave them out.")
     course = Course.open(folder)
+    warn_of_left_out(course, lab)
     options = Options(student, jobs or min(workers.cores(), 60), force, verbose, isolation, scheduler)
     standings = _with_live(course, lab, options, repeat, budget) if live else _watched(course, lab, options)
     if json:

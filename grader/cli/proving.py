@@ -12,6 +12,7 @@ from rich.table import Table
 
 from grader.authoring.answers import Answers
 from grader.authoring.exam import set_exam
+from grader.cli.left_out import warn_of_left_out
 from grader.cli.options import LabName, Language, console
 from grader.course.exams import exam_of
 from grader.course.folder import Course
@@ -72,6 +73,7 @@ def _of_course(course: Course, lab: str) -> Iterator[tuple["Trials", Exam]]:
 
     with course.locked():
         refresh(course, lab)
+    warn_of_left_out(course, lab)
     yield Trials(course.answers, lab, course.lang, read_source(course, lab)), exam_of(course, lab)
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from grader.cli.left_out import warn_of_left_out
 from grader.cli.options import CourseFolder, LabName, Language
 from grader.course.folder import Course, typed
 from grader.course.refresh import read_source, refresh
@@ -45,17 +46,43 @@ def release(
     until: Annotated[
         str | None, typer.Option(metavar="ID", help="With --answers: only up to this exercise.")
     ] = None,
+    offline: Annotated[
+        str | None,
+        typer.Option(
+            metavar="PLATFORM",
+            help="Put the packages into the zip: for windows, macos, macos-intel, linux or linux-arm.",
+        ),
+    ] = None,
+    python: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="VERSION", help="With --offline: only for this Python, such as 3.13. Repeatable."
+        ),
+    ] = None,
 ) -> None:
     """Write the student's zip, or the executed solutions."""
     from grader.authoring.points import misstated_points
-    from grader.course import handouts
+    from grader.course import handouts, wheels
 
     if until and not answers:
         raise LabError("--until goes with --answers. Add it, or leave --until out.")
+    if python and offline is None:
+        raise LabError("--python goes with --offline. Add it, or leave --python out.")
+    if answers and offline is not None:
+        raise LabError(
+            "--offline is for the student's zip, which --answers does not write. Leave one of them out."
+        )
+    target = None if offline is None else wheels.Target(offline.lower(), python or wheels.PYTHONS)
     course = Course.open(folder)
     with course.locked():
         refresh(course, lab)
     for flaw in misstated_points(read_source(course, lab)):
         warn(f"{course.source(lab)}: {flaw}")
-    for path in handouts.write_answers(course, lab, until) if answers else [handouts.write_zip(course, lab)]:
-        show(str(path))
+    warn_of_left_out(course, lab)
+    if answers:
+        for path in handouts.write_answers(course, lab, until):
+            show(str(path))
+        return
+    show(str(handouts.write_zip(course, lab, target, warn)))
+    if names := course.manifest(lab).files:
+        show(f"Beside the notebook, students get: {', '.join(names)}")

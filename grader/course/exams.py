@@ -4,8 +4,11 @@ from functools import cache
 
 from grader.authoring.answers import GRADER, LABKIT, package_files
 from grader.authoring.exam import set_exam
+from grader.course.extra_files import files_digest
 from grader.course.folder import Course, digest
+from grader.course.packages import all_packages, require_installed
 from grader.course.refresh import inputs
+from grader.course.worlds import world_digest
 from grader.schema.exam import Exam
 from labkit.base.i18n import LANGS
 from labkit.schema import catalog
@@ -20,9 +23,12 @@ def exam_of(course: Course, lab: str) -> Exam:
         if lab in shipped.labs(lang)
         and {exercise.id for exercise in shipped.manifest(lab, lang).exercises} == own
     }
-    return set_exam(
+    exam = set_exam(
         course.answers, lab, course.lang, course.settings.seed, catalogs | {course.lang: course.catalog}
     )
+    exam.packages = all_packages(course, lab)
+    require_installed(exam.packages)
+    return exam
 
 
 @cache
@@ -34,4 +40,5 @@ def kit_digest() -> str:
 
 def lab_digest(course: Course, lab: str) -> str:
     """Changes whenever the exam does, and is known without setting the exam."""
-    return digest(inputs(course, lab), course.settings.seed, course.lang)
+    own = filter(None, [files_digest(course, lab), world_digest(course, lab), *all_packages(course, lab)])
+    return digest(inputs(course, lab), course.settings.seed, course.lang, *own)

@@ -6,13 +6,18 @@ import re
 import subprocess
 import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from packaging.requirements import Requirement
+
 import labkit
-from grader.authoring.answers import package_files, shipped_root
+from grader.authoring.answers import Answers, package_files, shipped_root
+from grader.course import packages, worlds
+from grader.course.extra_files import extra_files
 from grader.course.folder import Course
 from grader.course.refresh import read_source
+from grader.course.wheels import Target, wheels_for
 from labkit.base import files, i18n
 from labkit.base.errors import LabError
 
@@ -28,10 +33,18 @@ def _student_files(course: Course, lab: str) -> Iterator[tuple[str, bytes]]:
     for name in ("start.py", "start.bat", "LICENSE"):
         yield name, (shipped_root() / name).read_bytes()
     # Every lab's pins, so that an earlier zip's are never left at other versions. start.py installs those it needs.
-    pins = shipped_root() / "requirements"
-    for path in (pins / "student.txt", *sorted(pins.glob("lab*.txt"))):
+    for path in packages.student_pins():
         yield f"requirements/{path.name}", path.read_bytes()
+    # Also when empty, to replace an earlier zip's.
+    yield "requirements/course.txt", "\n".join(packages.course_packages(course)).encode()
+    borrowed = [] if lab in Answers.shipped().labs() else packages.kit_pins(course, lab)
+    yield (
+        f"requirements/course/{lab}.txt",
+        "\n".join([*borrowed, *packages.lab_packages(course, lab)]).encode(),
+    )
+    yield from package_files(shipped_root() / "bootstrap")
     yield from package_files(Path(labkit.__file__).parent)
+    yield from ((f"worlds/{name}", content) for name, content in worlds.world_files(course, lab).items())
     notebooks, cases = course.catalog.notebooks(course.lang), course.catalog.cases(course.lang)
     suites = [cases / f"{name}.json" for name in course.manifest(lab).suites]
     listed = (
@@ -39,16 +52,47 @@ def _student_files(course: Course, lab: str) -> Iterator[tuple[str, bytes]]:
     )
     requests = {cases / case["request"] for case in listed if "request" in case}
     own = [notebooks / "AGENTS.md", *notebooks.glob(f"{lab}.*"), *(cases / lab).glob("*.json")]
+    own += [course.catalog.files_folder(lab, course.lang) / name for name in course.manifest(lab).files or []]
     for path in sorted({*own, *suites, *requests}):
         yield path.relative_to(course.root).as_posix(), path.read_bytes()
 
 
-def write_zip(course: Course, lab: str) -> Path:
+def _refuse_clashes(course: Course, lab: str) -> None:
+    own = course.catalog.extra_files(lab, course.lang)
+    names = {name.casefold(): name for name in own}
+    for other in course.labs() if own else []:
+        for name, content in extra_files(course, other).given.items():
+            if name.casefold() in names and own.get(name) != content:
+                raise LabError(
+                    f"{lab} and {other} bring different files named {name}, and a student has all labs in one "
+                    "folder. Rename one, or put it in a subfolder."
+                )
+
+
+def _wheels(
+    course: Course, lab: str, target: Target, tell: Callable[[str], None]
+) -> Iterator[tuple[str, bytes]]:
+    groups = (path for path in packages.student_pins() if path.stem in ("installer", "student"))
+    pins = [pin for path in groups for pin in packages.pins_in(path)]
+    pins += map(Requirement, packages.kit_pins(course, lab))
+    added = list(map(Requirement, packages.all_packages(course, lab)))
+    return wheels_for(target, pins, added, tell)
+
+
+def write_zip(
+    course: Course, lab: str, offline: Target | None = None, tell: Callable[[str], None] = lambda step: None
+) -> Path:
+    """With `offline`, the zip also holds the packages for those computers."""
+    _refuse_clashes(course, lab)
+    packages.refuse_conflicts(course, lab)
+    worlds.refuse_private(course, lab)
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in _student_files(course, lab):
             archive.writestr(f"{FOLDER}/{name}", data)
-    path = course.root / "handouts" / f"{lab}.zip"
+        for name, data in _wheels(course, lab, offline, tell) if offline else ():
+            archive.writestr(f"{FOLDER}/wheels/{name}", data, zipfile.ZIP_STORED)
+    path = course.root / "handouts" / (f"{lab}-{offline.platform}.zip" if offline else f"{lab}.zip")
     files.write(path, content.getvalue())
     return path
 
@@ -71,6 +115,8 @@ def write_answers(course: Course, lab: str, until: str | None = None) -> list[Pa
     notebook.cells = [cell for cell in notebook.cells if cell.source.strip() != "lab.submit()"]
     # Inside the course, so that its own cases are the ones shown.
     with tempfile.TemporaryDirectory(dir=course.root, prefix=".running-") as folder:
+        for name, content in course.catalog.extra_files(lab, course.lang).items():
+            files.write(Path(folder, name), content)
         client = NotebookClient(
             notebook, timeout=600, store_widget_state=False, resources={"metadata": {"path": folder}}
         )

@@ -1,9 +1,12 @@
 """Keep a lab's release, gradebook cells and visible cases in step with its source notebook and templates."""
 
+import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from grader.course.extra_files import extra_files, files_digest
 from grader.course.folder import Course, digest
+from grader.course.worlds import all_worlds_digest, check_portable
 from labkit.base import files
 from labkit.base.errors import LabError
 from labkit.schema.notebook import MAX_NOTEBOOK, refuse_later_version
@@ -36,8 +39,11 @@ def read_node(path: Path) -> "NotebookNode":
 
 def is_edited(course: Course, lab: str) -> bool:
     """Whether the lab is known to have changed since its release was made."""
-    stamp = course.stamp(f"{lab}.built")
-    return stamp.is_file() and stamp.read_text(encoding="ascii") != digest(inputs(course, lab))
+    return _stamped(course, f"{lab}.built") not in ("", digest(inputs(course, lab)))
+
+
+def _stamped(course: Course, name: str) -> str:
+    return course.stamp(name).read_text(encoding="ascii") if course.stamp(name).is_file() else ""
 
 
 def points_in(path: Path) -> dict[str, float]:
@@ -48,23 +54,33 @@ def points_in(path: Path) -> dict[str, float]:
 
 
 def refresh(course: Course, lab: str) -> None:
-    stamp = course.stamp(f"{lab}.built")
-    now = digest(inputs(course, course.require(lab)))
-    made = (course.release(lab), course.catalog.notebook(lab, course.lang), stamp)
-    if all(path.is_file() for path in made) and stamp.read_text(encoding="ascii") == now:
+    # Separate stamps: a course from before labs had files would otherwise count as edited since it was graded.
+    now = {
+        f"{lab}.built": digest(inputs(course, course.require(lab))),
+        f"{lab}.files": files_digest(course, lab),
+        f"{lab}.worlds": all_worlds_digest(course),
+    }
+    made = (course.release(lab), course.catalog.notebook(lab, course.lang))
+    if all(path.is_file() for path in made) and all(_stamped(course, name) == now[name] for name in now):
         return
     from grader.authoring.build import lab_files, write_files
+    from grader.authoring.source import manifest_of
     from grader.authoring.wiring import check_wiring
 
     source = read_source(course, lab)
     check_wiring(course.answers, lab, source, str(course.source(lab)))
+    check_portable(course, manifest_of(source, lab).world)
+    extra = extra_files(course, lab).given
     generate_assignment(course, lab)
-    generated = dict(lab_files(course.answers, lab, course.lang, source, read_node(course.release(lab))))
+    release = read_node(course.release(lab))
+    generated = dict(lab_files(course.answers, lab, course.lang, source, release, extra))
+    shutil.rmtree(course.catalog.files_folder(lab, course.lang), ignore_errors=True)
     write_files(course.root, generated.items())
     for path in (course.catalog.cases(course.lang) / lab).glob("*.json"):
         if path.relative_to(course.root).as_posix() not in generated:  # of an exercise that was removed
             path.unlink()
-    files.write(stamp, now)
+    for name, state in now.items():
+        files.write(course.stamp(name), state)
 
 
 def generate_assignment(course: Course, lab: str) -> None:

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import grader
 import labkit
-from grader.authoring.answers import Answers, package_files, shipped_root
+from grader.authoring.answers import package_files, shipped_root
 from grader.course.exams import exam_of
 from grader.course.folder import Course
+from grader.course.packages import all_packages, kit_pins, refuse_conflicts
 from grader.gradescope.run import EXAM_FILE
 from labkit.base import files
 from labkit.base.i18n import LANGS
@@ -19,11 +20,11 @@ from labkit.schema import catalog
 SCRIPTS = Path(__file__).with_name("scripts")
 
 
-def _public_files(lab: str) -> Iterator[tuple[str, bytes]]:
+def _public_files(course: Course, lab: str) -> Iterator[tuple[str, bytes]]:
     yield "LICENSE", (shipped_root() / "LICENSE").read_bytes()
-    pins = (shipped_root() / "requirements").glob("*.txt")
-    wanted = {"student", "grader", *({lab} & set(Answers.shipped().labs()))}
-    yield "requirements.txt", b"".join(path.read_bytes() for path in sorted(pins) if path.stem in wanted)
+    pins = [files.read_text(shipped_root() / "requirements" / name) for name in ("grader.txt", "student.txt")]
+    yield "requirements.txt", "\n".join([*pins, *kit_pins(course, lab)]).encode()
+    yield "course-requirements.txt", "\n".join(all_packages(course, lab)).encode()
     for package in (labkit, grader):
         yield from package_files(Path(package.__path__[0]))
     # Where the wheel has them: a notebook finds the same visible cases as when it is graded at home.
@@ -33,9 +34,10 @@ def _public_files(lab: str) -> Iterator[tuple[str, bytes]]:
 
 
 def write_autograder(course: Course, lab: str) -> Path:
+    refuse_conflicts(course, lab)
     exam = exam_of(course, lab).model_dump_json(by_alias=True, exclude_unset=True).encode("utf-8")
     entries = [(name, (SCRIPTS / name).read_bytes(), 0o755) for name in ("setup.sh", "run_autograder")]
-    entries += [(EXAM_FILE, exam, 0o600), *((name, data, 0o644) for name, data in _public_files(lab))]
+    entries += [(EXAM_FILE, exam, 0o600), *((name, data, 0o644) for name, data in _public_files(course, lab))]
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for name, data, mode in entries:

@@ -68,7 +68,10 @@ def read_program(content: bytes, name: str, exam: Exam, launcher: Launcher) -> H
             raise Unreadable([str(problem), *key_notices(project.content)]) from None
     with i18n.language(code.lang):
         work, notes = work_in(code, project), _notes(project, code, exam.lang)
-    return HandedIn(code.lang, code.plan, work, notes, launcher.isolation, dict(code.files), launcher)
+        notes += project.replaced_by(exam.files)
+    return HandedIn(
+        code.lang, code.plan, work, notes, launcher.isolation, {**code.files, **exam.files}, launcher
+    )
 
 
 def _notes(project: Project, code: Code, expected: Lang) -> list[str]:

@@ -86,7 +86,9 @@ def hosted(
         )
     with Server(port) as server, ExitStack() as stack:
         if notebook and opened:
-            folder, files = (None, opened.code.files) if opened.is_zipped else (notebook.parent, {})
+            folder, files = (
+                (None, {**opened.code.files, **opened.given}) if opened.is_zipped else (notebook.parent, {})
+            )
             run = stack.enter_context(NotebookRun(server, environment, partial(Spawned, folder), files))
             _run_cells(run, cells)
         else:

@@ -30,6 +30,13 @@ class Opened:
         return self.code.lang
 
     @property
+    def given(self) -> dict[str, bytes]:
+        """The lab's own files, which are used in place of any copies in a hand-in."""
+        if self.manifest is None:
+            return {}
+        return self.catalog.extra_files(self.manifest.lab, self.code.notebook.lang or self.lang)
+
+    @property
     def states(self) -> WorldStates:
         """A lab serves its own world alone."""
         if self.manifest is None:

@@ -69,6 +69,20 @@ class Project:
             files={name: text_without_keys(content) for name, content in self.files.items()},
         )
 
+    def without(self, given: Collection[str]) -> "Project":
+        """Less its copies of the lab's own files, which the grader has."""
+        return replace(
+            self,
+            files={name: content for name, content in self.files.items() if name not in given},
+            used=[name for name in self.used if name not in given],
+            left_out={name: cause for name, cause in self.left_out.items() if name not in given},
+        )
+
+    def replaced_by(self, given: Mapping[str, bytes]) -> list[str]:
+        """A note for each of the lab's own files of which it has another version."""
+        changed = (name for name, content in given.items() if self.files.get(name, content) != content)
+        return [i18n.text("project.replaced", name=name) for name in changed]
+
     def notes(self) -> list[str]:
         by_cause: dict[str, list[str]] = {}
         for name, cause in self.left_out.items():

@@ -38,6 +38,7 @@ class LabManifest(Strict):
     world: str
     exercises: list[Exercise]
     suites: list[str] = []  # the unscored case files that come with it
+    files: list[str] | None = None  # the instructor's own, by their paths from the notebook
 
     def exercise(self, name: str) -> Exercise:
         for exercise in self.exercises:
@@ -70,6 +71,14 @@ class Catalog:
 
     def suite(self, lab: str, exercise: str, lang: Lang) -> Path:
         return self.cases(lang) / lab / f"{exercise}.json"
+
+    def files_folder(self, lab: str, lang: Lang) -> Path:
+        return self.notebooks(lang) / lab
+
+    def extra_files(self, lab: str, lang: Lang) -> dict[str, bytes]:
+        """What lies beside the lab's notebook wherever it runs."""
+        folder, names = self.files_folder(lab, lang), self.manifest(lab, lang).files or []
+        return {name: files.read_bytes(folder / name, 64 * files.MB) for name in names}
 
     def manifest(self, lab: str, lang: Lang) -> LabManifest:
         if lab not in self.labs(lang):

@@ -178,6 +178,7 @@ def test_the_zip_has_one_lab_and_no_answer_hidden_case_or_grader(new_course, tri
         *(
             "README.txt",
             "LICENSE",
+            "bootstrap",
             "start.py",
             "start.bat",
             "requirements",

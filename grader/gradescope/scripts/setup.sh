@@ -37,6 +37,10 @@ PYTHON
 fi
 
 "${pip[@]}" install --no-cache-dir --no-deps --requirement "$root/source/requirements.txt"
+if [ -s "$root/source/course-requirements.txt" ]; then
+    # Beside the pins, so that what the course's packages depend on changes none of those.
+    "${pip[@]}" install --no-cache-dir -r "$root/source/requirements.txt" -r "$root/source/course-requirements.txt"
+fi
 
 # Every submission starts in a new container, which would compile these again. Then fail now, not on the first one.
 "$root/env/bin/python" -m compileall -q "$root/source"
