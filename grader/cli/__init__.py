@@ -4,7 +4,7 @@ import atexit
 import gc
 import sys
 
-from grader.cli import demo, feedback, gradescope, grading, platforms, proving, report, setting_up
+from grader.cli import classroom, demo, feedback, gradescope, grading, platforms, proving, report, setting_up
 from labkit.cli.console import make_app, run
 
 app = make_app("Set up a course, release its labs, and grade a class to pass ratios.")
@@ -12,6 +12,8 @@ app.command("init")(setting_up.init)
 app.command("new")(setting_up.new)
 app.command("release")(setting_up.release)
 app.command("roster")(platforms.roster)
+app.command("tokens")(classroom.tokens)
+app.command("serve")(classroom.serve)
 app.command("collect")(platforms.collect)
 app.command("grade")(grading.grade)
 app.command("feedback")(feedback.feedback)
