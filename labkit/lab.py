@@ -18,10 +18,12 @@ from labkit.base.i18n import LANGS, Lang
 from labkit.base.kernel import own_notebook, running_shell
 from labkit.display.notebook import announce
 from labkit.models.choose import choose_model
+from labkit.models.membership import membership
 from labkit.programs import session
 from labkit.programs.history import cells_run, out_of_step
 from labkit.runner.checks import check, published
 from labkit.runner.load import given_body, load_suite
+from labkit.runner.reporting import reporter, summary
 from labkit.runner.run import MAX_REPEAT, run_suite
 from labkit.runner.targets import Target
 from labkit.schema import catalog
@@ -68,9 +70,10 @@ class Lab:
         self.pace = False  # give offline calls a real model's latency; never in a check
         self.lang: Lang = lang
         self._catalog = catalog.find(name, lang, Path.cwd())
+        member = None if session.attached() or session.under_nbgrader() else membership(name)
         self._session = session.attached() or session.start(
             WorldStates(lang, self._manifest.world, registry=Registry.near()),
-            lambda: choose_model(model, record, replay),
+            lambda: choose_model(model, record, replay, member),
             _kept_beside(name),
         )
         self.url: str = self._session.url
@@ -80,7 +83,8 @@ class Lab:
         self.llm: openai.OpenAI = clients.llm(self.url, self.token)
         self.llm.chat.completions  # noqa: B018  (imported on first use, which would count towards a case's time)
         if local := self._session.local:
-            announce(name, lang, local.environment.model)
+            announce(name, lang, local.environment.model, member)
+            reporter.follow(member)
 
     @cached_property
     def _manifest(self) -> catalog.LabManifest:
@@ -140,6 +144,9 @@ class Lab:
         elif not (report.ok or report.trouble or report.stale) and (ran := cells_run()):
             pristine = load_notebook(self._catalog.notebook(self.name, self.lang)).cells
             report.notices[:0] = filter(None, [out_of_step(exercise, ran, pristine)])
+        if not report.trouble:  # which says nothing of the student's work
+            errors = session.failed_cells.errors(stale or report.stale, self.lang)
+            reporter.send(summary(self.name, report, bool(found.own_cases), errors))
         return report
 
     def test(

@@ -27,6 +27,7 @@ from labkit.world.states import WorldStates
 for _name in [name for name in os.environ if name.startswith(("OPENAI_", "LABKIT_", "TAVILY_"))]:
     del os.environ[_name]
 os.environ["LABKIT_MODEL"] = "practice"
+os.environ["LABKIT_CLASS"] = "off"
 # The tests start hundreds of Pythons, each of which would compile the kit anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 

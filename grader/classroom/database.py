@@ -24,7 +24,8 @@ CREATE TABLE IF NOT EXISTS stored_items (
     student TEXT, id TEXT, tokens INTEGER NOT NULL, day TEXT NOT NULL, PRIMARY KEY (student, id)
 ) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS positions (
-    lab TEXT, student TEXT, exercise TEXT, since REAL NOT NULL, seen REAL NOT NULL, PRIMARY KEY (lab, student)
+    lab TEXT, student TEXT, exercise TEXT, since REAL NOT NULL, seen REAL NOT NULL, checked TEXT,
+    PRIMARY KEY (lab, student)
 );
 CREATE TABLE IF NOT EXISTS checks (
     lab TEXT, student TEXT, exercise TEXT, report TEXT NOT NULL, count INTEGER NOT NULL,

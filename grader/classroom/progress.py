@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from labkit.schema.classroom import Check
 
 AWAY = 60 * 60  # seconds without a report, after which a student counts as gone
-# Checks this close together come from Run All, and say nothing of where the student is working.
-RUN_ALL = 5
+# On a real model, the checks of one Run All can be this many seconds apart.
+RUN_ALL = 120
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Position:
     exercise: str | None  # None: every exercise has passed
     since: float
     seen: float
+    checked: str | None = None  # the exercise of the latest report
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,8 @@ class Progress:
         return [lab for (lab,) in self._db.execute(query, (self.now() - AWAY,))]
 
     def positions(self, lab: str) -> dict[str, Position]:
-        rows = self._db.execute("SELECT student, exercise, since, seen FROM positions WHERE lab = ?", (lab,))
+        query = "SELECT student, exercise, since, seen, checked FROM positions WHERE lab = ?"
+        rows = self._db.execute(query, (lab,))
         return {student: Position(*rest) for student, *rest in rows}
 
     def checks(self, lab: str) -> dict[str, dict[str, Checked]]:
@@ -63,13 +65,13 @@ class Progress:
 
     def _move(self, student: str, lab: str, exercises: list[str], check: Check | None) -> None:
         now, whose = self.now(), (lab, student)
-        query = "SELECT exercise, since, seen FROM positions WHERE lab = ? AND student = ?"
+        query = "SELECT exercise, since, seen, checked FROM positions WHERE lab = ? AND student = ?"
         before = Position(*(self._db.execute(query, whose).fetchone() or (None, now, now)))
         rows = self._db.execute("SELECT exercise, report FROM checks WHERE lab = ? AND student = ?", whose)
         is_ok = {exercise: Check.model_validate_json(report).ok for exercise, report in rows}
         exercise = before.exercise
-        is_running_all = now - before.seen < RUN_ALL and is_ok.get(exercise or "") is False
-        if check and not check.ok and not is_running_all:
+        is_failing = exercise in exercises and is_ok.get(exercise or "") is False
+        if check and not check.ok and (not is_failing or _has_turned_to(check, before, exercises, now)):
             exercise = check.exercise
         elif exercise not in exercises or is_ok.get(exercise or ""):
             start = exercises.index(exercise) if exercise in exercises else 0
@@ -78,4 +80,11 @@ class Progress:
             )
         is_same_try = exercise == before.exercise and now - before.seen < AWAY
         since = before.since if is_same_try else now
-        self._db.execute("REPLACE INTO positions VALUES (?, ?, ?, ?, ?)", (*whose, exercise, since, now))
+        row = (*whose, exercise, since, now, check and check.exercise)
+        self._db.execute("REPLACE INTO positions VALUES (?, ?, ?, ?, ?, ?)", row)
+
+
+def _has_turned_to(check: Check, before: Position, exercises: list[str], now: float) -> bool:
+    """Whether a student has left a failing exercise for this one. Run All checks each once, in order."""
+    is_later = exercises.index(check.exercise) > exercises.index(before.exercise or "")
+    return check.exercise == before.checked or (is_later and now - before.seen > RUN_ALL)

@@ -19,15 +19,16 @@ from grader.classroom.stored_items import StoredItems
 from grader.classroom.upstream import Declined, Upstream
 from grader.classroom.vetting import CHAT, Call, vet
 from labkit.base import keys
-from labkit.base.files import to_json
+from labkit.base.files import json_or_text, to_json
 from labkit.base.i18n import Lang
+from labkit.models.failures import BAD_OUTPUT, BAD_REQUEST, Failure
 
 MAX_WAIT = 45.0  # for a slot and for room in the budget: less than the kit waits for an answer
 MAX_CALL = 300.0
 # Of the provider's headers only these go on. The rest name the account, or set its cookies.
 _HEADERS = ("content-type", "retry-after", "retry-after-ms", "x-request-id")
 # Failures that are the instructor's to mend, and that the provider words for the account's owner.
-_ACCOUNT_FAULTS = (401, 402, 403, 407)
+_ACCOUNT_FAULTS = ("wrong_key", "no_credit", "forbidden", "proxy_login", "moved")
 
 
 @dataclass(frozen=True)
@@ -127,15 +128,13 @@ class Relay:
         return _error_event(call, refusal, self.lang) if is_streaming else refusal.response(self.lang)
 
     def _declined(self, declined: Declined) -> Response:
-        problem = self.upstream.provider.refusal(declined.status, declined.body, self.lang)
-        has_no_credit = declined.status == 429 and problem.code == "labkit_no_credit"
-        if has_no_credit or declined.status in _ACCOUNT_FAULTS or declined.status < 400:
-            self._note(problem)
+        response = declined.response
+        failure = Failure(response, json_or_text(declined.body))
+        if failure.kind not in (BAD_REQUEST, BAD_OUTPUT):
+            self._note(self.upstream.provider.explained(failure, self.lang))
+        if failure.kind in _ACCOUNT_FAULTS:
             return Refusal(502, "provider_refuses").response(self.lang)
-        is_unknown_model = declined.status == 404 and problem.code == "labkit_no_model"
-        if declined.status == 429 or declined.status >= 500 or is_unknown_model:
-            self._note(problem)
-        return Response(meter.without_key(declined.body), declined.status, _passed_on(declined.headers))
+        return Response(meter.without_key(declined.body), response.status_code, _passed_on(response.headers))
 
     def _note(self, problem: Exception) -> None:
         self.trouble = Trouble(str(problem), time.time())

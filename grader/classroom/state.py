@@ -23,9 +23,10 @@ class Classroom:
         self.course, self.db, self.limits = course, db, limits
         self.budgets = Budgets(db, limits.budget, limits.class_budget)
         self.progress = Progress(db)
-        self.relay = upstream and Relay(
-            upstream, self.budgets, Slots(limits.concurrency), StoredItems(db), limits.max_tokens, course.lang
-        )
+        self.relay: Relay | None = None
+        if upstream:
+            slots, stored = Slots(limits.concurrency), StoredItems(db)
+            self.relay = Relay(upstream, self.budgets, slots, stored, limits.max_tokens, course.lang)
 
     def student(self, request: Request) -> str:
         """Whose request this is. The token alone says so, and is looked up each time."""

@@ -16,7 +16,7 @@ from grader.lms.people import People, Person
 from grader.lms.table import Value, table_file
 from labkit.base import files
 from labkit.base.errors import LabError, suggest
-from labkit.schema.classroom import env_line
+from labkit.schema.classroom import TOKEN, env_line
 
 COLUMNS = ("student", "token", "env", "name", "email")
 
@@ -95,7 +95,7 @@ def _tokens_in(sheet: Path, db: sqlite3.Connection) -> dict[str, str]:
     if not sheet.exists():
         return {}
     text = files.decode(files.read_bytes(sheet, 5 * files.MB), str(sheet), files.ALL_CODE_PAGES).strip()
-    found = {token: tokens.holder(db, token) for token in tokens.PATTERN.findall(text)}
+    found = {token: tokens.holder(db, token) for token in TOKEN.findall(text)}
     heading = set(re.findall(r"\w+", text.partition("\n")[0].lower()))
     if text and (heading != set(COLUMNS) or None in found.values()):
         raise LabError(

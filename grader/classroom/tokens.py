@@ -1,13 +1,9 @@
 """The students' tokens. Only their hashes are kept, so a token can be checked but never shown again."""
 
 import hashlib
-import re
 import secrets
 import sqlite3
 from dataclasses import dataclass
-
-# Shaped like a provider's key, so that `submit` and `collect` take it out of a notebook.
-PATTERN = re.compile(r"sk-class-[0-9a-f]{40}")
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ from typing import Any
 import httpx
 
 from grader.classroom.refusal import Refusal
-from grader.classroom.vetting import CHAT, Call, encoded
+from grader.classroom.vetting import CHAT, RESPONSES, Call, encoded
 from labkit.base import keys
 from labkit.base.errors import error
 from labkit.base.files import MB
-from labkit.base.settings import Settings
-from labkit.models.provider import KEY, Provider, is_this_machine
+from labkit.base.settings import Settings, is_this_machine
+from labkit.models.provider import KEY, Provider
 
 MAX_REPLY = 20 * MB
 MAX_ERROR = MB // 16
@@ -25,7 +25,7 @@ class Declined(Exception):
     """The provider answered with an error."""
 
     def __init__(self, response: httpx.Response, body: bytes) -> None:
-        self.status, self.headers, self.body = response.status_code, response.headers, body
+        self.response, self.body = response, body
 
 
 class Upstream:
@@ -35,8 +35,7 @@ class Upstream:
         self.provider = Provider(model, settings)
         self.model, self.key = model, settings.get(KEY)
         url = self.provider.url
-        base = url.path.removesuffix(CHAT)
-        self._urls = {api: url.copy_with(path=base + api) for api in (CHAT, "responses")}
+        self._urls = {api: url.copy_with(path=f"{url.path.rstrip('/')}/{api}") for api in (CHAT, RESPONSES)}
         self._headers = {"content-type": "application/json", "accept-encoding": "identity"}
         self._headers |= {"authorization": f"Bearer {self.key}"} if self.key else {}
         self._is_proxied = not is_this_machine(url.host)

@@ -12,7 +12,7 @@ from grader.classroom.addresses import DEFAULT_HOST, DEFAULT_PORT, Address, chec
 from grader.classroom.limits import Limits
 from grader.cli.options import CourseFolder
 from grader.course.folder import Course, typed
-from labkit.base.settings import read_settings
+from labkit.base.settings import is_this_machine, read_settings
 from labkit.cli.console import show, warn
 
 if TYPE_CHECKING:
@@ -125,7 +125,6 @@ def tokens(
     """Write a CSV with each student's token for the class server, and their line for .env."""
     course, url = Course.open(folder), url and checked_url(url, "--url")
     from grader.classroom.token_sheet import issue
-    from labkit.models.provider import is_this_machine
 
     out = out or folder / "exports" / "tokens.csv"
     done = issue(course, out, url, replace or (), add or (), replace_all)

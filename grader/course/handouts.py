@@ -121,7 +121,10 @@ def write_answers(course: Course, lab: str, until: str | None = None) -> list[Pa
             notebook, timeout=600, store_widget_state=False, resources={"metadata": {"path": folder}}
         )
         try:
-            client.execute(env=os.environ | {"LABKIT_MODEL": "practice"}, stderr=subprocess.DEVNULL)
+            client.execute(
+                env=os.environ | {"LABKIT_MODEL": "practice", "LABKIT_CLASS": "off"},
+                stderr=subprocess.DEVNULL,
+            )
         except CellExecutionError as problem:
             cause = f"{problem.ename}: {problem.evalue}"
             raise LabError(f"The answers to {lab} fail ({cause}). Correct {course.source(lab)}.") from None

@@ -1,5 +1,6 @@
 """The settings, from the environment or a .env file. Nothing is ever put into `os.environ`."""
 
+import copy
 import io
 import ipaddress
 import math
@@ -18,6 +19,7 @@ from labkit.base.errors import error
 from labkit.base.i18n import Lang
 
 NAMES = (
+    "LABKIT_CLASS",
     "LABKIT_MODEL",
     "LABKIT_RECORD",
     "LABKIT_REPLAY",
@@ -59,6 +61,16 @@ class Settings:
             for name, value in place.items():
                 if name in self._servers or name.endswith(_ANY_KEY):
                     keys.remember(value)
+            keys.remember(place.get("LABKIT_CLASS", "").partition("#")[2])
+
+    def with_server(self, address: str, key: str) -> "Settings":
+        """The same settings, for another model server."""
+        other = copy.copy(self)
+        other._places = (
+            self._places[0] | {"OPENAI_BASE_URL": address, "OPENAI_API_KEY": key},
+            self._places[1],
+        )
+        return other
 
     def get(self, name: str) -> str | None:
         return self._place_of(name).get(name)
@@ -148,6 +160,8 @@ def _read(file: Path, names: tuple[str, ...]) -> dict[str, str]:
         # Another program's lines are none of our business. Ours are never quoted back: they may hold a key.
         if (line.error or line.value is None) and typed.strip().upper().startswith(names):
             raise error("live.bad_line", path=file, line=number)
+        if "#sk-class-" in typed and name != "LABKIT_CLASS" and (name or line.error):
+            raise error("classroom.unnamed_line", path=file, line=number)
         if name.startswith("LABKIT_") and name not in NAMES:
             nearest = get_close_matches(name, NAMES, n=1, cutoff=0)[0]
             raise error("live.unknown_setting", path=file, line=number, name=nearest)

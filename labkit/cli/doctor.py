@@ -18,6 +18,7 @@ from labkit.cli import hosting
 from labkit.cli.console import finish, show
 from labkit.display.labels import duration, mark
 from labkit.models.choose import choose_model
+from labkit.models.membership import Membership, membership
 from labkit.models.replay import RecordedModel
 from labkit.programs.notebook_run import NotebookRun
 from labkit.programs.spawn import Spawned
@@ -60,6 +61,8 @@ def doctor(
         "cli.doctor_submit": _child,
         "live.doctor_model": partial(_model, record=record, replay=replay),
     }
+    if member := membership():
+        checks["classroom.doctor"] = partial(_class, member)
     failures = 0
     for key, check in checks.items():
         try:
@@ -123,7 +126,7 @@ def _server(lang: Lang) -> str:
 
 def _model(lang: Lang, record: Path | None, replay: Path | None) -> str:
     """A live model gets one real question, which takes it two or three short calls."""
-    model = choose_model(None, record, replay)
+    model = choose_model(None, record, replay, membership())
     if model.stand_in:
         return i18n.text("live.doctor_offline", model=i18n.text("views.stand_in", model=model.name))
     if isinstance(model, RecordedModel):
@@ -137,6 +140,14 @@ def _model(lang: Lang, record: Path | None, replay: Path | None) -> str:
         raise error("live.doctor_no_tools", model=model.name)
     tokens = sum(call.tokens or 0 for call in exchange.trace or [])
     return i18n.text("live.doctor_live", model=model.name, seconds=duration(exchange.seconds), tokens=tokens)
+
+
+def _class(member: Membership, lang: Lang) -> str:
+    if (welcome := member.welcome) is None:
+        raise LabError(member.problem)
+    joined = i18n.text("classroom.joined", student=welcome.student, url=member.url)
+    left = i18n.text("classroom.left", left=welcome.left, budget=welcome.budget)
+    return f"{joined} {left}" if welcome.model else joined
 
 
 def _child(lang: Lang) -> str:

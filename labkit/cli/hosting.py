@@ -15,6 +15,7 @@ from labkit.base.errors import LabError, error
 from labkit.base.i18n import Lang
 from labkit.cli.console import Edition, warn
 from labkit.models.choose import choose_model
+from labkit.models.membership import membership
 from labkit.programs.notebook_run import NotebookRun
 from labkit.programs.opened import Opened, open_program
 from labkit.programs.spawn import Spawned
@@ -75,7 +76,10 @@ def hosted(
     if mistake := faults.mistake(switched_off(off), states.served()):
         raise LabError(mistake)
     ready = threading.Event()
-    environment = Environment(states, choose_model(None, record, replay), is_ready=ready.is_set)
+    member = membership()
+    environment = Environment(states, choose_model(None, record, replay, member), is_ready=ready.is_set)
+    if member and member.problem:
+        warn(f"{member.problem} {i18n.text('classroom.instead', model=environment.model.name)}")
     if log:
         environment = replace(
             environment,

@@ -8,6 +8,7 @@ from labkit.base.i18n import Lang
 from labkit.base.kernel import running_shell
 from labkit.display.html import html, render
 from labkit.display.text import plain
+from labkit.models.membership import Membership
 from labkit.schema.results import Report, Shown
 from labkit.world.model import Model
 
@@ -23,13 +24,34 @@ def bundle(shown: Shown) -> tuple[dict[str, str], dict[str, Any]]:
 Shown.as_bundle, Shown.as_text = bundle, plain
 
 
-def announce(lab: str, lang: Lang, model: Model) -> None:
+def announce(lab: str, lang: Lang, model: Model, member: Membership | None = None) -> None:
     title = i18n.text("views.ready", lang, lab=lab, model=model.name)
     kind = "recorded" if model.name.startswith("recorded") else "stand_in" if model.stand_in else "live"
-    text = i18n.text(f"views.about_{kind}", lang)
+    welcome = member.welcome if member else None
+    if member and welcome and member.is_relaying:
+        text = i18n.text("classroom.about_model", lang, left=welcome.left, budget=welcome.budget)
+    else:
+        text = i18n.text(f"views.about_{kind}", lang)
+    _banner(lang, title, text)
+    if member:
+        _announce_class(lang, member)
+
+
+def _announce_class(lang: Lang, member: Membership) -> None:
+    reported = i18n.text("classroom.reported", lang)
+    if welcome := member.welcome:
+        if welcome.model and not member.is_relaying:
+            reported += f" {i18n.text('classroom.model_unused', lang)}"
+        _banner(lang, i18n.text("classroom.joined", lang, student=welcome.student, url=member.url), reported)
+    else:
+        later = "" if member.is_refused else f" {i18n.text('classroom.later', lang)} {reported}"
+        _banner(lang, i18n.text("classroom.not_joined", lang), f"{member.problem}{later}", is_warning=True)
+
+
+def _banner(lang: Lang, title: str, text: str, is_warning: bool = False) -> None:
     if running_shell():
         shown = {
-            "text/html": render("banner.html", lang, title=title, text=text),
+            "text/html": render("banner.html", lang, title=title, text=text, is_warning=is_warning),
             "text/plain": f"{title} {text}",
         }
         sys.modules["IPython.display"].display(shown, raw=True)

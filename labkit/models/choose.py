@@ -8,6 +8,7 @@ from labkit.base import budget, keys
 from labkit.base.errors import error
 from labkit.base.settings import Settings, read_settings
 from labkit.models.live import LiveModel
+from labkit.models.membership import Membership
 from labkit.models.replay import RecordedModel, Recorder
 from labkit.standin.model import StandInModel
 from labkit.world.model import Model
@@ -17,6 +18,7 @@ def choose_model(
     name: str | None = None,
     record: str | PathLike[str] | None = None,
     replay: str | PathLike[str] | None = None,
+    member: Membership | None = None,
 ) -> Model:
     """An argument wins over the environment, and that over a .env file. A key alone chooses nothing."""
     asked = (name or os.environ.get("LABKIT_MODEL", "")).strip()
@@ -29,6 +31,10 @@ def choose_model(
     if replay:
         return RecordedModel(Path(replay), budget.PER_REQUEST.as_set(settings))
     chosen = (name or "").strip() or settings.get("LABKIT_MODEL")
+    # A model that has no key and no server of its own could not answer.
+    has_own = chosen and (settings.get("OPENAI_API_KEY") or settings.get("OPENAI_BASE_URL"))
+    if member and not (has_own or _is_practice(chosen)) and (relayed := member.model()):
+        return Recorder(relayed, Path(record)) if record else relayed
     if not chosen or _is_practice(chosen):
         if record:
             raise error("live.record_offline", path=record)

@@ -83,7 +83,7 @@ class Provider:
             async with asyncio.timeout(self.timeout), self._client(lang) as client:
                 return await retrying(attempt, client, body)
         except Failure as failure:
-            raise self._explained(failure, lang) from None
+            raise self.explained(failure, lang) from None
         except TimeoutError:
             raise self.trouble("timeout", lang, status=504) from None
         except httpx.HTTPError as problem:
@@ -119,7 +119,7 @@ class Provider:
             text = f"{text} {withheld}"
         return ProviderError(status, text, f"labkit_{kind}")
 
-    def _explained(self, failure: Failure, lang: Lang) -> ModelError:
+    def explained(self, failure: Failure, lang: Lang) -> ModelError:
         """The provider's own words, and then the fix."""
         words, fields = failure.words, failures.fields_of(failure.said)
         if failure.kind in (failures.BAD_REQUEST, failures.BAD_OUTPUT):

@@ -65,6 +65,11 @@ class FailedCells:
                 if failure.missed & used or (exercise and exercise == exercise_of(failure.source))
             ]
 
+    def errors(self, notes: list[str], lang: Lang) -> list[str]:
+        """The errors of the cells that these notes are about."""
+        with self._lock:
+            return [one.error for one in self._failures if one.error and one.text(lang) in notes]
+
     def _used_by(self, webhooks: Iterable[str]) -> set[str]:
         waiting = list(map(webhook_name, webhooks))
         if any(name not in self._in_force for name in waiting):

@@ -1,11 +1,14 @@
 """What passes between a notebook and the class server, and the .env line that joins them."""
 
+import re
 from typing import Annotated, Self
 
 import httpx
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 SETTING = "LABKIT_CLASS"
+# Shaped like a provider's key, so that `submit` and `collect` take it out of a notebook.
+TOKEN = re.compile(r"sk-class-[0-9a-f]{40}")
 # Begins the `code` of each error that the class server words itself.
 CODE_PREFIX = "labkit_class_"
 MAX_NAME, MAX_LISTED, MAX_CASES = 200, 50, 100_000
