@@ -2,13 +2,15 @@
 
 import ipaddress
 import os
+import re
 import socket
 import ssl
 from dataclasses import dataclass
 from pathlib import Path
 
+from labkit.base import files
 from labkit.base.errors import LabError
-from labkit.schema.classroom import server_url
+from labkit.schema.classroom import fingerprint, server_url
 
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8770
 DEFAULT_URL = f"http://{DEFAULT_HOST}:{DEFAULT_PORT}"
@@ -18,6 +20,15 @@ def checked_url(text: str, flag: str) -> str:
     if url := server_url(text):
         return url
     raise LabError(f"{flag} takes the address that students reach, such as https://class.example.edu:8770.")
+
+
+def pin_of(cert: Path) -> str:
+    """The fingerprint of the server's own certificate, which comes first in a chain."""
+    found = re.search(f"{ssl.PEM_HEADER}.*?{ssl.PEM_FOOTER}", files.read_text(cert, files.MB), re.DOTALL)
+    try:
+        return fingerprint(found[0] if found else "")
+    except ValueError:
+        raise LabError(f"{cert} holds no PEM certificate. Name the file that `serve --cert` gets.") from None
 
 
 @dataclass(frozen=True)

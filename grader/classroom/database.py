@@ -58,7 +58,7 @@ def open_database(course: Course) -> Iterator[sqlite3.Connection]:
 
 
 def address(db: sqlite3.Connection, kind: str) -> str | None:
-    """`served`: where the server last was. `given`: what `--url` last said. `issued`: what the lines say."""
+    """`served`: where the server last was. `given`: what `--url` last said. `issued` and `pin`: the lines'."""
     row = db.execute("SELECT url FROM addresses WHERE kind = ?", (kind,)).fetchone()
     return row[0] if row else None
 

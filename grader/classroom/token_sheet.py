@@ -36,6 +36,7 @@ def issue(
     replace: Collection[str] = (),
     add: Collection[str] = (),
     replace_all: bool = False,
+    pin: str | None = None,
 ) -> Issued:
     """Give a token to whoever has none. Nobody else's changes, unless it is to be replaced."""
     if out.suffix.lower() == ".xlsx":
@@ -52,15 +53,20 @@ def issue(
         }
         shown = known | new
         address = url or database.address(db, "given") or database.address(db, "served") or DEFAULT_URL
+        # A certificate belongs to its address.
+        pin = pin or (None if url else database.address(db, "pin"))
+        if pin and not address.startswith("https://"):
+            raise LabError(f"A certificate needs an https:// address, not {address}. Give one with --url.")
         if shown:
             rows: list[list[Value]] = [
-                [one.id, token, env_line(address, token), one.name, one.email]
+                [one.id, token, env_line(address, token, pin), one.name, one.email]
                 for one in sorted(people, key=lambda one: one.id)
                 if (token := shown.get(one.id))
             ]
             # The sheet comes first: if it cannot be written, every old token still works.
             files.write(out, table_file([[*COLUMNS], *rows], out), mode=0o600)
             database.set_address(db, "issued", address)
+            database.set_address(db, "pin", pin or "")
         if url:
             database.set_address(db, "given", url)
         tokens.enter(db, {one.id: one.name for one in people}, new)

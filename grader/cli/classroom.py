@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import httpx
 import typer
 
-from grader.classroom.addresses import DEFAULT_HOST, DEFAULT_PORT, Address, checked_url
+from grader.classroom.addresses import DEFAULT_HOST, DEFAULT_PORT, Address, checked_url, pin_of
 from grader.classroom.limits import Limits
 from grader.cli.options import CourseFolder
 from grader.course.folder import Course, typed
@@ -71,7 +71,7 @@ def serve(
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             show(f"The class server of {folder} is at {url}. Ctrl-C stops it.")
-            _tell_about(app.room, url)
+            _tell_about(app.room, url, cert)
             if no_tls:
                 warn("With --no-tls, anybody on this network can read tokens, prompts and the board.")
             show(f"The board, for you alone:   {url}/{app.pages.link('board')}")
@@ -79,7 +79,7 @@ def serve(
             server.run([sock])
 
 
-def _tell_about(room: "Classroom", url: str) -> None:
+def _tell_about(room: "Classroom", url: str, cert: Path | None) -> None:
     from grader.classroom import database
     from grader.classroom.tokens import names
 
@@ -102,6 +102,11 @@ def _tell_about(room: "Classroom", url: str) -> None:
             f"The students' lines say {issued}. If that does not lead here, run `{command} --url {url}` and "
             "send the lines again. The tokens stay the same."
         )
+    if cert and (pin := database.address(room.db, "pin")) and pin != pin_of(cert):
+        warn(
+            f"The students' lines trust another certificate. Run `{command} --cert {typed(cert)}` and send the "
+            "lines again. The tokens stay the same."
+        )
 
 
 def tokens(
@@ -111,6 +116,9 @@ def tokens(
     ] = None,
     url: Annotated[
         str | None, typer.Option("--url", metavar="URL", help="Where students reach the server. Remembered.")
+    ] = None,
+    cert: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A self-signed certificate, for the lines to trust.")
     ] = None,
     replace: Annotated[
         list[str] | None,
@@ -127,7 +135,7 @@ def tokens(
     from grader.classroom.token_sheet import issue
 
     out = out or folder / "exports" / "tokens.csv"
-    done = issue(course, out, url, replace or (), add or (), replace_all)
+    done = issue(course, out, url, replace or (), add or (), replace_all, pin_of(cert) if cert else None)
     if done.new or done.kept:
         show(str(out))
         show(f"{len(done.new)} new token(s) and {len(done.kept)} as before, for the server at {done.url}.")
@@ -136,6 +144,8 @@ def tokens(
         )
         if is_this_machine(httpx.URL(done.url).host):
             warn("Only this machine can reach that address. For other machines, run this again with --url.")
+        elif done.url.startswith("http://"):
+            warn("At an http:// address, anybody on the network can read the tokens and the prompts.")
     if done.left_out:
         warn(
             f"{len(done.left_out)} student(s) have a working token that is not in {out}, and cannot be shown "

@@ -1,6 +1,7 @@
 """A student's side of the class server: the line in .env, joining, and the model that the server relays."""
 
 import os
+import re
 import ssl
 from functools import cached_property
 
@@ -17,7 +18,7 @@ from labkit.models import failures
 from labkit.models.failures import Failure
 from labkit.models.live import LiveModel
 from labkit.models.provider import Provider
-from labkit.schema.classroom import CODE_PREFIX, SETTING, TOKEN, Join, Welcome, server_url
+from labkit.schema.classroom import CODE_PREFIX, PIN, SETTING, TOKEN, Join, Welcome, fingerprint, server_url
 from labkit.schema.model import ModelError, ProviderError
 
 OFF = "off"
@@ -29,12 +30,13 @@ class Membership:
 
     def __init__(self, settings: Settings, lab: str | None) -> None:
         address, _, self._token = (settings.get(SETTING) or "").partition("#")
+        address, _, self._pin = address.partition(PIN)
         self.url = server_url(address) or ""
         self.problem: str | None = None  # why joining failed
         self.is_refused = False  # trying again would not help
         self.is_relaying = False  # the class's model was chosen
         self._settings, self._lab = settings, lab
-        if not (self.url and TOKEN.fullmatch(self._token)):
+        if not (self.url and TOKEN.fullmatch(self._token) and re.fullmatch("([0-9a-f]{64})?", self._pin)):
             self._refuse(i18n.text("classroom.bad_line", source=settings.source(SETTING)))
 
     @cached_property
@@ -53,9 +55,9 @@ class Membership:
             cause = words_of(said) if _is_the_servers(said) else f"HTTP {response.status_code}"
         except ValidationError:
             cause = i18n.text("classroom.other_server")
-        except httpx.HTTPError as problem:
+        except (httpx.HTTPError, OSError) as problem:
             cause = quoted(str(problem)) or type(problem).__name__
-        except (ImportError, OSError, ValueError, httpx.InvalidURL) as problem:
+        except (ImportError, ValueError, httpx.InvalidURL) as problem:
             cause = type(problem).__name__  # a bad proxy setting, whose text may quote a password
         self.problem = i18n.text("classroom.unreachable", url=self.url, cause=cause)
         return None
@@ -68,7 +70,7 @@ class Membership:
         if welcome is None or welcome.model is None:
             return None
         self.is_relaying = True
-        return ClassModel(welcome.model, self._settings.with_server(f"{self.url}/v1", self._token))
+        return ClassModel(welcome.model, self._settings.with_server(f"{self.url}/v1", self._token), self._tls)
 
     def client(self) -> httpx.Client:
         return httpx.Client(
@@ -81,7 +83,18 @@ class Membership:
 
     @cached_property
     def _tls(self) -> ssl.SSLContext:
-        return httpx.create_ssl_context()
+        if not self._pin:
+            return httpx.create_ssl_context()
+        url = httpx.URL(self.url)
+        shown = ssl.get_server_certificate((url.host, url.port or 443), timeout=SECONDS)
+        if fingerprint(shown) != self._pin:
+            raise httpx.ConnectError(i18n.text("classroom.other_certificate"))
+        # It alone is trusted, so the names in it do not matter: a laptop's address changes with the room.
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        context.check_hostname = False
+        context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
+        context.load_verify_locations(cadata=shown)
+        return context
 
     def _refuse(self, problem: str) -> None:
         self.problem, self.is_refused = problem, True
@@ -99,13 +112,17 @@ def membership(lab: str | None = None) -> Membership | None:
 
 
 class ClassModel(LiveModel):
-    def __init__(self, name: str, settings: Settings) -> None:
+    def __init__(self, name: str, settings: Settings, tls: ssl.SSLContext) -> None:
         super().__init__(name, settings)
-        self.provider = _ClassProvider(name, settings)
+        self.provider = _ClassProvider(name, settings, tls)
 
 
 class _ClassProvider(Provider):
     """A student has no key, address or model to correct, so the usual advice would mislead."""
+
+    def __init__(self, model: str, settings: Settings, tls: ssl.SSLContext) -> None:
+        super().__init__(model, settings)
+        self._tls = tls
 
     def trouble(self, kind: str, lang: Lang | None, cause: str = "", status: int = 502) -> ProviderError:
         if kind in ("bad_proxy", "proxy_login"):

@@ -1,6 +1,8 @@
 """What passes between a notebook and the class server, and the .env line that joins them."""
 
+import hashlib
 import re
+import ssl
 from typing import Annotated, Self
 
 import httpx
@@ -9,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 SETTING = "LABKIT_CLASS"
 # Shaped like a provider's key, so that `submit` and `collect` take it out of a notebook.
 TOKEN = re.compile(r"sk-class-[0-9a-f]{40}")
+PIN = "?cert="  # before the fingerprint of the one certificate that the line trusts
 # Begins the `code` of each error that the class server words itself.
 CODE_PREFIX = "labkit_class_"
 MAX_NAME, MAX_LISTED, MAX_CASES = 200, 50, 100_000
@@ -50,9 +53,14 @@ class Check(_Message):
         return self
 
 
-def env_line(url: str, token: str) -> str:
+def env_line(url: str, token: str, pin: str | None = None) -> str:
     # As a fragment, the token is in no log if somebody opens the line as a link.
-    return f"{SETTING}={url}/#{token}"
+    return f"{SETTING}={url}/{PIN + pin if pin else ''}#{token}"
+
+
+def fingerprint(certificate: str) -> str:
+    """Of one certificate, as PEM."""
+    return hashlib.sha256(ssl.PEM_cert_to_DER_cert(certificate)).hexdigest()
 
 
 def server_url(text: str) -> str | None:

@@ -18,11 +18,15 @@ from grader.classroom.app import ClassServer
 from grader.classroom.limits import Limits
 from grader.classroom.state import Classroom
 from grader.classroom.upstream import Upstream
-from labkit.base import keys
+from labkit import Lab
+from labkit.base import budget, keys
 from labkit.base.settings import Settings
+from labkit.programs import session
+from labkit.runner.reporting import reporter
 from labkit.schema.classroom import env_line
 from labkit.server import clients
 from labkit.server.listener import Listener
+from labkit.server.webhooks import Webhooks
 
 NAMES = {"ada": "Ada Lovelace", "bo": "김보라", "cy": "Cy Young"}
 
@@ -208,3 +212,22 @@ def until():
             time.sleep(0.005)
 
     return until
+
+
+@pytest.fixture
+def join(folder, monkeypatch):
+    """Save a .env file, and run a notebook's first cell."""
+    for name in ("LABKIT_MODEL", "LABKIT_CLASS"):
+        monkeypatch.delenv(name)
+    monkeypatch.setattr(session, "_session", None)
+    monkeypatch.setattr(session, "webhooks", Webhooks())
+    monkeypatch.setattr(budget, "spent", budget.Tally())
+
+    def join(text, lang="en", **options):
+        (folder / ".env").write_bytes(text if isinstance(text, bytes) else text.encode())
+        return Lab("lab01", lang, **options)
+
+    yield join
+    reporter.follow(None)
+    if session._session:
+        session._session.local.server.close()

@@ -7,34 +7,12 @@ import threading
 import pytest
 
 from grader.classroom.addresses import Address
-from labkit import Lab, LabError
-from labkit.base import budget
+from labkit import LabError
 from labkit.models import membership
-from labkit.programs import session
 from labkit.programs.typed_keys import without_keys
 from labkit.runner import reporting
 from labkit.runner.reporting import reporter
 from labkit.schema.results import Report, Result
-from labkit.server.webhooks import Webhooks
-
-
-@pytest.fixture
-def join(folder, monkeypatch):
-    """Save a .env file, and run a notebook's first cell."""
-    for name in ("LABKIT_MODEL", "LABKIT_CLASS"):
-        monkeypatch.delenv(name)
-    monkeypatch.setattr(session, "_session", None)
-    monkeypatch.setattr(session, "webhooks", Webhooks())
-    monkeypatch.setattr(budget, "spent", budget.Tally())
-
-    def join(text, lang="en", **options):
-        (folder / ".env").write_bytes(text if isinstance(text, bytes) else text.encode())
-        return Lab("lab01", lang, **options)
-
-    yield join
-    reporter.follow(None)
-    if session._session:
-        session._session.local.server.close()
 
 
 def ask(lab):
