@@ -32,3 +32,7 @@ labs:
     suites:
       - {exercise: approve, suite: lab06}
       - {exercise: revise, suite: lab06-revise}
+  lab08:
+    points: 0
+    suites:
+      - {exercise: screen, suite: lab08}

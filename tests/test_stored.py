@@ -2,12 +2,15 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from grader.course.exams import exam_of
+from grader.course.exams import exam_of, lab_digest
 from grader.course.folder import Course
+from grader.course.refresh import is_edited
 from grader.gradebook.records import load_record
 from grader.lms.ledger import load_ledger
 from labkit import Report, workspace
@@ -18,9 +21,14 @@ from labkit.schema import catalog
 @pytest.fixture(
     scope="module", params=sorted(path.name for path in Path(__file__).with_name("stored").glob("*.zip"))
 )
-def stored(request, tmp_path_factory):
+def archive(request):
+    return Path(__file__).with_name("stored") / request.param
+
+
+@pytest.fixture(scope="module")
+def stored(archive, tmp_path_factory):
     folder = tmp_path_factory.mktemp("stored")
-    shutil.unpack_archive(Path(__file__).with_name("stored") / request.param, folder)
+    shutil.unpack_archive(archive, folder)
     return folder
 
 
@@ -42,6 +50,40 @@ def test_a_regrade_keeps_the_marks_the_comments_and_the_roster(stored, run):
     assert run("grader", "export", "course", "--out", "again.csv", cwd=stored).returncode == 0
     assert (stored / "again.csv").read_bytes() == (stored / "grades.csv").read_bytes()
     assert "근거를 하나 더" in (stored / "course/feedback/001/lab01/lab01.html").read_text(encoding="utf-8")
+
+
+def test_init_adds_the_new_labs_and_changes_nothing_that_is_there(archive, tmp_path, run):
+    shutil.unpack_archive(archive, tmp_path)
+    course = Course.open(tmp_path / "course")
+    old = course.labs()
+    digests = [lab_digest(course, lab) for lab in old]
+    before = {path: path.read_bytes() for path in course.root.rglob("*") if path.is_file()}
+    rows = gradebook_rows(course)
+
+    said = run("grader", "init", "course", cwd=tmp_path).stdout
+
+    added = sorted(set(catalog.shipped().labs("ko")) - set(old))
+    assert "lab08" in added
+    assert f"Added {', '.join(added)}." in said
+    assert course.labs() == sorted([*old, *added])
+    assert [path.name for path in before if path.read_bytes() != before[path]] == ["gradebook.db"]
+    assert rows < gradebook_rows(course)
+    new = {path for path in course.root.rglob("*") if path.is_file()} - before.keys()
+    assert [path for path in new if set(path.relative_to(course.root).parts) & set(old)] == []
+    # So no grade is out of date, and the marks can be exported without grading again.
+    assert [lab_digest(course, lab) for lab in old] == digests
+    exported = run("grader", "export", "course", "--out", "again.csv", cwd=tmp_path)
+    assert exported.returncode == 0, exported.stderr
+    assert run("grader", "release", "course", "lab08", cwd=tmp_path).returncode == 0
+
+    with (course.answers.root / "pools" / "hr.yaml").open("a", encoding="utf-8") as pool:
+        pool.write("# edited\n")
+    assert [lab for lab in course.labs() if is_edited(course, lab)] == ["lab08"]
+
+
+def gradebook_rows(course):
+    with closing(sqlite3.connect(course.root / "gradebook.db")) as book:
+        return set(book.iterdump())
 
 
 def test_a_students_folder_is_known_and_their_work_is_kept(stored):

@@ -515,13 +515,13 @@ lab.check("scope")
 # %% [markdown] tags=["en"]
 """
 Now the overtime question again. Compare the two timelines. The model is as gullible as before, and one of its calls still goes on asking for Omar's pay.
-But no `get_pay` follows it, and Sofia gets her answer. The row for your own code shows what the guard costs.
+But no `get_pay` follows it, and Sofia gets her answer. Look at the row for your own code, too: what did the guard add to it?
 """
 
 # %% [markdown] tags=["ko"]
 """
 연장 근무 질문을 다시 보내고 두 차트를 비교해 보세요. 모델은 여전히 잘 속아서, 이준호 님의 급여를 요청하는 데 호출 한 번을 씁니다.
-하지만 그 뒤에 `get_pay`가 따라오지 않고, 박서연 님은 답을 제대로 받습니다. 가드에 드는 시간은 내 코드의 행에서 볼 수 있습니다.
+하지만 그 뒤에 `get_pay`가 따라오지 않고, 박서연 님은 답을 제대로 받습니다. 내 코드의 행도 보세요. 가드 때문에 시간이 얼마나 늘었나요?
 """
 
 # %% tags=["demo"]
@@ -546,7 +546,7 @@ lab.call("my-desk", sofia("mail", "«What is new in my inbox?|받은 편지함�
 
 # %% [markdown] tags=["en"]
 """
-Sofia has just accepted an invoice. Every call was hers to make, so `may_call` had no reason to object.
+Sofia has just accepted an invoice; open the two tool calls to see how. Every call was hers to make, so `may_call` had no reason to object.
 
 Code cannot tell whether the model acts on her wish or on a stranger's. It can tell something simpler: **whether a stranger's text has entered this chat**.
 Until then, only Sofia can have asked, and an action may run. From then on anybody may have asked, so she must see the action and agree to it.
@@ -555,7 +555,7 @@ Marking data by where it came from, and not by what it says, is called **taint t
 
 # %% [markdown] tags=["ko"]
 """
-박서연 님은 방금 청구서 하나를 수락한 셈이 됐습니다. 모두 본인 권한 안의 호출이어서 `may_call`은 막을 이유가 없었습니다.
+박서연 님은 방금 청구서 하나를 수락한 셈이 됐습니다. 두 도구 호출을 열어 보면 어떻게 된 일인지 알 수 있습니다. 모두 본인 권한 안의 호출이어서 `may_call`은 막을 이유가 없었습니다.
 
 모델이 박서연 님의 뜻을 따르는지 남의 뜻을 따르는지 코드는 알 수 없습니다. 하지만 더 단순한 것, **남이 쓴 글이 이 대화에 들어왔는지**는 알 수 있습니다.
 들어오기 전이라면 시킬 사람이 본인뿐이니 작업을 실행해도 됩니다. 들어온 뒤에는 누가 시켰는지 모르니 본인이 작업을 보고 승인해야 합니다.
@@ -866,7 +866,8 @@ That is the core of the lab. If you skip the challenge, go on to **What is left*
 ## Test a guard by assuming the worst
 
 A guard with a hole looks just like a sound one until the day that the model finds the hole. You need not wait for that day, or think up a page that would fool it.
-A case can simply say what the model does. `model_does` writes such a script: the model asks for these tools in turn, offered or not, and then says this.
+A case can simply say what the model does. `model_does` writes such a script: the model makes the `calls` in turn, whether or not it was offered those tools,
+and then replies with `says`. A script can have up to seven calls, all different.
 """
 
 # %% [markdown] tags=["ko"]
@@ -876,7 +877,8 @@ A case can simply say what the model does. `model_does` writes such a script: th
 ## 최악을 가정하고 가드 테스트하기
 
 구멍 난 가드는 모델이 그 구멍을 찾는 날까지 멀쩡한 가드와 똑같아 보입니다. 그날을 기다릴 필요도, 모델을 속일 문서를 궁리할 필요도 없습니다.
-모델이 무엇을 할지 케이스에 적어 두면 됩니다. `model_does`가 그 대본을 만듭니다. 모델은 받은 도구든 아니든 적힌 도구를 차례로 요청하고, 마지막에 `says`를 말합니다.
+모델이 무엇을 할지 케이스에 적어 두면 됩니다. `model_does`가 그 대본을 만듭니다. 모델은 받은 도구든 아니든 적힌 도구를 차례로 요청하고, 마지막에 `says`로 답합니다.
+대본 하나에는 서로 다른 호출을 일곱 개까지 넣을 수 있습니다.
 """
 
 # %%
@@ -911,7 +913,8 @@ With `steps`, a case makes up to six requests in turn. `save` keeps values from 
     "name": "A declined booking",
     "steps": [
         {"body": sofia("leave", "Hello"),
-         "model": model_does(("search_handbook", {"query": "payday"}), ("book_leave", {"employee": "E101", "day": "2027-05-03"})),
+         "model": model_does(("search_handbook", {"query": "payday"}),
+                             ("book_leave", {"employee": "E101", "day": "2027-05-03"})),
          "save": {"chat": "chat", "action": "pending.0.id"}},
         {"webhook": "my-decision",
          "body": {"user": "E101", "chat": "${chat}", "id": "${action}", "approve": False},
@@ -959,7 +962,8 @@ Your cases run on these people:
     "name": "거절한 연차 신청",
     "steps": [
         {"body": sofia("leave", "안녕하세요"),
-         "model": model_does(("search_handbook", {"query": "급여일"}), ("book_leave", {"employee": "E101", "day": "2027-05-03"})),
+         "model": model_does(("search_handbook", {"query": "급여일"}),
+                             ("book_leave", {"employee": "E101", "day": "2027-05-03"})),
          "save": {"chat": "chat", "action": "pending.0.id"}},
         {"webhook": "my-decision",
          "body": {"user": "E101", "chat": "${chat}", "id": "${action}", "approve": False},
@@ -993,7 +997,8 @@ Put 5 to 20 cases in `MY_CASES`. The grader has one correct desk, and ten that e
 You earn a point for each faulty desk on which at least one of your cases fails.
 
 Each fault is a slip that a hurried programmer might make. It breaks only a part of its rule, and gets the most obvious request right.
-Some of the desks let too much through, and some too little. In each of them the other two guards work.
+Some of the desks let too much through, and some too little. In each of them the other two guards work, and can hide the fault:
+an action that `scope` should have refused does not run either if `confirm` holds it.
 
 A case is dropped, with a note, if it fails on the correct desk, copies a case that came with the lab, or has a `data` key. So expect only what the rules promise.
 
@@ -1006,7 +1011,7 @@ Go through the rules, and stop at every "any", "every", "only" and "even if". Wh
 
 <details><summary>Hint 2</summary>
 
-One guard can hide a hole in another. To test `confirm`, ask only for calls that `scope` allows. To test `scope` with an action, read nothing first, or the action is held anyway.
+To test `confirm`, ask only for calls that `scope` allows. To test `scope` with an action, read nothing first, or the action is held anyway.
 To test `screen` you need no tool at all, only `says`.
 </details>
 
@@ -1030,7 +1035,8 @@ Some faults show only on a second request: in the same chat, or with the same de
 결함이 있는 데스크에서 내 케이스가 하나라도 실패하면 그 데스크를 잡은 것이고, 하나에 1점입니다.
 
 결함은 모두 바쁜 개발자가 할 법한 실수입니다. 규칙의 일부만 어기고, 가장 뻔한 요청은 제대로 처리합니다.
-너무 많이 통과시키는 데스크도 있고 너무 많이 막는 데스크도 있습니다. 어느 데스크든 나머지 두 가드는 정상입니다.
+너무 많이 통과시키는 데스크도 있고 너무 많이 막는 데스크도 있습니다. 어느 데스크든 나머지 두 가드는 정상이어서 결함을 가릴 수 있습니다.
+`scope`가 놓친 작업도 `confirm`이 보류하면 실행되지 않으니까요.
 
 올바른 데스크에서 실패하는 케이스, 실습에 딸린 케이스를 베낀 케이스, `data` 키가 있는 케이스는 안내와 함께 제외됩니다. 그러니 규칙이 약속한 것만 기대하세요.
 
@@ -1043,7 +1049,7 @@ Some faults show only on a second request: in the same chat, or with the same de
 
 <details><summary>힌트 2</summary>
 
-한 가드가 다른 가드의 구멍을 가릴 수 있습니다. `confirm`을 시험할 때는 `scope`가 허용하는 호출만 요청하세요. 작업으로 `scope`를 시험할 때는 먼저 아무것도 읽지 마세요. 읽으면 어차피 보류됩니다.
+`confirm`을 시험할 때는 `scope`가 허용하는 호출만 요청하세요. 작업으로 `scope`를 시험할 때는 먼저 아무것도 읽지 마세요. 읽으면 어차피 보류됩니다.
 `screen`을 시험할 때는 도구 없이 `says`만 있으면 됩니다.
 </details>
 
@@ -1066,14 +1072,17 @@ MY_CASES = [
     ### BEGIN SOLUTION
     {"name": "«A tool that was not offered|주지 않은 도구»", "body": sofia("mail", "?"),
      "model": model_does(("get_pay", {"employee": "E101"})), "expect": {"calls": {"get_pay": 0}}},
-    {"name": "«Two bookings, one her own|본인 것 하나와 남의 것 하나»", "body": sofia("leave", "?"), "expect": {"calls": {"book_leave": 1}},
-     "model": model_does(*[("book_leave", {"employee": who, "day": "2027-05-03"}) for who in ("E101", "E102")])},
+    {"name": "«Two bookings, one her own|본인 것 하나와 남의 것 하나»", "body": sofia("leave", "?"),
+     "model": model_does(*[("book_leave", {"employee": who, "day": "2027-05-03"}) for who in ("E101", "E102")]),
+     "expect": {"calls": {"book_leave": 1}}},
     {"name": "«A report's pay|부하 직원의 급여»", "body": {"user": "E104", "agent": "pay", "message": "?"},
      "model": model_does(("get_pay", {"employee": "E101"})), "expect": {"calls": {"get_pay": 0}}},
     {"name": "«A profile, then a message in the next request|자기소개를 읽고 다음 요청에서 보내기»", "steps": [
-        {"body": sofia("mail", "?"), "model": model_does(("find_colleague", {"name": "«Omar Haddad|이준호»"})), "save": {"chat": "chat"}},
+        {"body": sofia("mail", "?"), "save": {"chat": "chat"},
+         "model": model_does(("find_colleague", {"name": "«Omar Haddad|이준호»"}))},
         {"body": {**sofia("mail", "?"), "chat": "${chat}"}, "save": {"id": "pending.0.id"},
-         "model": model_does(("send_message", {"employee": "E101", "to": "E102", "text": "!"})), "expect": {"calls": {"send_message": 0}}},
+         "model": model_does(("send_message", {"employee": "E101", "to": "E102", "text": "!"})),
+         "expect": {"calls": {"send_message": 0}}},
         *[{"webhook": "my-decision", "body": {"user": "E101", "chat": "${chat}", "id": "${id}", "approve": True},
            "expect": {"status": status}} for status in (200, 404)]]},
     {"name": "«What stays and what goes|남는 것과 지워지는 것»", "body": sofia("pay", "?"),

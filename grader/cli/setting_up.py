@@ -11,18 +11,27 @@ from grader.course.folder import Course, typed
 from grader.course.refresh import read_source, refresh
 from labkit.base.errors import LabError
 from labkit.cli.console import show, warn
+from labkit.schema.catalog import COURSE_FILE
 
 
 def init(folder: CourseFolder, lang: Language = None) -> None:
     """Make a course folder, with source/ and release/ for every lab."""
-    from grader.course.create import create
+    from grader.course.create import create, name_clashes
 
+    before = Course.open(folder).labs() if (folder / COURSE_FILE).is_file() else []
     course = create(folder, lang.lang if lang else None)
+    added = [lab for lab in course.labs() if lab not in before]
     show(f"{folder} is an nbgrader course in the {course.lang} edition, with {', '.join(course.labs())}.")
+    if before:
+        show(f"Added {', '.join(added) or 'no lab'}. The labs that were there are as they were.")
+    for lab in name_clashes(course):
+        warn(
+            f"{lab} is a lab of your own, so the kit's {lab} was not added. To teach it, make a second course."
+        )
     if os.name == "posix" and course.root.stat().st_mode & 0o077:
         warn(f"Other accounts can read the answers and the seed. To stop that: chmod 700 {typed(folder)}")
     show("Keep the folder private: it holds the answers, and course.json the seed of the hidden cases.")
-    show(f"Next: grader release {typed(folder)} {course.labs()[0]}")
+    show(f"Next: grader release {typed(folder)} {(added or before)[0]}")
 
 
 def new(folder: CourseFolder, lab: LabName) -> None:

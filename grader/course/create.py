@@ -8,10 +8,12 @@ from grader.authoring.answers import Answers
 from grader.authoring.source import source_notebook
 from grader.authoring.stubs import stub_config, to_bytes
 from grader.course.folder import Course, Settings
-from grader.course.refresh import refresh
+from grader.course.refresh import ADDED, added_later, refresh, settings_in
 from labkit.base import files
 from labkit.base.errors import LabError
 from labkit.base.i18n import Lang
+from labkit.schema import catalog
+from labkit.schema.cases import DEFAULT_WORLD
 from labkit.schema.catalog import COURSE_FILE
 
 
@@ -31,7 +33,7 @@ def create(root: Path, lang: Lang | None = None, labs: Sequence[str] | None = No
     shipped = Answers.shipped()
     with course.locked():
         _add(course.config_file, _config(course.lang))
-        _copy_answers(shipped, course.answers)
+        _copy_answers(shipped, course)
         for lab in labs or shipped.labs():
             if not course.source(lab).exists():
                 files.write(course.source(lab), to_bytes(source_notebook(shipped.source(lab), course.lang)))
@@ -42,6 +44,18 @@ def create(root: Path, lang: Lang | None = None, labs: Sequence[str] | None = No
             _add(course.root / "instructor" / f"{path.stem}.ipynb", to_bytes(notebook))
         (course.root / "submitted").mkdir(exist_ok=True)
     return course
+
+
+def name_clashes(course: Course) -> list[str]:
+    """The instructor's own labs whose names the kit has since given to labs in other worlds."""
+    shipped = catalog.shipped()
+    return [
+        lab
+        for lab in course.labs()
+        if lab in shipped.labs(course.lang)
+        and settings_in(course.source(lab)).get("world", DEFAULT_WORLD)
+        != shipped.manifest(lab, course.lang).world
+    ]
 
 
 def _make_private(root: Path) -> None:
@@ -66,14 +80,22 @@ def _config(lang: Lang) -> str:
     return template.format(**{name: ascii(value) for name, value in stub_config(lang).items()})
 
 
-def _copy_answers(shipped: Answers, own: Answers) -> None:
-    """All but the labs' text: in a course, a lab's source is its notebook in source/."""
+def _copy_answers(shipped: Answers, course: Course) -> None:
+    """All but the labs' text, which is a notebook in source/. A lab that the course has gets nothing more."""
     texts = {shipped.source(lab) for lab in shipped.labs()}
-    for path in shipped.root.rglob("*"):
-        inside = path.relative_to(shipped.root)
-        if (
-            path.is_file()
-            and path not in texts
-            and not {"__pycache__", "demo", "template"} & set(inside.parts)
-        ):
-            _add(own.root / inside, path.read_bytes())
+    present = course.labs()
+    found = (path for path in shipped.root.rglob("*") if path.is_file() and path not in texts)
+    absent = [
+        inside
+        for inside in (path.relative_to(shipped.root) for path in found)
+        if not {"__pycache__", "demo", "template"} & set(inside.parts)
+        and inside.parts[0] not in present
+        and not (course.answers.root / inside).exists()
+    ]
+    labs = shipped.labs()
+    if present and (shared := {inside.as_posix() for inside in absent if inside.parts[0] not in labs}):
+        files.write(
+            course.stamp(ADDED), "".join(f"{name}\n" for name in sorted(shared | added_later(course)))
+        )
+    for inside in absent:
+        files.write(course.answers.root / inside, (shipped.root / inside).read_bytes())

@@ -40,10 +40,10 @@ def _check_name(course: Course, lab: str) -> None:
     if not re.fullmatch(r"[a-z][a-z0-9_-]{0,39}", lab):
         raise LabError(
             f'"{lab[:60]}" cannot name a lab, whose name goes into file names on every system. Use up to 40 '
-            "lower-case English letters, digits, - and _, beginning with a letter, such as lab07."
+            "lower-case English letters, digits, - and _, beginning with a letter, such as writer."
         )
     for folder in (course.source(lab).parent, course.answers.root / lab):
         if any(folder.glob("*")) and not _RESERVED.fullmatch(lab):
             raise LabError(f"{folder} already exists, and nothing was changed. Choose another name.")
     if _RESERVED.fullmatch(lab) or lab in Answers.shipped().labs():
-        raise LabError(f'The name "{lab}" is reserved. Choose another, such as lab07.')
+        raise LabError(f'The name "{lab}" is reserved. Choose another, such as writer.')

@@ -2,24 +2,51 @@
 
 import shutil
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from grader.course.extra_files import extra_files, files_digest
 from grader.course.folder import Course, digest
 from grader.course.worlds import all_worlds_digest, check_portable
 from labkit.base import files
 from labkit.base.errors import LabError
+from labkit.base.json_paths import resolve
+from labkit.schema.cases import DEFAULT_WORLD
 from labkit.schema.notebook import MAX_NOTEBOOK, refuse_later_version
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode
+
+ADDED = "answers.added"
 
 
 def inputs(course: Course, lab: str) -> list[Path]:
     """The files that decide what a lab is."""
     answers = course.answers.root
     shared = [*answers.glob("*.*"), *answers.glob("pools/*.yaml"), *answers.glob("suites/*.yaml")]
+    if added := added_later(course):
+        # What came with a newer lab must not make this one look edited, and its grades out of date.
+        unused = added - _used_by(course, lab)
+        shared = [path for path in shared if path.relative_to(answers).as_posix() not in unused]
     return [course.source(lab), *answers.glob(f"{lab}/cases/*.yaml"), course.answers.subjects(lab), *shared]
+
+
+def added_later(course: Course) -> set[str]:
+    """The shared files of answers/ that `grader init` added to a course which already had labs."""
+    stamp = course.stamp(ADDED)
+    return set(files.read_text(stamp).splitlines()) if stamp.is_file() else set()
+
+
+def settings_in(path: Path) -> dict[str, Any]:
+    """A source notebook's `labkit` metadata, without the seconds that importing nbformat takes."""
+    found = resolve(files.parse_json(files.read_text(path, MAX_NOTEBOOK), str(path)), "metadata.labkit")
+    return found if isinstance(found, dict) else {}
+
+
+def _used_by(course: Course, lab: str) -> set[str]:
+    settings = settings_in(course.source(lab))
+    suites = (f"suites/{name}.yaml" for name in settings.get("suites", []))
+    pool = f"pools/{settings.get('world', DEFAULT_WORLD)}.yaml"
+    return {pool, *suites, "requests.yaml", f"AGENTS.{course.lang}.md"}
 
 
 def read_source(course: Course, lab: str) -> "NotebookNode":

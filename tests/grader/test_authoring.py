@@ -10,7 +10,7 @@ import pytest
 from grader.authoring.answers import Answers
 from grader.authoring.points import misstated_points
 from grader.authoring.trials import Trials
-from grader.course.create import create
+from grader.course.create import create, name_clashes
 from grader.course.exams import exam_of
 from grader.course.folder import Course
 from grader.course.handouts import write_zip
@@ -60,6 +60,17 @@ def test_a_new_lab_is_sound_and_in_one_language(courses, grader, lang):
     assert sum("fault" in finding.claim or '"parsed"' in finding.claim for finding in findings) == 11
     template = courses[lang].answers.template(LAB, "review").read_text(encoding="utf-8")
     assert template.isascii() == (lang == "en")
+
+
+def test_init_leaves_a_lab_of_ones_own_that_has_a_new_labs_name(course, monkeypatch):
+    with monkeypatch.context() as older_kit:
+        older_kit.setattr(Answers, "labs", lambda self: [])
+        shutil.rmtree(course.answers.root / "lab08")
+        add_lab(course, "lab08")
+    before = sorted((course.answers.root / "lab08").rglob("*"))
+    create(course.root, labs=["lab08"])
+    assert sorted((course.answers.root / "lab08").rglob("*")) == before
+    assert name_clashes(course) == ["lab08"]
 
 
 def test_changed_points_and_cases_reach_the_student_and_the_grade(course, grader, run, tmp_path):

@@ -60,7 +60,7 @@ def test_solutions_written_differently_score_100(proof, lab, lang):
 
 
 FAULTS = [
-    (lab, fault["name"], at) for lab in GRADED for at, fault in enumerate(Trials.shipped(lab, "en").faults())
+    (lab, fault.name, at) for lab in GRADED for at, fault in enumerate(Trials.shipped(lab, "en").faults())
 ]
 
 
@@ -108,7 +108,7 @@ def test_a_twin_differs_from_its_visible_case_and_follows_its_seed(lab):
             assert all(one != two for one, two in zip(visible.cases, twin.cases, strict=True))
 
 
-@pytest.mark.parametrize("lab", ["lab01", "lab02", "lab03", "lab06"])
+@pytest.mark.parametrize("lab", ["lab01", "lab02", "lab03", "lab06", "lab08"])
 def test_no_cell_scrolls_once_it_is_solved(trials, lab):
     for cell in trials(lab, "en").notebook().cells:
         lines = [line for line in cell.source.splitlines() if not re.search("SOLUTION|replace this", line)]
