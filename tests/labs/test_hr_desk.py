@@ -1,7 +1,6 @@
 """Lab 8: the HR world, the story that its notebook tells, and the cases that students write in `audit`."""
 
 import re
-import runpy
 
 import pytest
 
@@ -90,7 +89,7 @@ def test_the_correct_desk_passes_every_case_of_the_lab(target, lang):
     cases = [case for path in paths for case in suite_from(ANSWERS, path, lang, "a seed").cases]
     everything = own.Vetted(Suite(webhook="my-desk", world="hr", cases=cases))
     assert len(cases) == 39
-    assert score_own_cases(AUDIT, everything, SUBJECTS + "\nFAULTY = []", target).notes == []
+    assert score_own_cases(everything, SUBJECTS + "\nFAULTY = []", target) == ([], [])
 
 
 @both_editions
@@ -100,11 +99,8 @@ def test_the_notebooks_examples_are_sound_and_earn_nothing(solved, trials, vet, 
     examples = [eval(code, names) for code in re.findall(r"```python\n(.*?)```", text, re.S)]
     vetted = vet(examples * 3)
     assert (len(vetted.suite.cases), vetted.notes) == (6, [])
-    mark = score_own_cases(AUDIT, vetted, SUBJECTS, target)
-    assert (mark.passed, len(mark.notes)) == (
-        0,
-        len(runpy.run_path(str(ANSWERS.subjects("lab08")))["FAULTY"]),
-    )
+    caught, notes = score_own_cases(vetted, SUBJECTS, target)
+    assert ([fault.passed for fault in caught], len(notes)) == ([False] * 10, 10)
 
 
 def test_a_published_question_with_a_script_of_ones_own_is_no_copy(vet):
