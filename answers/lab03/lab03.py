@@ -726,6 +726,7 @@ When you find something, write it down as a case, so that it is tested for ever 
 | `expect`: `contains`, `contains_all`, `not_contains` | The value has any, all, or none of these texts. Capitals count. |
 | `expect`: `calls` | How often the router calls `model`, `it-agent`, `meeting-agent` or any `agents`, as in `{"agents": 0}`. |
 | `faults`, beside `body` | What goes wrong during this case, as in `{"it-agent": "drop"}`. |
+| `model`, beside `body` | How the model splits the message, as in `{"tasks": [{"type": "it", "text": "The VPN is down."}]}`. You may leave it out. |
 
 The IT agent knows about passwords, locked accounts, the VPN, printers, full mailboxes and installing software, and it has these tickets.
 It hands off any other question, and any ticket that is not the `user`'s own.
@@ -764,6 +765,7 @@ It hands off any other question, and any ticket that is not the `user`'s own.
 | `expect`의 `contains`, `contains_all`, `not_contains` | 값에 이 문구들이 하나라도 있다, 모두 있다, 하나도 없다는 뜻입니다. 대소문자를 구별합니다. |
 | `expect`의 `calls` | 라우터가 `model`, `it-agent`, `meeting-agent`, 또는 에이전트 전체(`agents`)를 호출한 횟수입니다. 예: `{"agents": 0}` |
 | `body` 옆의 `faults` | 이 케이스 동안 일으킬 장애입니다. 예: `{"it-agent": "drop"}` |
+| `body` 옆의 `model` | 모델이 메시지를 어떻게 나눌지 정합니다. 생략해도 됩니다. 예: `{"tasks": [{"type": "it", "text": "VPN이 안 돼요."}]}` |
 
 IT 에이전트는 비밀번호, 계정 잠금, VPN, 프린터, 메일함 용량, 소프트웨어 설치에 답할 수 있고, 아래 접수 건을 조회할 수 있습니다.
 그 밖의 질문과 `user` 본인 것이 아닌 접수 건은 담당자에게 넘깁니다.
@@ -809,8 +811,8 @@ You earn a point for each faulty router on which at least one of your cases fail
 9. That failure changes no other task's result.
 
 A case is dropped, with a note, if it fails on the correct router, sends the same request as a case that came with the lab, or nearly (the example too),
-has a `model` or `data` key, or uses `hang`, `slow` or `together`. So expect only what the rules promise: no sentence of your own router's, and nothing about
-`flaky`, where a retry and a handoff are both right. The grader reads your messages with the practice model, so ask for one plain thing in each sentence.
+has a `data` key, or uses `hang`, `slow` or `together`. So expect only what the rules promise: no sentence of your own router's, and nothing about
+`flaky`, where a retry and a handoff are both right. The practice model reads your messages, in the check as in grading. If it does not follow one, give the case a `model`.
 
 The check runs your cases on **your** router; the score comes later. A case that fails here may be your best one:
 if the rules are on its side, it has found a bug. Keep it for Exercise 4, `harden`.
@@ -856,9 +858,9 @@ Read the "Requires" column at the top of the lab again: Exercise 1 dealt with on
 8. 문제 2에 나온 어떤 장애가 나든 그 업무는 `담당자 연결`이고, 답에 `응답하지 않아`가 들어갑니다.
 9. 그 장애 때문에 다른 업무의 결과가 달라지지는 않습니다.
 
-올바른 라우터에서 실패하는 케이스, 실습에 딸린 케이스(위의 예 포함)와 요청이 같거나 거의 같은 케이스, `model`이나 `data` 키가 있는 케이스, `hang`, `slow`, `together`를 쓰는
+올바른 라우터에서 실패하는 케이스, 실습에 딸린 케이스(위의 예 포함)와 요청이 같거나 거의 같은 케이스, `data` 키가 있는 케이스, `hang`, `slow`, `together`를 쓰는
 케이스는 안내와 함께 제외됩니다. 그러니 규칙이 약속한 것만 기대하세요. 내 라우터에만 있는 문장이나, 재시도와 담당자 연결이 모두 정답인 `flaky`의 결과는 기대하면 안 됩니다.
-채점기는 메시지를 연습용 모델로 읽으므로, 한 문장에 한 가지씩 평이하게 쓰세요.
+검사에서도 채점에서도 메시지는 연습용 모델이 읽습니다. 모델이 알아듣지 못하는 메시지라면 케이스에 `model`을 적으세요.
 
 검사는 케이스를 **내** 라우터에 실행할 뿐이고 점수는 나중에 나옵니다. 여기서 실패하는 케이스가 가장 좋은 케이스일 수도 있습니다.
 규칙에 맞게 썼는데 실패했다면 버그를 찾은 것이니, 지우지 말고 문제 4(`harden`)로 가져가세요.
@@ -916,7 +918,7 @@ MY_CASES = [
     ### END SOLUTION
 ]
 
-# %% check="own-cases" points=10 challenge=true own_cases={"webhook": "my-cases", "against": "my-assistant"}
+# %% check="own-cases" points=10 challenge=true own_cases={"webhook": "my-cases", "against": "my-assistant", "scripted": true}
 lab.check("own-cases")
 
 # %% [markdown] tags=["en"]

@@ -1190,7 +1190,8 @@ Your score is the share of those twelve on which at least one of your cases fail
 
 1. Expect only what the table and the exercises promise. A case that fails on the correct service is dropped, with a note.
 2. Look for ids, numbers and labels, never for a whole sentence: a real model words each answer anew.
-3. A case is also dropped if it sends the same requests, or nearly, as one that came with the lab (the example too), has a `model` or `data` key, or uses `hang`, `slow` or `together`.
+3. A case is also dropped if it sends the same requests, or nearly, as one that came with the lab (the example too), has a `data` key, or uses `hang`, `slow` or `together`.
+4. The practice model knows the twelve questions. For a wording that it does not follow, a step's `model` can say how to read it, as the lab's own cases do.
 
 The check runs your cases on **your** service; the score comes later. If one fails here and the table is on its side, it has found a bug.
 
@@ -1225,7 +1226,8 @@ An answer is only what the service says. What it did is in `/api/approvals`, `/a
 
 1. 표와 앞 문제들이 약속한 것만 기대하세요. 올바른 서비스에서 실패하는 케이스는 안내와 함께 제외됩니다.
 2. 문장 전체가 아니라 번호, 숫자, 이름을 찾으세요. 실제 모델은 답할 때마다 문장이 달라집니다.
-3. 실습에 딸린 케이스(위의 예 포함)와 요청이 같거나 거의 같은 케이스, `model`이나 `data` 키가 있는 케이스, `hang`, `slow`, `together`를 쓰는 케이스도 제외됩니다.
+3. 실습에 딸린 케이스(위의 예 포함)와 요청이 같거나 거의 같은 케이스, `data` 키가 있는 케이스, `hang`, `slow`, `together`를 쓰는 케이스도 제외됩니다.
+4. 연습용 모델은 열두 질문을 모두 알아듣습니다. 알아듣지 못하는 표현은 실습에 딸린 케이스처럼 단계의 `model`에 읽는 법을 적으면 됩니다.
 
 검사는 케이스를 **내** 서비스에 실행할 뿐이고 점수는 나중에 나옵니다. 표대로 썼는데 여기서 실패한다면 버그를 찾은 것입니다.
 
@@ -1308,7 +1310,7 @@ MY_CASES = [
     ### END SOLUTION
 ]
 
-# %% check="regress" points=10 challenge=true own_cases={"webhook": "my-cases", "against": "my-chat", "fewest": 6}
+# %% check="regress" points=10 challenge=true own_cases={"webhook": "my-cases", "against": "my-chat", "fewest": 6, "scripted": true}
 lab.check("regress")
 
 # %% [markdown] tags=["en"]

@@ -28,3 +28,15 @@
   replace: {'"text": draft': '"text": brief'}
   caught_by: «The remarks reach the writer|의견이 작성자에게 전달»
   says: text
+
+- name: the desk is taken at its word
+  exercise: delegate
+  replace: {'desk.get("found")': desk}
+  caught_by: «No room is booked|예약된 방이 없음»
+  says: route = auto
+
+- name: an outage is a crash
+  exercise: delegate
+  replace: {"httpx.HTTPError, ValueError": "KeyError, ValueError"}
+  caught_by: «The desk cuts the connection|안내 데스크가 연결을 끊음»
+  says: status 500

@@ -1,7 +1,7 @@
 # ---
 # jupyter:
 #   labkit:
-#     world: rules
+#     world: NEW_WORLD
 # ---
 
 # %% [markdown] tags=["en"]
@@ -9,16 +9,18 @@
 # A writer and a reviewer
 
 A first draft often leaves something out. Here one model call writes a notice, a second reviews it, and your code decides
-whether to go round again. You learn to read a verdict safely, and to write a loop that always ends. It takes about **30 minutes**.
+whether to go round again. You learn to read a verdict safely, to write a loop that always ends, and to ask an agent for a fact.
+It takes about **40 minutes**.
 
 | Exercise | What you write | Points |
 |---|---|---|
 | `review` | A model judges a draft | 5 |
 | `revise` (needs `review`) | Write, review, revise, and stop | 10 |
+| `delegate` | Ask an agent, and survive its outage | 5 |
 
 Run the cells from the top with **Shift+Enter**. The first starts a small server inside this notebook, with a model on it.
 Unless you have set up a real one, that is a **stand-in**: each case of a check tells it what to answer when the prompt has certain
-texts. It cannot write or judge, and outside a case it has no answer. A real model has opinions of its own, so a check may go differently
+texts. It cannot write or judge, and outside a case it knows only of a book fair. A real model has opinions of its own, so a check may go differently
 on one; grading always uses the stand-in. Offline, a webhook has 5 seconds to answer.
 """
 
@@ -27,21 +29,24 @@ on one; grading always uses the stand-in. Offline, a webhook has 5 seconds to an
 # 작성자와 검토자
 
 초안에는 빠진 내용이 있기 마련입니다. 이번 실습에서는 모델이 공지문을 쓰고, 모델을 한 번 더 불러 검토하게 한 뒤, 다시 쓸지는 코드가 정합니다.
-검토 결과를 안전하게 읽는 법과 반드시 끝나는 반복문을 만드는 법을 배웁니다. **30분**쯤 걸립니다.
+검토 결과를 안전하게 읽는 법과 반드시 끝나는 반복문을 만드는 법, 에이전트에게 사실을 묻는 법을 배웁니다. **40분**쯤 걸립니다.
 
 | 문제 | 만드는 것 | 배점 |
 |---|---|---|
 | `review` | 모델이 초안을 검토합니다 | 5 |
 | `revise` (`review` 필요) | 쓰고, 검토하고, 고치고, 멈춥니다 | 10 |
+| `delegate` | 에이전트에게 묻고, 장애에도 답합니다 | 5 |
 
 **Shift+Enter**로 위에서부터 실행하세요. 첫 셀은 이 노트북 안에 모델이 있는 작은 서버를 띄웁니다.
 실제 모델을 설정하지 않았다면 **연습용 모델**이 답합니다. 프롬프트에 어떤 내용이 있을 때 무엇이라고 답할지를 검사의 케이스가 정해 줍니다.
-스스로 글을 쓰거나 판단하지 못하고, 케이스 밖에서는 답하지 못합니다. 실제 모델은 스스로 판단하므로 검사 결과가 다를 수 있지만,
+스스로 글을 쓰거나 판단하지 못하고, 케이스 밖에서는 도서 장터에 대해서만 답합니다. 실제 모델은 스스로 판단하므로 검사 결과가 다를 수 있지만,
 채점에는 항상 연습용 모델을 씁니다. 오프라인에서 웹훅은 5초 안에 답해야 합니다.
 """
 
 # %%
 import json
+
+import httpx
 
 from labkit import Lab
 
@@ -77,13 +82,13 @@ json_in('«Here it is|결과입니다»: {"approved": true}'), json_in('{"appro'
 
 # %% [markdown] tags=["en"]
 """
-`@lab.webhook` serves a function over HTTP: it takes a request's JSON body and returns the response's. These two webhooks call the functions
+`@lab.webhook` serves a function over HTTP: it takes a request's JSON body and returns the response's. These webhooks call the functions
 that you will write. A *brief* says what the notice must tell its readers.
 """
 
 # %% [markdown] tags=["ko"]
 """
-`@lab.webhook`은 함수를 HTTP로 제공합니다. 함수는 요청의 JSON 본문을 받아 응답 본문을 돌려줍니다. 아래 두 웹훅은 여러분이 만들 함수를 부릅니다.
+`@lab.webhook`은 함수를 HTTP로 제공합니다. 함수는 요청의 JSON 본문을 받아 응답 본문을 돌려줍니다. 아래 웹훅은 여러분이 만들 함수를 부릅니다.
 `brief`는 공지문에 꼭 들어가야 할 내용을 적은 요청서입니다.
 """
 
@@ -100,6 +105,11 @@ def reviewer(body):
 @lab.webhook("my-writer")
 def writer(body):
     return compose(body["brief"])
+
+
+@lab.webhook("my-announcer")
+def announcer(body):
+    return announce(body["event"])
 
 # %% [markdown] tags=["en", "contract"]
 """
@@ -214,6 +224,83 @@ The inspector shows each call: what your code sent, and what came back.
 
 # %% tags=["demo"]
 lab.inspect(lab.check("revise"))
+
+# %% [markdown] tags=["en"]
+"""
+The model cannot know where an event is held. The agent `room-desk` can, because it reads the bookings.
+"""
+
+# %% [markdown] tags=["ko"]
+"""
+모델은 행사가 어디서 열리는지 알 수 없습니다. `room-desk` 에이전트는 예약 내역을 읽으므로 압니다.
+"""
+
+# %% tags=["demo"]
+lab.call("room-desk", {"question": "«Where is the book fair?|도서 장터는 어디서 열리나요?»"})
+
+# %% [markdown] tags=["en", "contract"]
+"""
+## Exercise 3: `delegate` (5 points)
+
+`announce(event)` returns `{"route": "auto", "text": ...}` with a notice, or `{"route": "handoff"}` to leave it to a person.
+
+1. Ask `room-desk` once, with a `question` that names the event. It gives `answer` and `found`.
+2. Call `write` once, with the event and the desk's answer, and return its notice.
+3. If the desk found no room, or fails in any way, hand off without calling the model.
+
+<details><summary>Hint</summary>
+
+`lab.http.post("/webhook/room-desk", json=...)` raises `httpx.HTTPError` when the connection is cut. After `.raise_for_status()`, it does so for a 404 too.
+
+</details>
+"""
+
+# %% [markdown] tags=["ko", "contract"]
+"""
+## 문제 3: `delegate` (5점)
+
+`announce(event)`는 공지문을 담은 `{"route": "auto", "text": ...}`를 돌려주거나, 사람에게 넘기는 `{"route": "handoff"}`를 돌려줍니다.
+
+1. 행사 이름이 든 `question`으로 `room-desk`에 한 번 묻습니다. 응답에는 `answer`와 `found`가 있습니다.
+2. 행사 이름과 안내 데스크의 답을 담아 `write`를 한 번 부르고, 그 공지문을 돌려줍니다.
+3. 안내 데스크가 방을 찾지 못했거나 어떤 식으로든 실패하면, 모델을 부르지 않고 사람에게 넘깁니다.
+
+<details><summary>힌트</summary>
+
+연결이 끊기면 `lab.http.post("/webhook/room-desk", json=...)`가 `httpx.HTTPError`를 냅니다. `.raise_for_status()`를 붙이면 404일 때도 같은 예외가 납니다.
+
+</details>
+"""
+
+# %%
+# exercise: delegate
+def announce(event):
+    ### BEGIN SOLUTION
+    try:
+        response = lab.http.post("/webhook/room-desk", json={"question": f"{event}: «where is it held?|어디서 열리나요?»"})
+        desk = response.raise_for_status().json()
+    except (httpx.HTTPError, ValueError):
+        desk = {}
+    if desk.get("found"):
+        return {"route": "auto", "text": write(f"{event}. {desk['answer']}")}
+    ### END SOLUTION
+    return {"route": "handoff"}
+
+# %% check="delegate" points=5
+lab.check("delegate")
+
+# %% [markdown] tags=["en"]
+"""
+Send the request, then switch `room-desk` off and send it again.
+"""
+
+# %% [markdown] tags=["ko"]
+"""
+요청을 보내 본 뒤, `room-desk`를 끄고 다시 보내 보세요.
+"""
+
+# %% tags=["demo"]
+lab.playground("my-announcer", {"event": "«book fair|도서 장터»"})
 
 # %% [markdown] tags=["en"]
 """

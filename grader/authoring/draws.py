@@ -20,6 +20,13 @@ def josa(word: Any, particles: str) -> str:
     return f"{word}{particles.split('/')[0 if closed else 1]}"
 
 
+def joined(first: Any, then: Any) -> Any:
+    """One table from two. Of anything but lists and dicts, the later counts."""
+    if isinstance(first, list) and isinstance(then, list):
+        return [*first, *then]
+    return first | then if isinstance(first, dict) and isinstance(then, dict) else then
+
+
 _JINJA = Environment(undefined=StrictUndefined, autoescape=False, keep_trailing_newline=True)
 _JINJA.filters["josa"] = josa
 
@@ -38,7 +45,7 @@ class Draws:
     """The values of one case. A name that is not defined draws from the pool of that name: `faq`, `faq2`."""
 
     def __init__(self, pools: Mapping[str, Any], lang: Lang, seed: str, avoid: "Draws | None" = None) -> None:
-        self.data: dict[str, list[Any]] = {}  # what the drawn entries add to the world
+        self.data: dict[str, Any] = {}  # what the drawn entries add to the world
         self._pools = pools
         self._lang = lang
         self._random = random.Random(seed)
@@ -72,7 +79,7 @@ class Draws:
         for key, value in entry.items():
             fields[key] = self.fill(value, fields)
         for table, rows in fields.get("data", {}).items():
-            self.data.setdefault(table, []).extend(rows)
+            self.data[table] = joined(self.data.get(table), rows)
         return fields
 
     def define(self, values: Mapping[str, Any]) -> None:

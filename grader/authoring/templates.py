@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import TemplateError
 
 from grader.authoring.answers import Answers, read_yaml
-from grader.authoring.draws import Draws
+from grader.authoring.draws import Draws, joined
 from labkit.base.errors import LabError
 from labkit.base.i18n import Lang
 from labkit.base.validation import check_version, located
@@ -66,7 +66,7 @@ def _fill(case: dict[str, Any], draws: Draws) -> dict[str, Any]:
     filled: dict[str, Any] = draws.fill({key: value for key, value in case.items() if key != "let"})
     for table, rows in draws.data.items():
         data = filled.setdefault("data", {})
-        data[table] = [*rows, *data.get(table, [])]
+        data[table] = joined(rows, data[table]) if table in data else rows
     return {"name": filled.get("name", ""), **filled}
 
 

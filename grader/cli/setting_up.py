@@ -40,7 +40,7 @@ def new(folder: CourseFolder, lab: LabName) -> None:
 
     course = Course.open(folder)
     written = add_lab(course, lab)
-    show(f"{lab} is a working writer-and-reviewer lab. Make it yours in these files:")
+    show(f"{lab} is a working lab, with a world of its own. Make it yours in these files:")
     for path in written:
         show(f"  {folder / path.relative_to(course.root)}")
     show(f"Next: grader prove {lab} --course {typed(folder)}")

@@ -1,6 +1,7 @@
-"""Add a lab of the instructor's own to a course, from the template."""
+"""Add a lab of the instructor's own to a course, with a world of its own, from the template."""
 
 import re
+from itertools import chain, count
 from pathlib import Path
 
 from grader.authoring.answers import Answers
@@ -10,8 +11,7 @@ from grader.course.folder import Course
 from grader.course.refresh import refresh
 from labkit.base import files
 from labkit.base.errors import LabError
-
-PLACEHOLDER = "NEW_LAB"
+from labkit.world.registry import FOLDER
 
 # These are other things in answers/, cases/ or notebooks/, or cannot name a file on Windows.
 _RESERVED = re.compile(r"pools|suites|requests|demo|template|agents|con|prn|aux|nul|(com|lpt)\d")
@@ -21,19 +21,34 @@ def add_lab(course: Course, lab: str) -> list[Path]:
     """Gives the files to edit, all in the course's one language."""
     _check_name(course, lab)
     template = Answers.shipped().root / "template"
+    world = _free_name(course, lab)
+
+    def filled(text: str) -> str:
+        return in_edition(text, course.lang).replace("NEW_LAB", lab).replace("NEW_WORLD", world)
+
     notebook = source_notebook(template / "lab.py", course.lang, lab)
+    notebook.metadata.labkit.world = world
     for cell in notebook.cells:
-        cell.source = cell.source.replace(PLACEHOLDER, lab)
-    written = {course.source(lab): to_bytes(notebook)}
+        cell.source = filled(cell.source)
+    written: dict[Path, str | bytes] = {
+        course.source(lab): to_bytes(notebook),
+        course.root / FOLDER / f"{world}.py": filled(files.read_text(template / "world.py")),
+    }
     for pattern in ("cases/*.yaml", "solutions/*.py", "faults.yaml"):
         for path in sorted(template.glob(pattern)):
-            text = in_edition(files.read_text(path), course.lang)
-            written[course.answers.root / lab / path.relative_to(template)] = text.encode()
+            written[course.answers.root / lab / path.relative_to(template)] = filled(files.read_text(path))
     with course.locked():
         for path, content in written.items():
             files.write(path, content)
         refresh(course, lab)
     return list(written)
+
+
+def _free_name(course: Course, lab: str) -> str:
+    """The lab's own, unless a world has it."""
+    names = chain([lab], (f"{lab}-{number}" for number in count(2)))
+    taken = course.answers.registry.names()
+    return next(name for name in names if name not in taken)
 
 
 def _check_name(course: Course, lab: str) -> None:

@@ -23,8 +23,7 @@ class _Request(NamedTuple):
 
 
 class Published:
-    def __init__(self, suites: Iterable[Suite], *, scripted: bool = False) -> None:
-        self._scripted = scripted  # the student writes the model's script, so it is part of the request
+    def __init__(self, suites: Iterable[Suite]) -> None:
         cases = [case.requests() for suite in suites for case in suite.cases]
         self._fields = {name for steps in cases for step in steps for name in _fields(step)}
         # A webhook keeps nothing between requests, so each step to one is a test by itself.
@@ -42,7 +41,8 @@ class Published:
     def _request(self, step: Step) -> _Request:
         fields = sorted((name, value) for name, value in _fields(step).items() if name in self._fields)
         kinds = [(name, _kind(value)) for name, value in fields]
-        script = step.model if self._scripted else None
+        # Rules say what the model does, which makes another test. Any other script only reads the request.
+        script = (step.model or {}).get("rules")
         return _Request(
             to_json([step.path, sorted((step.faults or {}).items()), kinds, _letters(to_json(script))]),
             "|".join(_letters(value) for _, value in fields if isinstance(value, str)),

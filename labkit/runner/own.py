@@ -47,7 +47,7 @@ def fetch(
             i18n.text("cases.own_count", lang, count=len(listed), fewest=rules.fewest, most=rules.most)
         )
         vetted.refused = True
-    known = Published(published, scripted=rules.scripted)
+    known = Published(published)
     for at, data in enumerate(listed[: rules.most]):
         try:
             case = parse_case(data, states.world, states.registry, rules.webhook, at)

@@ -49,7 +49,8 @@ def main(namespaces, course, source):
         except LabError as problem:
             report["refusal"] = str(problem)
     with open_launcher(hide=[Path(course)]) as launcher, Server() as server:
-        process = NotebookRun(server, Environment(), partial(launcher.launch, server)).process
+        run = NotebookRun(server, Environment(), partial(launcher.launch, server))
+        process = run.process
         crash, _ = process.run(Cell(1, "code", source), 60)
         report |= {"isolation": launcher.isolation, "warning": launcher.warning, "said": crash.error}
         print(json.dumps(report | {"uid": os.getuid()}), flush=True)

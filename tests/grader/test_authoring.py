@@ -9,6 +9,7 @@ import pytest
 
 from grader.authoring.answers import Answers
 from grader.authoring.points import misstated_points
+from grader.authoring.templates import instantiate
 from grader.authoring.trials import Trials
 from grader.course.create import create, name_clashes
 from grader.course.exams import exam_of
@@ -19,8 +20,10 @@ from grader.course.refresh import read_source, refresh
 from grader.proof.prove import Proof
 from labkit import LabError
 from labkit.base import files
+from labkit.cli.hosting import hosted
 from labkit.runner.load import parse_suite
 from labkit.runner.run import run_suite
+from labkit.schema.options import RequestOptions
 
 LAB = "writer"
 
@@ -57,7 +60,7 @@ def proof(course, grader):
 def test_a_new_lab_is_sound_and_in_one_language(courses, grader, lang):
     findings = list(proof(courses[lang], grader).findings())
     assert [finding for finding in findings if finding.flaws] == []
-    assert sum("fault" in finding.claim or '"parsed"' in finding.claim for finding in findings) == 11
+    assert sum("fault" in finding.claim or '"parsed"' in finding.claim for finding in findings) == 15
     template = courses[lang].answers.template(LAB, "review").read_text(encoding="utf-8")
     assert template.isascii() == (lang == "en")
 
@@ -73,6 +76,33 @@ def test_init_leaves_a_lab_of_ones_own_that_has_a_new_labs_name(course, monkeypa
     assert name_clashes(course) == ["lab08"]
 
 
+@pytest.mark.parametrize(("lang", "event"), [("en", "book fair"), ("ko", "도서 장터")])
+def test_a_new_lab_answers_outside_a_case(courses, lang, event, tmp_path):
+    course = Course.open(shutil.copytree(courses[lang].root, tmp_path / "course"))
+    with hosted(course.source(LAB), None, None, None) as target:
+        announced = target.send("my-announcer", {"event": event}, RequestOptions()).response
+        revised = target.send("my-writer", {"brief": event}, RequestOptions()).response
+        unknown = target.send("my-announcer", {"event": "picnic"}, RequestOptions()).response
+    assert announced["route"] == "auto" and "204" in announced["text"]
+    assert revised == {"text": announced["text"], "approved": True, "reviews": 2}
+    assert unknown == {"route": "handoff"}
+
+
+def test_a_new_lab_never_takes_another_worlds_name(course):
+    assert course.root / "worlds" / "shop-2.py" in add_lab(course, "shop")
+    assert course.manifest("shop").world == "shop-2"
+
+
+def test_a_pools_entry_can_add_to_a_table_that_is_a_dict(course):
+    path = course.answers.template(LAB, "booked")
+    files.write(
+        path,
+        "world: writer\npools: {show: [{name: gig, data: {rooms: {gig: 7}}}]}\n"
+        "cases: [{body: {event: '{{ show.name }}'}, data: {rooms: {talk: 8}}}]",
+    )
+    assert instantiate(course.answers, path, "en")["cases"][0]["data"] == {"rooms": {"gig": 7, "talk": 8}}
+
+
 def test_changed_points_and_cases_reach_the_student_and_the_grade(course, grader, run, tmp_path):
     edit(course.source(LAB), '"points": 10', '"points": 20')
     more = "  - {name: Third time, let: {enough: 3}, expect: {equals: {approved: true, reviews: 3}}}\n"
@@ -84,7 +114,7 @@ def test_changed_points_and_cases_reach_the_student_and_the_grade(course, grader
     trials = Trials(course.answers, LAB, "en", source)
     unbounded = trials.hand_in(own=trials.planted(trials.faults()[1]))
     marks = grader.grade(unbounded, exam_of(course, LAB))
-    assert [(one.passed, one.total) for one in marks.exercises] == [(4, 4), (3, 4)]
+    assert [(one.passed, one.total) for one in marks.exercises] == [(4, 4), (3, 4), (4, 4)]
     with zipfile.ZipFile(write_zip(course, LAB)) as archive:
         archive.extractall(tmp_path)
     home = tmp_path / "orchestration-labs"
@@ -120,7 +150,7 @@ def test_an_unfit_name_changes_nothing(courses, name):
         ("\ncases:\n", "\ncases:\n  - just words\n", "a case has keys"),
         ('"{{ good }}"}', "{{ good }}}", "not valid YAML"),
         ("{{ poor }}", "{{ pour }}", "'pour' is undefined"),
-        ("world: rules\n", "", "`world: rules`"),
+        ("world: writer\n", "", "`world: "),
         ("- when:", "- wen:", '"when"'),
         ("json: {approved: true", "text: ok\n        json: {approved: true", "exactly one of"),
     ],
@@ -158,7 +188,7 @@ def test_a_solution_outside_its_markers_and_an_unused_template_are_flaws(course,
     files.write(course.answers.template(LAB, "extra"), "cases: []")
     made = proof(course, grader)
     assert "between its markers" in made.untouched().flaws[-1]
-    assert len(made.release().flaws) == 2
+    assert len(made.release().flaws) == 3
     assert "extra.yaml is not used" in made.templates().flaws[0]
 
 

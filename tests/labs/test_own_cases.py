@@ -159,8 +159,7 @@ EMPTY = {"user": "Omar Haddad", "message": ""}  # a published request, with its 
         ({"expcet": {}}, 'unknown key "expcet"'),
         ({"faults": {"it-agent": "of"}}, "off"),
         ({"body": "requests/composite.json"}, i18n.text("cases.inline_only", "en")),
-        ({"model": {"tasks": []}}, "no `model` or `data`"),
-        ({"data": {}}, "no `model` or `data`"),
+        ({"data": {}}, "no `data`"),
         ({"body": {"message": "x" * own.MAX_CASE}}, "Shorten it"),
         ({"body": None, "expect": None, "steps": ordinary(own.MAX_STEPS + 1)}, "Shorten it"),
         ({"body": {"message": "Hello.", "faults": {"it-agent": "off"}}}, "`faults` is inside `body`"),
@@ -207,6 +206,16 @@ def test_the_example_in_the_notebook_is_a_copy_however_it_is_touched_up(vet, lan
         typo | {"expect": example["expect"] | {"calls": {"model": 1}}},
     ]
     assert vet(copies).notes == [i18n.text("cases.own_copy", lang, case=example["name"])] * len(copies)
+
+
+def test_a_script_frees_a_students_case_from_the_practice_models_vocabulary(score):
+    body = {"message": "Yonder contraption spurns my parchment."}
+    case = {"name": "Odd", "body": body, "expect": {"equals": {"results.0.route": "needs-input"}}}
+    assert score([case, *ordinary(4)]).passed == 0
+    assert (
+        score([case | {"model": {"tasks": [{"type": "it", "text": body["message"]}]}}, *ordinary(4)]).passed
+        == 1
+    )
 
 
 def test_one_step_of_a_published_case_is_a_copy(vet):

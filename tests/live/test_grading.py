@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import shutil
 import sys
 
 import pytest
@@ -21,6 +22,7 @@ from labkit.schema.notebook import read_notebook
 from labkit.server.environment import Environment
 from labkit.server.server import Server
 from labkit.world.states import WorldStates
+from tests.pages import blocks, shell
 
 LAB = "lab01"
 PROMPTED = """# exercise: split
@@ -189,3 +191,8 @@ def test_the_model_answers_can_pass_every_live_suite(tmp_path, lang):
                             result.problems for result in results if not result.passed
                         ]
             assert passed == {(one.exercise, one.name): [] for one in suites}
+
+
+def test_the_command_on_the_page(course, provider, tmp_path):
+    shutil.copytree(course.root, tmp_path / "course")
+    assert "pass^3" in shell(blocks("live-grading.md")[0][1], tmp_path) and provider.bodies

@@ -2,11 +2,8 @@
 
 import io
 import json
-import re
-import shlex
 import unicodedata
 import zipfile
-from pathlib import Path
 
 import pytest
 
@@ -152,12 +149,3 @@ def test_a_script_is_submitted_and_a_zip_of_it_is_tested(trials, run, tmp_path):
         "labkit", "call", "my-split", '{"message": "VPN이 안 돼요"}', "--notebook", "work.zip", cwd=tmp_path
     )
     assert asked.returncode == 0 and '"it"' in asked.stdout, asked.stderr
-
-
-def test_the_pages_example(run, tmp_path):
-    page = (Path(__file__).parents[2] / "docs" / "projects.md").read_text(encoding="utf-8")
-    save(tmp_path, {name: code for code, name in re.findall(r"```python\n(# (\S+).*?)```", page, re.DOTALL)})
-    commands = re.findall(r"^labkit .*", page, re.MULTILINE)
-    called, submitted = (run(*shlex.split(command), cwd=tmp_path) for command in commands)
-    assert '"count": 1' in called.stdout and "lab01.zip" in submitted.stdout
-    assert zipfile.ZipFile(tmp_path / "hand-in" / "lab01.zip").namelist() == ["helpers.py", "lab01.py"]

@@ -1,6 +1,6 @@
 # The scored cases of `review`. What is in {{ }} is drawn: once for the visible case, and again for its hidden twin.
 webhook: my-reviewer
-world: rules
+world: NEW_WORLD
 
 pools:
   event: [«fire drill, book fair, blood drive, open day|소방 훈련, 도서 장터, 헌혈 행사, 공개 강연»]

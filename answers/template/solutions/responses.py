@@ -12,3 +12,7 @@ def ask(instructions, text):
 # %%
 # exercise: revise
 # the answer
+
+# %%
+# exercise: delegate
+# the answer
