@@ -32,6 +32,11 @@ labs:
     suites:
       - {exercise: approve, suite: lab06}
       - {exercise: revise, suite: lab06-revise}
+  lab07:
+    points: 0
+    suites:
+      - {exercise: discover, suite: lab07}
+      - {exercise: delegate, suite: lab07-orders}
   lab08:
     points: 0
     suites:

@@ -32,10 +32,11 @@ from labkit.schema.notebook import load_notebook
 from labkit.schema.options import RequestOptions
 from labkit.schema.results import Exchange, Report
 from labkit.schema.submission import Submission
-from labkit.server import clients
+from labkit.server import apps, clients
 from labkit.server import faults as known_faults
 from labkit.submit import HAND_IN, submit_from_kernel
 from labkit.world.registry import Registry
+from labkit.world.request import APPS
 from labkit.world.states import WorldStates
 
 if TYPE_CHECKING:
@@ -111,6 +112,20 @@ class Lab:
 
         def register(function: F) -> F:
             session.webhooks.functions[name] = function
+            return function
+
+        return register
+
+    def app(self, name: str) -> Callable[[F], F]:
+        """Serve the ASGI app that the decorated function returns, such as an MCP server, under /apps/NAME.
+
+        The function runs for each request, and a response is sent when it is whole.
+        """
+        if not isinstance(name, str) or not re.fullmatch(r"[\w.-]+", name, re.ASCII):
+            raise error("server.app_name")
+
+        def register(function: F) -> F:
+            session.webhooks.functions[APPS + name] = apps.as_handler(function)
             return function
 
         return register

@@ -103,7 +103,8 @@ def _look(call: Call) -> str:
 
 
 def _name(call: Call, depth: int, lang: Lang) -> str:
-    return "   " * min(depth, 4) + ("└ " if depth else "") + fit(labels.callee(call.name, lang), 24)
+    name = f"{fit(labels.callee(call.name, lang), 24)} {fit(calls.rpc_method(call), 16)}".rstrip()
+    return "   " * min(depth, 4) + ("└ " if depth else "") + name
 
 
 def _outcome(call: Call, exchange: Exchange) -> str:

@@ -17,7 +17,7 @@ from labkit.cli import hosting
 from labkit.cli.console import show
 from labkit.server import token_file
 from labkit.server.environment import Environment
-from labkit.world.request import RequestContext
+from labkit.world.request import APPS, RequestContext
 
 DEFAULT_PORT = 8765
 
@@ -57,6 +57,11 @@ def serve(
 def _show_routes(environment: Environment, url: str) -> None:
     for name in (*environment.states.agents(), *environment.webhooks()):
         show(f"  POST {url}/webhook/{name}" + (" (off)" if name in environment.options.faults else ""))
+    for name in environment.apps():
+        show(f"  APP  {url}{APPS}{name}")
+    for world in environment.states.served():
+        for mount in () if world.definition.missing_packages() else world.definition.mounts:
+            show(f"  APP  {url}{mount.path}" + (" (off)" if mount.name in environment.options.faults else ""))
     routes = environment.states.main.definition.routes
     # A browser that a link let in may use the world's own routes, and not the model directly.
     reach = "|".join(re.sub(r"\\{.*?\\}", "[^/]+", re.escape(route.path)) for route in routes)

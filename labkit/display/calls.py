@@ -72,11 +72,19 @@ def _end(call: Call) -> float:
     return call.start + (call.seconds or 0)
 
 
+def rpc_method(call: Call) -> str:
+    """The method of a JSON-RPC call, as MCP and A2A make them; else nothing."""
+    method = resolve(call.request, "method") if resolve(call.request, "jsonrpc") else None
+    return method if isinstance(method, str) else ""
+
+
 def gist(call: Call) -> str:
     """A few words that tell a call from its neighbours: the tools that a model chose, or what was asked."""
     if call.kind == "model":
         tools = resolve(call.response, "choices.0.message.tool_calls.*.function.name")
         text = f"→ {', '.join(map(str, tools))}" if tools else ""
+    elif method := rpc_method(call):
+        text = f"{method} {resolve(call.request, 'params.name') or ''}"
     else:
         values = call.request.values() if isinstance(call.request, dict) else [call.request]
         text = next((value for value in values if value and isinstance(value, str)), "")

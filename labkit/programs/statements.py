@@ -7,11 +7,13 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from labkit.programs.names import names_in, without_magics
+from labkit.world.request import APPS
 
 # A webhook is defined like a name. This one stands for any that the source does not spell out.
 UNNAMED_WEBHOOK = "/"
 
 _WEBHOOK = re.compile(r"""\.webhook\(\s*(?:["']([\w.-]+)["'])?|^@[\w.]+\(lab\)""", re.MULTILINE)
+_APP = re.compile(r"""\.app\(\s*["']([\w.-]+)["']""")
 _IMPORTED = re.compile(r"\b(?:import|as) +(\w+)")
 _CHANGED = re.compile(
     r"^[ \t]*(\w+)(?:\[.*\] *[+|]?=(?!=)|\.(?:append|extend|insert|update|setdefault|add\w*)\()", re.MULTILINE
@@ -63,4 +65,6 @@ def _read(node: ast.stmt) -> Statement:
 
 
 def _webhooks(code: str) -> frozenset[str]:
-    return frozenset(map(webhook_name, _WEBHOOK.findall(code)))
+    return frozenset(
+        map(webhook_name, [*_WEBHOOK.findall(code), *(APPS + app for app in _APP.findall(code))])
+    )

@@ -36,7 +36,7 @@ class _Scope:
     def callees(self) -> Iterator[str]:
         yield from RESERVED_NAMES
         for world in self.served():
-            yield from world.definition.agents_by_name
+            yield from world.definition.callees
             yield from (route.name for route in world.definition.routes if route.name)
 
 

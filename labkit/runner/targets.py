@@ -14,10 +14,11 @@ import httpx
 from labkit.base import i18n, keys
 from labkit.base.clock import LONGEST_DELAY, TICK, TimeLimit
 from labkit.base.errors import Interrupted, error
-from labkit.base.files import MB, json_or_text, to_json
+from labkit.base.files import MB, to_json
 from labkit.base.i18n import Lang
 from labkit.schema.options import RequestOptions
 from labkit.schema.results import Exchange
+from labkit.server.asgi import shown_body
 from labkit.server.clients import CONTEXT_HEADER, current_context, loopback_options
 from labkit.server.environment import PATIENT_TIMEOUT, Environment
 from labkit.server.guard import LOOPBACK
@@ -238,7 +239,4 @@ def _read(kind: str, chunks: Iterable[bytes]) -> Any:
         data += chunk
         if len(data) > MAX_RESPONSE:
             raise httpx.ReadError(i18n.text("cases.too_large", limit=MAX_RESPONSE // MB))
-    if kind.startswith("text/event-stream"):
-        lines = bytes(data).splitlines()
-        return {"events": [json_or_text(line[5:].strip()) for line in lines if line.startswith(b"data:")]}
-    return json_or_text(bytes(data)) if data else None
+    return shown_body(kind, bytes(data))

@@ -1,7 +1,7 @@
 """Call one of a world's agents, with whatever fault the request gives it."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
 from starlette.responses import Response
@@ -28,7 +28,23 @@ _BROKEN = {
 AGENT_FAULTS = ("off", *_BROKEN, "hang", "flaky", "slow")
 
 
-async def call_agent(context: RequestContext, world: LoadedWorld, name: str, body: Any) -> Reply | Response:
+async def call_agent(
+    context: RequestContext, world: LoadedWorld, name: str, body: Any, url: str
+) -> Reply | Response:
+    async def answer(call: Call) -> Reply | Response:
+        if not isinstance(body, dict):
+            call.note = i18n.text("server.agent_body", name=name)
+            return refusal(400, "the body must be a JSON object").noted(call)
+        function = world.definition.agents_by_name[name]
+        return await run_reported(Context(context, world, call, url=url), function, body)
+
+    return await as_agent(context, name, body, answer)
+
+
+async def as_agent(
+    context: RequestContext, name: str, body: Any, answer: Callable[[Call], Awaitable[Reply | Response]]
+) -> Reply | Response:
+    """Trace the call, and let `answer` answer it unless a fault does."""
     with context.trace.record("agent", name, body) as call:
         fault = call.fault = context.options.faults.get(name)
         context.agent_calls[name] += 1
@@ -41,19 +57,20 @@ async def call_agent(context: RequestContext, world: LoadedWorld, name: str, bod
             return _BROKEN[fault].noted(call)
         if fault == "hang":
             await asyncio.Event().wait()
-        if not isinstance(body, dict):
-            call.note = i18n.text("server.agent_body", name=name)
-            return refusal(400, "the body must be a JSON object").noted(call)
-        reply = await run_reported(Context(context, world, call), world.definition.agents_by_name[name], body)
+        reply = await answer(call)
         if fault == "slow":
             await _finish_last(context)
         return reply
 
 
 async def run_reported(ctx: Context[Any], function: Function, given: Mapping[str, Any]) -> Reply | Response:
+    return await reported(ctx, ctx.run(function, given))
+
+
+async def reported(ctx: Context[Any], work: Awaitable[Reply | Response]) -> Reply | Response:
     """A mistake in the world is a 500, and its line is shown beside the call."""
     try:
-        return await ctx.run(function, given)
+        return await work
     except WorldError as mistake:
         ctx.note(str(mistake))
         reply = refusal(500, str(mistake))

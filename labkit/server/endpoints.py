@@ -18,6 +18,10 @@ from labkit.world.request import RequestContext
 
 
 async def read_body(request: Request) -> Any:
+    return json_or_text(data) if (data := await read_bytes(request)) else None
+
+
+async def read_bytes(request: Request) -> bytes:
     too_big = Refused(413, i18n.text("server.too_big", limit=MAX_BODY // MB))
     declared = request.headers.get("content-length", "")
     if declared.isdecimal() and int(declared) > MAX_BODY:
@@ -27,7 +31,12 @@ async def read_body(request: Request) -> Any:
         data += chunk
         if len(data) > MAX_BODY:
             raise too_big
-    return json_or_text(bytes(data)) if data else None
+    return bytes(data)
+
+
+def own_url(request: Request) -> str:
+    """From the socket, since a caller may write any port in its Host header."""
+    return f"http://127.0.0.1:{request.scope['server'][1]}"
 
 
 def joined(environment: Environment, request: Request, *, is_new: bool = False) -> RequestContext | None:

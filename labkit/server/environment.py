@@ -18,13 +18,14 @@ from labkit.schema.options import RequestOptions
 from labkit.schema.outcomes import Invocation, OnEvent, Outcome
 from labkit.server import gateway
 from labkit.server.adapters.responses import Responses
+from labkit.server.clients import CONTEXT_HEADER
 from labkit.server.login_links import LoginLinks
 from labkit.server.webhooks import Handlers, Webhooks
 from labkit.standin.model import StandInModel
 from labkit.world import Context, Refused, Reply
 from labkit.world.barrier import HOLD_SECONDS
 from labkit.world.model import Model
-from labkit.world.request import RequestContext
+from labkit.world.request import APPS, RequestContext
 from labkit.world.states import WorldStates
 
 OFFLINE_TIMEOUT = 5.0
@@ -91,7 +92,15 @@ class Environment:
         return self._activity.trouble
 
     def webhooks(self) -> Collection[str]:
-        return self.handlers.names()
+        return [name for name in self.handlers.names() if not name.startswith(APPS)]
+
+    def apps(self) -> Collection[str]:
+        return [name.removeprefix(APPS) for name in self.handlers.names() if name.startswith(APPS)]
+
+    def credentials(self, context: RequestContext) -> dict[str, str]:
+        """The headers with which the kit calls its own server as a part of that request."""
+        tag = {CONTEXT_HEADER: context.id} if context.id in self._activity.requests else {}
+        return {"authorization": f"Bearer {self.token}", **tag}
 
     @contextmanager
     def exclusive_request(self, options: RequestOptions, states: WorldStates) -> Iterator[RequestContext]:
@@ -153,7 +162,7 @@ class Environment:
     ) -> Outcome:
         """Call the student's function `name`, and keep its crash and prints with the request."""
         context.webhooks.add(name)
-        if name not in self.webhooks():
+        if name not in self.handlers.names():
             fix = suggest(name, [*self.webhooks(), *context.states.agents()])
             raise Refused(404, i18n.text("server.no_webhook", self.lang, name=name, fix=fix).strip())
         outcome = await self.handlers.handle(Invocation(name, body, context.id, context.timeout), on_event)

@@ -13,7 +13,7 @@ def choices(worlds: Iterable[LoadedWorld]) -> dict[str, tuple[str, ...]]:
     known = {"model": tuple(MODEL_FAULTS)}
     for world in worlds:
         known["model"] += tuple(world.definition.model_faults)
-        known |= dict.fromkeys(world.definition.agents_by_name, AGENT_FAULTS)
+        known |= dict.fromkeys(world.definition.callees, AGENT_FAULTS)
     return known
 
 

@@ -7,16 +7,16 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from labkit.base import i18n
-from labkit.server import gateway, world_routes
+from labkit.server import apps, gateway, mounts, world_routes
 from labkit.server.adapters import Adapter
 from labkit.server.adapters.chat_completions import CHAT_COMPLETIONS
 from labkit.server.agents import call_agent
-from labkit.server.endpoints import context_for, joined, read_body, while_wanted
+from labkit.server.endpoints import context_for, joined, own_url, read_body, while_wanted
 from labkit.server.environment import Environment
 from labkit.world import Context
 from labkit.world.mistakes import WorldError
 from labkit.world.replies import DROPPED, Refused, Reply, refusal
-from labkit.world.request import RequestContext
+from labkit.world.request import APPS, RequestContext
 
 
 async def respond(environment: Environment, request: Request) -> Response:
@@ -38,9 +38,14 @@ async def _dispatch(environment: Environment, request: Request) -> Reply | Respo
     key = "/webhook/{name}" if path.rpartition("/")[0] == "/webhook" else path
     if serve := ROUTES.get((method, key)):
         return await serve(environment, request)
+    if path.startswith(APPS):
+        return await apps.serve(environment, request)
     is_known = any(key == known for _, known in ROUTES)
     context = joined(environment, request)
     for world in () if is_known else (context.states if context else environment.states).served():
+        for mount in world.definition.mounts:
+            if f"{path}/".startswith(f"{mount.path}/"):
+                return await mounts.serve(environment, request, world, mount)
         for route in world.definition.routes:
             if (found := route.pattern.fullmatch(path)) and route.method == method:
                 return await world_routes.serve(environment, request, world, route, found.groupdict())
@@ -62,7 +67,10 @@ async def _webhook(environment: Environment, request: Request) -> Reply | Respon
     is_own = name in environment.webhooks() and name not in states.main.definition.agents_by_name
     home = None if is_own else states.home_of(name)
     with context_for(environment, request, is_new=home is None) as context:
-        work = call_agent(context, home, name, body) if home else _students(environment, context, name, body)
+        if home:
+            work = call_agent(context, home, name, body, own_url(request))
+        else:
+            work = _students(environment, context, name, body)
         return await while_wanted(environment, context, request, work)
 
 

@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from labkit.server.agents import run_reported
-from labkit.server.endpoints import context_for, read_body, while_wanted
+from labkit.server.endpoints import context_for, own_url, read_body, while_wanted
 from labkit.server.environment import Environment
 from labkit.world import Context, Reply
 from labkit.world.definition import Route
@@ -33,7 +33,7 @@ async def serve(
         context = stack.enter_context(
             context_for(environment, request, is_new=is_new, may_guess=not is_detached)
         )
-        ctx = Context[Any](context, world, headers=request.headers)
+        ctx = Context[Any](context, world, headers=request.headers, url=own_url(request))
         work = traced() if route.kind == "data" else run_reported(ctx, route.function, given)
         try:
             return await (work if is_detached else while_wanted(environment, context, request, work))

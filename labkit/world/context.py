@@ -14,6 +14,7 @@ from pydantic_core import PydanticSerializationError, to_jsonable_python
 from starlette.responses import Response
 
 from labkit.base import templates
+from labkit.base.errors import suggest
 from labkit.base.i18n import Lang
 from labkit.base.settings import is_this_machine, read_settings
 from labkit.schema.crashes import Crash
@@ -24,7 +25,7 @@ from labkit.world.barrier import Barrier
 from labkit.world.functions import Function, tool
 from labkit.world.registry import LoadedWorld
 from labkit.world.replies import Refused, Reply
-from labkit.world.request import RequestContext
+from labkit.world.request import APPS, RequestContext
 from labkit.world.tools import Answer, run_tools
 
 S = TypeVar("S")
@@ -41,6 +42,7 @@ class Context(Generic[S]):
         None  # the traced call under way; None for one that the student's code makes to the model
     )
     headers: Mapping[str, str] = field(default_factory=dict)
+    url: str = ""  # the address of the kit's server
     started: list[asyncio.Task[Any]] = field(default_factory=list)
 
     @property
@@ -127,14 +129,17 @@ class Context(Generic[S]):
     async def run(self, function: Function, given: Mapping[str, Any]) -> Reply | Response:
         """Check the arguments, call one of the world's functions, and note its reply in the trace."""
         try:
-            value = function.run(self, **function.signature.check(given), **function.fixed)
-            value = await value if inspect.isawaitable(value) else value
+            value = await self.value_of(function, given)
             reply = value if isinstance(value, Reply | Response) else Reply(200, _as_json(function, value))
         except Refused as refused:
             reply = refused.reply
         except Exception as problem:
             raise mistakes.raised(problem, self.world.source) from None
         return reply.noted(self.call) if self.call and isinstance(reply, Reply) else reply
+
+    async def value_of(self, function: Function, given: Mapping[str, Any]) -> Any:
+        value = function.run(self, **function.signature.check(given), **function.fixed)
+        return await value if inspect.isawaitable(value) else value
 
     def client(self, key: str) -> httpx.AsyncClient | None:
         """For the service whose key is the setting `key`. None unless that is set and the model is live."""
@@ -174,6 +179,15 @@ class Context(Generic[S]):
     async def invoke(self, webhook: str, body: Any, on_event: OnEvent | None = None) -> Outcome:
         """Call one of the student's webhooks. What a generator yields goes to `on_event`, on any thread."""
         return await self.request.engine.invoke(self.request, webhook, body, on_event)
+
+    def app(self, name: str) -> tuple[str, dict[str, str]]:
+        """The address of the student's `lab.app(name)`, and the headers that a client must send there."""
+        if name not in (served := self.request.engine.apps()):
+            raise Refused(404, self.text("server.no_app", name=name[:80], fix=suggest(name, served)))
+        # Each call from the kit's side renews what the sandbox may send.
+        if self.in_case and self.input is not None:
+            raise Refused(409, self.text("server.calls_back"))
+        return self.url + APPS + name, self.request.engine.credentials(self.request)
 
     def blame(self, outcome: Outcome, mistake: str) -> None:
         """Show a mistake of the student's code where its crash would be shown, unless it did crash."""

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from importlib.util import find_spec
 from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict
@@ -30,7 +31,8 @@ Rules = Sequence[Mapping[str, Any]]
 # detached: it joins no request unasked, and goes on if its caller hangs up.
 RouteKind = Literal["data", "app", "detached"]
 RESERVED_NAMES = ("model", "agents")  # in a case's `faults` and `calls`
-_ROUTE = re.compile(r"(GET|POST|PUT|PATCH|DELETE) (/(?!webhook/|v1/|health$)\S*)")
+_ROUTE = re.compile(r"(GET|POST|PUT|PATCH|DELETE) (/(?!webhook/|apps/|v1/|health$)\S*)")
+_MOUNT = re.compile(r"(?!/(webhook|apps|v1|health)(/|$))(/[\w.-]+)+", re.ASCII)
 
 
 class Data(BaseModel):
@@ -70,6 +72,29 @@ def route(
     return made
 
 
+@dataclass(frozen=True)
+class Mount:
+    path: str
+    function: Function
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+
+def mount(path: str, function: Callable[..., Any] | Function) -> Mount:
+    """Serve the ASGI app that `function` returns, such as an MCP server, at `path` and below it.
+
+    The path's last part names it in a trace, and in a case's `faults` and `calls`. The function runs for each
+    call, so what must last belongs in `ctx.state`. A parameter called `body` gets the call's JSON.
+    """
+    if not _MOUNT.fullmatch(path):
+        raise error("world.bad_mount", path=path)
+    made = Mount(path, function if isinstance(function, Function) else Function(function, path))
+    _ = made.function.signature
+    return made
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class World:
     data: type[BaseModel] = Data  # what a case's `data` may hold
@@ -78,6 +103,7 @@ class World:
     rules: Rules | Mapping[Lang, Rules] = ()
     build: Callable[[Lang, Any], object] | None = None  # `ctx.state`, from a case's data
     routes: Sequence[Route] = ()
+    mounts: Sequence[Mount] = ()
     skills: Sequence[Skill] = ()  # offline answers in code; they are tried before any rule
     script: type[BaseModel] = Script  # what a case's `model` may hold
     model_faults: Mapping[str, WorldFault] = field(default_factory=dict)
@@ -87,7 +113,7 @@ class World:
     uses: Sequence[str] = ()  # other worlds, whose agents and routes it also serves
 
     def __post_init__(self) -> None:
-        for name in ("agents", "routes", "skills", "preload", "uses"):
+        for name in ("agents", "routes", "mounts", "skills", "preload", "uses"):
             if not isinstance(getattr(self, name), list | tuple):
                 raise error("world.not_a_list", name=name)
         for name in ("data", "script"):
@@ -98,7 +124,22 @@ class World:
                 raise error("world.no_default", data=self.data.__name__, name=name)
         if not all(isinstance(one, Route) for one in self.routes):
             raise error("world.not_a_route")
+        if not all(isinstance(one, Mount) for one in self.mounts):
+            raise error("world.not_a_mount")
         _ = self.default_rules, [agent.signature for agent in self.agents_by_name.values()]
+        for mounted in self.mounts:
+            if mounted.name in RESERVED_NAMES or self.callees.count(mounted.name) > 1:
+                raise in_function(mounted.function.run, "bad_name", name=mounted.name)
+
+    @cached_property
+    def callees(self) -> list[str]:
+        """What a case may give a fault, or count the calls of."""
+        return [*self.agents_by_name, *(one.name for one in self.mounts)]
+
+    def missing_packages(self) -> list[str]:
+        """Of those in `preload`. None is imported to find out."""
+        packages = dict.fromkeys(module.partition(".")[0] for module in self.preload)
+        return [name for name in packages if not find_spec(name)]
 
     @cached_property
     def default_rules(self) -> dict[Lang, list[Rule]]:

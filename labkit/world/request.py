@@ -19,6 +19,8 @@ from labkit.world.barrier import HOLD_SECONDS, Barrier
 from labkit.world.replies import Reply
 from labkit.world.states import WorldStates
 
+APPS = "/apps/"  # a student's app is served under this path, which also begins its handler's name
+
 
 class Engine(Protocol):
     """What the server does for a world."""
@@ -33,6 +35,10 @@ class Engine(Protocol):
     def on_served(self) -> Callable[[str, "RequestContext"], None]: ...
 
     def webhooks(self) -> Collection[str]: ...
+
+    def apps(self) -> Collection[str]: ...
+
+    def credentials(self, context: "RequestContext") -> dict[str, str]: ...
 
     def open(
         self, options: RequestOptions, states: WorldStates

@@ -28,7 +28,7 @@ from labkit.world.states import WorldStates
 
 def _agents_of(states: WorldStates, samples: Sequence[Sample]) -> list[str]:
     """Labs may share a world without sharing all its agents. A lab whose cases name none gets them all."""
-    agents = list(states.main.definition.agents_by_name)
+    agents = states.main.definition.callees
     return [name for name in agents if any(name in sample.named for sample in samples)] or agents
 
 
@@ -89,7 +89,9 @@ class Playground(Panel):
 
     def _list_webhooks(self, chosen: str | None) -> None:
         paths = [sample.webhook for sample in self._samples if (sample.webhook or "").startswith("/")]
-        names = [*self._target.environment.webhooks(), *paths, *self._agents, *filter(None, [chosen])]
+        environment = self._target.environment
+        agents = [name for name in self._agents if name in environment.states.main.definition.agents_by_name]
+        names = [*environment.webhooks(), *paths, *agents, *filter(None, [chosen])]
         with self.webhook.hold_sync():
             self.webhook.options = list(dict.fromkeys(names))
             self.webhook.value = chosen or next(iter(names), None)
