@@ -51,6 +51,7 @@ def summarise(finder: Finder, found: Mapping[str, Found], store: Store) -> Class
         students=rows,
         ungraded=[one.student for one in found.values() if not one.row],
         changes=sorted(store.changes, key=lambda change: change.student),
+        regraded=store.regraded,
     )
 
 

@@ -1,14 +1,14 @@
 """Each student's points as the gradebook has them: automatic scores, manual marks and comments together."""
 
 from collections import defaultdict
-from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from grader.batch.summary import current_summary
-from grader.course.folder import Course
+from grader.course.folder import Course, digest
 from grader.course.live import live_settings
-from grader.schema.summary import StudentSummary
+from grader.schema.summary import ClassSummary, StudentSummary
+from labkit.base import files
 from labkit.schema.catalog import CHECK_SUFFIX
 
 
@@ -18,7 +18,6 @@ class Part:
 
     score: float | None = None  # None: waiting for a manual mark
     max_score: float = 0
-    is_manual: bool = False
     comment: str = ""
     is_outdated: bool = False  # it was marked, and then the answer or its points changed
 
@@ -45,6 +44,16 @@ class Total:
         return live is not None and live.max_score > 0 and live.score is None
 
     @property
+    def awaits_time(self) -> bool:
+        """Whether its penalty depends on a hand-in time that is not known."""
+        return self.standing.late is not None and self.standing.late.is_provisional
+
+    @property
+    def known_score(self) -> float | None:
+        """None too while it may yet fall, or lacks its live points. An unmarked answer can only add to it."""
+        return None if self.outdated or self.awaits_live or self.awaits_time else self.score
+
+    @property
     def is_pending(self) -> bool:
         return any(part.score is None for part in self.parts.values())
 
@@ -55,16 +64,19 @@ class Total:
 
 def class_totals(course: Course, lab: str) -> tuple[list[Total], list[str]]:
     """Everybody's total, and the students whose hand-in has not been graded as it now stands."""
+    with course.writable() as course:
+        summary = current_summary(course, lab)
+        return totals_of(course, summary), summary.ungraded
+
+
+def totals_of(course: Course, summary: ClassSummary) -> list[Total]:
     from nbgrader.api import Assignment, BaseCell, Comment, Grade, SubmittedAssignment, SubmittedNotebook
 
     from grader.gradebook.book import open_gradebook
 
     parts: dict[str, dict[str, Part]] = defaultdict(lambda: defaultdict(Part))
-    with ExitStack() as stack:
-        live_points = live_settings(course, lab).points
-        course = stack.enter_context(course.writable())
-        standings = current_summary(course, lab)
-        gradebook = stack.enter_context(open_gradebook(course))
+    lab = summary.lab
+    with open_gradebook(course) as gradebook:
         worth = {cell.name: cell.max_score for cell in gradebook.find_notebook(lab, lab).grade_cells}
 
         def rows(table: type[Grade] | type[Comment], *columns: object) -> list[tuple[Any, ...]]:
@@ -85,11 +97,25 @@ def class_totals(course: Course, lab: str) -> tuple[list[Total], list[str]]:
             parts[student][cell.removesuffix(CHECK_SUFFIX)] = Part(
                 None if score is None or is_outdated else score + (extra or 0),
                 worth.get(cell, 0),
-                is_manual=not is_outdated and (manual is not None or bool(extra)),
                 is_outdated=is_outdated,
             )
         for student, cell, comment in rows(Comment, Comment.manual_comment):
             if comment:
                 parts[student].setdefault(cell, Part(0)).comment = comment
-    most = sum(worth.values()) + live_points
-    return [Total(row, dict(parts[row.id]), most) for row in standings.students], standings.ungraded
+    most = sum(worth.values()) + live_settings(course, lab).points
+    return [Total(row, dict(parts[row.id]), most) for row in summary.students]
+
+
+def stamp(course: Course, lab: str, step: Literal["feedback", "export"], totals: list[Total]) -> None:
+    """Note that the step was done with these totals, for `grader status`."""
+    files.write(course.stamp(f"{lab}.{step}"), _digest(totals))
+
+
+def is_stamped(course: Course, lab: str, step: Literal["feedback", "export"], totals: list[Total]) -> bool:
+    path = course.stamp(f"{lab}.{step}")
+    return path.is_file() and files.read_text(path) == _digest(totals)
+
+
+def _digest(totals: list[Total]) -> str:
+    handed_in = (one for one in totals if one.standing.status != "missing")
+    return digest([], *(repr((one.standing, sorted(one.parts.items()))) for one in handed_in))

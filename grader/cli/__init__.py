@@ -4,7 +4,19 @@ import atexit
 import gc
 import sys
 
-from grader.cli import classroom, demo, feedback, gradescope, grading, platforms, proving, report, setting_up
+from grader.cli import (
+    classroom,
+    demo,
+    due_dates,
+    feedback,
+    gradescope,
+    grading,
+    platforms,
+    proving,
+    report,
+    setting_up,
+    status,
+)
 from labkit.cli.console import make_app, run
 
 app = make_app("Set up a course, release its labs, and grade a class to pass ratios.")
@@ -14,6 +26,11 @@ app.command("release")(setting_up.release)
 app.command("roster")(platforms.roster)
 app.command("tokens")(classroom.tokens)
 app.command("serve")(classroom.serve)
+app.command("status")(status.status)
+app.command("due")(due_dates.due)
+app.command("penalty")(due_dates.penalty)
+app.command("extend")(due_dates.extend)
+app.command("received")(due_dates.received)
 app.command("collect")(platforms.collect)
 app.command("grade")(grading.grade)
 app.command("feedback")(feedback.feedback)

@@ -11,8 +11,9 @@ from grader.batch import workers
 from grader.batch.run import Options, Watcher, grade_class
 from grader.cli.left_out import warn_of_left_out
 from grader.cli.options import CourseFolder, LabName, progress_bar
-from grader.cli.tables import show_standings
+from grader.cli.tables import show_changes, show_standings
 from grader.course.folder import Course
+from grader.gradebook.changes import one_after_another
 from grader.gradebook.records import Record
 from grader.sandbox.launcher import Isolation
 from grader.schema.summary import ClassSummary
@@ -67,9 +68,11 @@ def grade(
         files.write(json, standings.model_dump_json(indent=2) + "\n")
     rows = [row for row in standings.students if options.includes(row.id)]
     if not rows:
+        show_changes(lab, standings.changes)
         show(f"Nothing has been handed in. Use `grader collect`, or fill {course.submitted('STUDENT', lab)}.")
         return
     show_standings(standings, rows, course.manifest(lab), course.lang)
+    show_changes(lab, standings.changes, standings.regraded)
     is_unfinished = live and not all(row.live.is_complete for row in rows if row.live)
     finish(all(row.status == "graded" for row in rows) and not is_unfinished)
 
@@ -81,9 +84,11 @@ def _with_live(
     from grader.cli.live import run_and_tell
 
     model = instructors_model(options, budget)
-    _watched(course, lab, options)
+    offline = _watched(course, lab, options)
     run_and_tell(LiveRun(course, lab, model, repeat, options))
-    return grade_class(course, lab, replace(options, force=False, reveal=False))
+    summary = grade_class(course, lab, replace(options, force=False, reveal=False))
+    changes = one_after_another(offline.changes, summary.changes)
+    return summary.model_copy(update={"changes": changes, "regraded": offline.regraded})
 
 
 def _watched(course: Course, lab: str, options: Options) -> ClassSummary:

@@ -15,6 +15,14 @@ CourseFolder = Annotated[Path, typer.Argument(metavar="COURSE", help="The course
 LabName = Annotated[str, typer.Argument(metavar="LAB", help="Such as lab01.")]
 Language = Annotated[Edition | None, typer.Option(help="The edition; en by default.")]
 
+MAX_LISTED = 20
+
+
+def listed(names: list[str]) -> str:
+    return ", ".join(names[:MAX_LISTED]) + (
+        f" and {len(names) - MAX_LISTED} more" if len(names) > MAX_LISTED else ""
+    )
+
 
 def console() -> Console:
     """Names and notes are never read as markup, and a table sent to a file is never squeezed."""

@@ -6,22 +6,15 @@ from typing import Annotated, Literal
 
 import typer
 
-from grader.cli.options import CourseFolder, LabName
+from grader.cli.options import MAX_LISTED, CourseFolder, LabName, listed
 from grader.course.folder import Course, typed
+from grader.pages.adjustments import adjustment_texts
 from labkit.base.errors import LabError
 from labkit.cli.console import finish, show, warn
 
-MAX_LISTED = 20
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(names[:MAX_LISTED]) + (
-        f" and {len(names) - MAX_LISTED} more" if len(names) > MAX_LISTED else ""
-    )
-
 
 def _lines(lists: Mapping[str, list[str]]) -> list[str]:
-    return [f"{label}: {_listed(names)}" for label, names in lists.items() if names]
+    return [f"{label}: {listed(names)}" for label, names in lists.items() if names]
 
 
 def roster(
@@ -37,7 +30,7 @@ def roster(
 
     with course.locked(), open_gradebook(course) as gradebook:
         done = enter_roster(course, gradebook, people, str(path))
-    show(f"{len(done.people)} student(s): {_listed([person.label for person in done.people])}")
+    show(f"{len(done.people)} student(s): {listed([person.label for person in done.people])}")
     lists = {
         "In the gradebook but not in this list, and kept": done.others,
         "Moved, since the folder's name is another student's id": [
@@ -148,20 +141,29 @@ def export(
             "--scale/--no-scale", help="Whether to scale scores to the points that the sheet expects."
         ),
     ] = None,
+    totals: Annotated[
+        bool, typer.Option("--totals", help="A row for each student, a column for each lab, and the total.")
+    ] = False,
 ) -> None:
     """Write the grades as a table, or into your Canvas or Moodle sheet."""
     from grader.lms import export as exporting
 
-    done = exporting.export(Course.open(folder), exporting.Options(to, sheet, out, lab, column, scale))
+    done = exporting.export(
+        Course.open(folder), exporting.Options(to, sheet, out, lab, column, scale, totals)
+    )
     show("\n".join([*done.filled.notices, str(done.path)]))
 
     everyone = [
-        (f"{one.standing.id} ({name})", one) for name, totals in done.totals.items() for one in totals
+        (f"{one.standing.id} ({name})", one) for name, of_lab in done.totals.items() for one in of_lab
     ]
+    # The platform's sheet has a place for the score alone.
+    for who, one in everyone if sheet else ():
+        if said := adjustment_texts(one.standing, "en"):
+            show(f"{who}: {' '.join(said)}")
     outdated = [f"{who} {' '.join(total.outdated)}" for who, total in everyone if total.outdated]
     unmarked = [who for who, one in everyone if one.score is not None and one.is_pending and not one.outdated]
     not_live = {
-        name: [one.standing.id for one in totals if one.awaits_live] for name, totals in done.totals.items()
+        name: [one.standing.id for one in of_lab if one.awaits_live] for name, of_lab in done.totals.items()
     }
     lists = {
         **{
@@ -171,6 +173,10 @@ def export(
         **{
             f"Not graded as they now stand, so left out; run `grader grade {typed(folder)} {name}`": students
             for name, students in done.ungraded.items()
+        },
+        **{
+            f"Left empty, since the penalty depends on how late they were; run `{command}`": students
+            for command, students in done.untimed.items()
         },
         "Graded, but no row of the sheet is surely theirs": done.filled.absent,
         "No score, so left empty": [
@@ -186,6 +192,7 @@ def export(
         not (
             any(done.ungraded.values())
             or any(not_live.values())
+            or done.untimed
             or done.filled.absent
             or outdated
             or (sheet and unmarked)

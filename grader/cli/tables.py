@@ -1,4 +1,4 @@
-"""The table that `grader grade` prints."""
+"""Scores, and changes to them, as the commands print them."""
 
 import textwrap
 from collections import Counter
@@ -8,13 +8,39 @@ from rich import box
 from rich.table import Table
 
 from grader.cli.options import console
-from grader.pages.lateness import late_text
-from grader.schema.summary import ClassSummary, LiveStanding, StudentSummary
+from grader.pages.adjustments import adjustment_texts
+from grader.schema.summary import Change, ClassSummary, LiveStanding, StudentSummary
 from labkit.base.i18n import Lang
 from labkit.cli.console import show
 from labkit.display.labels import points
 from labkit.display.text import safe
 from labkit.schema.catalog import LabManifest
+
+
+def plain_table(texts: list[str], figures: list[str]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for heading in texts:
+        table.add_column(heading, overflow="fold")
+    for heading in figures:
+        table.add_column(heading, justify="right", no_wrap=True)
+    return table
+
+
+def show_changes(lab: str, changes: list[Change], regraded: int = 0) -> None:
+    moved = sum(change.before != change.after for change in changes)
+    if changes or regraded:
+        count = f"{regraded} hand-in(s) graded again, " if regraded else ""
+        show(f"{lab}: {count}{f'{moved} score(s)' if moved else 'no score'} changed{':' if changes else '.'}")
+    for change in changes:
+        before, after = ("no score" if one is None else points(one) for one in (change.before, change.after))
+        scores = f"stays at {after}" if change.before == change.after else f"{before} → {after}"
+        show(f"  {change.student}: {scores}, since {'; '.join(change.reasons)}")
+
+
+def _total(row: StudentSummary) -> str:
+    if row.total_score is None:
+        return "-"
+    return f"{points(row.total_score)}/{points(row.max_total_score or 0)}{' so far' if row.unmarked else ''}"
 
 
 def _ratio(passed: int, total: int) -> str:
@@ -35,14 +61,12 @@ def show_standings(
 ) -> None:
     names = [exercise.id for exercise in manifest.exercises]
     graded = [row for row in rows if row.status == "graded"]
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    table.add_column(standings.lab, overflow="fold")
+    has_totals = any(row.total_score not in (None, row.score) or row.overrides for row in rows)
     live = next((row.live for row in rows if row.live), None)
     live_headings = (
         ["live", f"pass^{live.repeat}", *(["live score"] if live.max_score else [])] if live else []
     )
-    for heading in (*names, "score", *live_headings):
-        table.add_column(heading, justify="right", no_wrap=True)
+    table = plain_table([standings.lab], [*names, "score", *["total"] * has_totals, *live_headings])
     for row in rows:
         ratios = [_ratio(row.exercises[name].passed, row.exercises[name].total) for name in row.exercises]
         score = row.status if row.score is None else f"{points(row.score)}/{points(row.max_score)}"
@@ -50,6 +74,7 @@ def show_standings(
             safe(row.id),
             *(ratios or ["-"] * len(names)),
             score,
+            *[_total(row)] * has_totals,
             *_live(row.live),
             end_section=row is rows[-1],
         )
@@ -63,13 +88,11 @@ def show_standings(
         done = done if all(one.is_complete for one in done) else []
         shares = zip(*((one.pass_ratio or 0, one.pass_k or 0) for one in done), strict=True)
         cells = [*(f"{value / len(graded):.0%}" for value in means), points(mean)]
+        cells += [points(fmean(row.total_score or 0 for row in graded))] * has_totals
         table.add_row("mean", *cells, *(f"{fmean(share):.0%}" for share in shares), style="bold")
     console().print(table)
     for row in rows:
-        notes = list(row.notes)
-        if row.late:
-            notes.append(late_text(row.late, lang))
-        for note in notes:
+        for note in (*row.notes, *adjustment_texts(row, lang)):
             first, _, rest = note.partition("\n")
             show("\n".join(filter(None, [f"{row.id}: {first}", textwrap.indent(rest, "    ")])))
     counts = ", ".join(f"{count} {status}" for status, count in Counter(row.status for row in rows).items())

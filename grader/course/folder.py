@@ -74,6 +74,15 @@ class Course:
             path.stem for path in self.root.glob("source/*/*.ipynb") if path.stem == path.parent.name
         )
 
+    def graded_labs(self) -> list[str]:
+        """All but those that are known to have no exercises."""
+        built = self.catalog.labs(self.lang)
+        return [lab for lab in self.labs() if lab not in built or self.manifest(lab).exercises]
+
+    def has_work(self, lab: str) -> bool:
+        """Whether anything may be handed in, or was graded."""
+        return any(self.root.glob(f"submitted/*/{lab}/*")) or any(self.results(lab).glob("*.json"))
+
     def require(self, lab: str) -> str:
         if lab not in self.labs():
             raise LabError(f'{self.root} has no lab "{lab}". {suggest(lab, self.labs())}')
@@ -87,6 +96,10 @@ class Course:
 
     def release(self, lab: str) -> Path:
         return self.root / "release" / lab / f"{lab}.ipynb"
+
+    def is_released(self, lab: str) -> bool:
+        """Whether its zip was made, with or without a platform's packages."""
+        return any(any(self.root.glob(f"handouts/{name}.zip")) for name in (lab, f"{lab}-*"))
 
     def submitted(self, student: str, lab: str) -> Path:
         return self.root / "submitted" / student / lab

@@ -27,6 +27,18 @@ def change_between(
     )
 
 
+def one_after_another(first: list[Change], second: list[Change]) -> list[Change]:
+    """The changes of two runs, as one for each student."""
+    joined = {change.student: change for change in first}
+    for change in second:
+        if earlier := joined.get(change.student):
+            change = earlier.model_copy(
+                update={"after": change.after, "reasons": earlier.reasons + change.reasons}
+            )
+        joined[change.student] = change
+    return [joined[student] for student in sorted(joined)]
+
+
 def _causes(old: Record | None, new: Record | None) -> list[str]:
     if not new:
         return ["the hand-in is gone"]
@@ -65,9 +77,15 @@ def _adjustments(before: Entry, after: Entry) -> Iterator[str]:
     for part in after.outdated:
         if part not in before.outdated:
             yield f"your mark on {part} waits for another look"
-    for name, was, now in (
-        ("live points", before.live, after.live),
-        ("late penalty", before.penalty, after.penalty),
-    ):
-        if round(was - now, 2):
-            yield f"{name} {points(now)}, was {points(was)}"
+    if round(before.live - after.live, 2):
+        yield f"live points {points(after.live)}, was {points(before.live)}"
+    if round(before.penalty - after.penalty, 2):
+        yield f"late penalty {points(after.penalty)}, was {points(before.penalty)} ({_timing(after)})"
+
+
+def _timing(entry: Entry) -> str:
+    late = entry.late
+    state = "on time" if not late else "late" if late.days is None else f"{late.days} day(s) late"
+    if late and late.days == 0:
+        state = "within the grace period"
+    return f"{state}, with {points(entry.extension_days)} more day(s)" if entry.extension_days else state

@@ -68,7 +68,9 @@ class Deadlines(Strict):
         return zone_named(self.of(lab).timezone or self.timezone or "UTC")
 
     def policy_of(self, lab: str) -> Policy | None:
-        return self.of(lab).policy or self.policy
+        """A lab is exempt from the course's by a penalty of 0."""
+        policy = self.of(lab).policy or self.policy
+        return policy if policy and policy.penalty(1, 1) else None
 
     def extension(self, lab: str, student: str, known: Students) -> float | None:
         """A team has the longest of its members'. None if `grader extend` gave none."""

@@ -50,6 +50,7 @@ class Store:
         self._is_current = bool(self._last.digest) and self._last.digest == self._digest()
         self._written: dict[str, Entry | None] = {}
         self.changes: list[Change] = []
+        self.regraded = 0
 
     @cached_property
     def book(self) -> "Book":
@@ -64,6 +65,7 @@ class Store:
         """The record goes last. So a run that is killed leaves a student wholly graded, or still to be graded."""
         earlier = records.load_record(self._course, self._lab, record.student)
         before = self._entry(record.student)
+        self.regraded += earlier is not None
         self._note(record.student, before, self.book.enter(record, earlier, live_score), earlier, record)
         self.book.show(record)
         records.save_record(self._course, self._lab, record)

@@ -14,6 +14,15 @@ TIMESTAMP_FILE = "timestamp.txt"
 
 _ZONE = re.compile(r"(?<![\w/])(?:[A-Za-z]+/[A-Za-z][\w/+-]*|(?![AP]M|SAT|OCT)[A-Z]{1,4}T|MSK|WIB)(?![\w+-])")
 _OFFSET_NAME = re.compile(r"(?:UTC|GMT)(?=[+-]\d)")  # dateutil would turn GMT+9 into -09:00
+_KOREAN = (
+    (r"\w요일,?|\([월화수목금토일]\)", " "),
+    (r"(\d{4})(?:년\s*|\. )(\d+)(?:월\s*|\. )(\d+)[일.]?", r"\1-\2-\3"),
+    (r"(\d+) (\d+)월 (\d{4})", r"\3-\2-\1"),
+    (r"(\d+)시\s*(\d+)분", r"\1:\2"),
+    (r"(\d+)시", r"\1:00"),
+    (r"오전\s*([\d:]+)", r"\1 AM"),
+    (r"오후\s*([\d:]+)", r"\1 PM"),
+)
 
 
 def write_timestamp(folder: Path, moment: datetime) -> None:
@@ -38,7 +47,7 @@ def in_utc(moment: datetime, zone: tzinfo | None) -> datetime:
 def parse_time(text: str) -> datetime:
     """Raises ValueError for a time that can be read in two ways, such as 02/03/2027 or 09:00 CST."""
     zone = _ZONE.search(text)
-    moment = parse_clock(_OFFSET_NAME.sub("", _ZONE.sub(" ", text)))
+    moment = parse_clock(without_zone_name(text))
     # An offset is applied here, since nbgrader takes +0900 for 900 seconds.
     if moment.tzinfo:
         return in_utc(moment, moment.tzinfo)
@@ -57,13 +66,19 @@ def parse_time(text: str) -> datetime:
     return only
 
 
-def parse_clock(text: str) -> datetime:
-    """A whole date, and a time. Nothing is filled in from today, and day and month are never guessed."""
+def without_zone_name(text: str) -> str:
+    return _OFFSET_NAME.sub("", _ZONE.sub(" ", text))
+
+
+def parse_clock(text: str, hour: int = 0) -> datetime:
+    """A whole date in English or Korean, and a time or else `hour`. Day and month are never guessed."""
+    for korean, english in _KOREAN:
+        text = re.sub(korean, english, text)
     if re.search(r"\d:\d\d.*(?<![A-Za-z])(?!UTC|[AP]M)[A-Z]{2,5}$", text.strip()):
         raise ValueError("dateutil would pass over this zone")
     is_year_first = bool(re.match(r"\s*\d{4}", text))
     (only,) = {
-        parser.parse(text, default=datetime(1, 1, 1)),
-        parser.parse(text, default=datetime(2, 3, 3), dayfirst=not is_year_first),
+        parser.parse(text, default=datetime(1, 1, 1, hour)),
+        parser.parse(text, default=datetime(2, 3, 3, hour), dayfirst=not is_year_first),
     }
     return only

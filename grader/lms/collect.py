@@ -12,9 +12,10 @@ from grader.batch.choice import Chooser
 from grader.course.folder import Course, typed
 from grader.course.students import save_students
 from grader.gradebook.book import open_gradebook
+from grader.gradebook.typed import read_zone
 from grader.lms.archives import Download, Entry, read_download
 from grader.lms.enrol import enrol
-from grader.lms.lateness import Deadline, require_zone
+from grader.lms.lateness import Deadline
 from grader.lms.ledger import load_ledger, save_ledger
 from grader.lms.matching import Matcher
 from grader.lms.owners import Owner
@@ -41,7 +42,7 @@ class Options:
 def collect(course: Course, lab: str, path: Path | None, options: Options = Options()) -> Collected:
     """With no `path`, only the worksheet is read, for the hand-ins that are there already."""
     chooser = Chooser.of(course, course.require(lab))
-    require_zone(options.timezone)
+    zone = None if options.timezone is None else read_zone(options.timezone)
     with ExitStack() as stack:
         download = Download()
         if path:
@@ -75,7 +76,7 @@ def collect(course: Course, lab: str, path: Path | None, options: Options = Opti
                 placer.place(student, own)
             if worksheet:
                 worksheet.remember_groups({one.account: one.name for one in moodle}, ledger.groups)
-                ledger.timezone = options.timezone or ledger.timezone
+                ledger.timezone = zone or ledger.timezone
                 done.late += deadline.note_times(worksheet, ledger)
                 if not ledger.timezone and ledger.clock_times:
                     zone = datetime.now().astimezone().tzname()

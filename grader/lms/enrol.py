@@ -10,6 +10,7 @@ from nbgrader.api import Student
 
 from grader.course.folder import Course
 from grader.course.students import load_students, save_students
+from grader.gradebook.deadlines import load_deadlines, save_deadlines
 from grader.lms.identify import students_in
 from grader.lms.ledger import load_ledger, save_ledger
 from grader.lms.names import could_be_one, joined, key
@@ -153,6 +154,10 @@ def _rename(course: Course, gradebook: Any, old: Person, new: Person, school_ids
         if course.submitted(old.id, lab).exists():
             reassign(course, gradebook, lab, {old.id: new.id})
     drop_unused(course, gradebook, [old])
+    deadlines = load_deadlines(course)
+    for given in (one.extensions for one in deadlines.labs.values() if old.id in one.extensions):
+        given[new.id] = given.pop(old.id)
+        save_deadlines(course, deadlines)
     if old.id in school_ids:
         school_ids[new.id] = school_ids.pop(old.id)
 

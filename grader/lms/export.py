@@ -4,19 +4,19 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from grader.batch.totals import Total, class_totals
+from grader.batch.totals import Total, class_totals, stamp
 from grader.course.folder import Course, typed
 from grader.course.students import load_students
 from grader.gradebook.book import open_gradebook
 from grader.gradebook.records import recorded_students
 from grader.lms.canvas import CanvasSheet
 from grader.lms.fill import Column, Filled, Grades, fill_column, scaling, students_by_row
-from grader.lms.lateness import Deadline
+from grader.lms.lateness import Deadline, time_needed
 from grader.lms.ledger import Ledger, load_ledger, save_ledger
 from grader.lms.owners import is_lasting
 from grader.lms.people import People
 from grader.lms.sheets import Sheet, cell, heading, number, read_sheet
-from grader.lms.table import grade_table, table_file
+from grader.lms.table import grade_table, table_file, totals_table
 from grader.lms.worksheet import Worksheet
 from labkit.base import files
 from labkit.base.errors import LabError, suggest
@@ -32,6 +32,7 @@ class Options:
     lab: str | None = None
     column: str | None = None
     scale: bool | None = None
+    totals: bool = False
 
 
 @dataclass
@@ -39,17 +40,21 @@ class Exported:
     path: Path
     totals: dict[str, list[Total]] = field(default_factory=dict)
     ungraded: dict[str, list[str]] = field(default_factory=dict)  # by lab
+    untimed: dict[str, list[str]] = field(default_factory=dict)  # by the command that settles their penalty
     filled: Filled = field(default_factory=Filled)
 
 
 def export(course: Course, options: Options) -> Exported:
+    if options.totals and (options.to != "csv" or options.sheet or options.lab):
+        raise LabError("--totals is a table of its own, with every lab. Leave out --to, --sheet and --lab.")
     if (options.to == "csv") != (options.sheet is None):
         raise LabError(
             "--to canvas and --to moodle need --sheet, the platform's own export; --to csv takes none."
         )
     if not options.out and not course.is_writable:
         raise LabError(f"{course.root} is read-only. Name a file elsewhere with --out.")
-    name = f"{options.to}-{options.sheet.name}" if options.sheet else "grades.csv"
+    name = "totals.csv" if options.totals else "grades.csv"
+    name = f"{options.to}-{options.sheet.name}" if options.sheet else name
     done = Exported(options.out or course.root / "exports" / name)
     with course.writable() as course:
         _Export(course, options, done).run()
@@ -82,15 +87,24 @@ class _Export:
         with course.locked():
             with open_gradebook(course) as gradebook:
                 people = People.of(course, gradebook)
-                for lab in self._done.totals:
-                    self._ledgers[lab] = load_ledger(course, lab)
-                    Deadline.of(course, lab, gradebook).require_known(self._ledgers[lab], self._worksheet)
+                for lab, totals in self._done.totals.items():
+                    self._ledgers[lab], deadline = (
+                        load_ledger(course, lab),
+                        Deadline.of(course, lab, gradebook),
+                    )
+                    deadline.require_known(self._ledgers[lab], self._worksheet)
+                    if untimed := [total.standing.id for total in totals if total.awaits_time]:
+                        self._done.untimed[time_needed(course, lab, deadline.due, untimed[0])] = untimed
             content = self._filled(self._sheet, people) if self._sheet else self._table(people)
             files.write(self._done.path, content)
-            for lab in self._done.totals if self._sheet else ():
-                save_ledger(course, lab, self._ledgers[lab])
+            for lab, totals in self._done.totals.items():
+                stamp(course, lab, "export", totals)
+                if self._sheet:
+                    save_ledger(course, lab, self._ledgers[lab])
 
     def _labs(self) -> list[str]:
+        if self._options.totals:  # a lab that waits to be graded must not be passed over
+            return [lab for lab in self._course.graded_labs() if self._course.has_work(lab)]
         labs = [lab for lab in self._ledgers if recorded_students(self._course, lab)]
         graded = ", ".join(labs)
         if self._worksheet and not self._options.lab and labs:
@@ -116,14 +130,21 @@ class _Export:
                     f"{doubtful[0]} got their {lab} by name alone, and a later roster has a namesake. "
                     f"Run `grader collect {typed(self._course.given)} {lab}` on its download again."
                 )
-            teams, own = self._notes.teams.get(lab, {}), {total.standing.id for total in totals}
+            teams = self._notes.teams.get(lab, {})
+            own = {*(total.standing.id for total in totals), *self._done.ungraded[lab]}
             rows[lab] = [
                 _for_member(total, student)
                 for total in totals
                 for student in teams.get(total.standing.id, [total.standing.id])
                 if student == total.standing.id or student not in own
             ]
-        return table_file(grade_table(rows, people), self._done.path)
+        if not self._options.totals:
+            return table_file(grade_table(rows, people), self._done.path)
+        ungraded = {
+            lab: [member for one in students for member in self._notes.teams.get(lab, {}).get(one, [one])]
+            for lab, students in self._done.ungraded.items()
+        }
+        return table_file(totals_table(self._course.graded_labs(), rows, ungraded, people), self._done.path)
 
     def _filled(self, sheet: Sheet, people: People) -> bytes:
         canvas = None if self._worksheet else CanvasSheet(sheet, self._where)

@@ -88,11 +88,8 @@ def fill_column(
     count = 0
     for row, owner in rows.items():
         total = grades.totals.get(students.get(row, ""))
-        score = (
-            None
-            if not total or total.score is None or total.is_pending or total.awaits_live
-            else round(total.score * factor, 2)
-        )
+        known = total.known_score if total and not total.is_pending else None
+        score = None if known is None else round(known * factor, 2)
         # A column that we added comes back from Canvas with a number.
         place, old = (
             f"{CANVAS_ASSIGNMENT.sub('', column.name)}/{owner.account}",

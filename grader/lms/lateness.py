@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 from grader.batch.hand_ins import LATE_FILE
 from grader.course.folder import Course, typed
@@ -26,9 +26,10 @@ def mark_late(course: Course, lab: str, student: str, is_late: bool) -> None:
         path.unlink(missing_ok=True)
 
 
-def require_zone(name: str | None) -> None:
-    if name is not None and name not in available_timezones():
-        raise LabError(f'There is no time zone "{name}". Name it as Asia/Seoul or Europe/Berlin are named.')
+def time_needed(course: Course, lab: str, due: datetime | None, student: str) -> str:
+    """The command that settles how late a hand-in is that the platform only marked late."""
+    where = f"{typed(course.given)} {lab}"
+    return f"grader received {where} {typed(student)} WHEN" if due else f"grader due {where} WHEN"
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ class Deadline:
     def require_known(self, ledger: Ledger, worksheet: Worksheet | None) -> None:
         """Refuse an export whose late penalties depend on what the course has not been told."""
         moodle = {student: one for student, one in ledger.receipts.items() if one.platform == "moodle"}
-        if not moodle or not Penalties(self.course, self.lab).are_set:
+        if not moodle or not (penalties := Penalties(self.course, self.lab)).are_set:
             return
         if worksheet:
             unknown = [
@@ -95,10 +96,12 @@ class Deadline:
         unknown = [
             one for one in unknown if not (self.course.submitted(one, self.lab) / TIMESTAMP_FILE).exists()
         ]
+        # By the day, the zone decides the penalty of any late hand-in, and not only whether it is late.
+        depends_on_zone = self._may_be_late if penalties.policy else self._is_near
         near = [
             one
             for one, clock in ledger.clock_times.items()
-            if one in moodle and self._is_near(clock) and not ledger.timezone
+            if one in moodle and depends_on_zone(clock) and not ledger.timezone
         ]
         where, sheet = (
             f"{typed(self.course.given)} {self.lab}",
@@ -116,7 +119,7 @@ class Deadline:
             )
         if near:
             raise LabError(
-                f"Whether {_some(near)} handed {self.lab} in late depends on the time zone of Moodle's worksheet. "
+                f"The penalty of {_some(near)} in {self.lab} depends on the time zone of Moodle's worksheet. "
                 f"Run `grader collect {where} --sheet {sheet} --timezone ZONE`, with a zone such as Asia/Seoul, "
                 f"then `grader grade {where}`."
             )

@@ -12,6 +12,7 @@ from grader.batch.hand_ins import files_in
 from grader.course.folder import Course
 from grader.course.students import load_students
 from grader.gradebook import records
+from grader.gradebook.deadlines import load_deadlines
 from grader.lms.ledger import load_ledger, save_ledger
 from grader.lms.people import Person
 from grader.lms.placing import keep_older
@@ -86,6 +87,10 @@ def _swap(course: Course, gradebook: Any, lab: str, one: str, other: str) -> Non
         _prune(first.parent)
     assignment = select(api.Assignment.__table__.c.id).where(api.Assignment.__table__.c.name == lab)
     of_lab = update(_SUBMISSIONS).where(_SUBMISSIONS.c.assignment_id.in_(assignment))
+    deadlines, known = load_deadlines(course), load_students(course)
+    # An extension that was given to a student stays with the student.
+    extended = [student for student in partner if deadlines.extension(lab, student, known) is not None]
+    gradebook.db.execute(of_lab.where(_SUBMISSIONS.c.student_id.in_(extended)).values(extension=None))
     for old, new in ((one, "/"), (other, one), ("/", other)):  # no student's id has a slash
         gradebook.db.execute(of_lab.where(_SUBMISSIONS.c.student_id == old).values(student_id=new))
     gradebook.db.commit()

@@ -39,12 +39,8 @@ class Participant:
 
     def clock_time(self) -> datetime | None:
         """On the clock of whoever downloaded the worksheet. None if its language is not English or Korean."""
-        text = re.sub(r"\w요일,?", "", self.time)
-        text = re.sub(r"(\d{4})년\s*(\d+)월\s*(\d+)일", r"\1-\2-\3", text)
-        text = re.sub(r"(\d+) (\d+)월 (\d{4})", r"\3-\2-\1", text)
-        text = re.sub(r"오전\s*([\d:]+)", r"\1 AM", re.sub(r"오후\s*([\d:]+)", r"\1 PM", text))
         try:
-            return parse_clock(text.replace(",", " "))
+            return parse_clock(self.time.replace(",", " "))
         except (ValueError, OverflowError):
             return None
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import StrEnum, auto
 
 from grader.batch.totals import Total
-from grader.pages.lateness import delay_text
+from grader.pages.adjustments import delay_text
 from grader.schema.marks import Marks
 from labkit.base import i18n
 from labkit.base.i18n import Lang

@@ -7,7 +7,7 @@ from grader.batch.totals import Total
 from grader.course.folder import Course
 from grader.gradebook.records import load_record
 from grader.grading.pictures import pieces
-from grader.pages.lateness import late_text, pending_text
+from grader.pages.adjustments import override_text, pending_text, timing_texts
 from grader.schema.marks import Marks
 from labkit.base import files
 from labkit.display.html import environment
@@ -26,7 +26,8 @@ def write_feedback(course: Course, lab: str, totals: list[Total]) -> Iterator[Pa
         path = course.root / "feedback" / student / lab / f"{lab}.html"
         page = environment(marks.lang, TEMPLATES).get_template("feedback.html")
         notices = {
-            "late": total.standing.late and late_text(total.standing.late, marks.lang),
+            "timing": timing_texts(total.standing, marks.lang),
+            "overrides": {one.part: override_text(one, marks.lang) for one in total.standing.overrides},
             "pending": pending_text(total, marks.lang, penalties),
         }
         html = page.render(

@@ -8,6 +8,7 @@ from grader.batch.totals import Total, class_totals
 from grader.course.folder import Course, typed
 from grader.gradebook.records import load_record
 from grader.lms.people import Person
+from grader.pages.adjustments import adjustment_texts
 from grader.pages.attention import Concern, concerns
 from grader.pages.live import live_summary
 from grader.schema.marks import ExerciseMark, Marks
@@ -67,6 +68,7 @@ class ExerciseTally:
 class Student:
     label: str
     total: Total
+    adjustments: list[str]
     passes: dict[int, bool] = field(default_factory=dict)  # by the case's place in `Tally.cases`
     unattempted: set[str] = field(default_factory=set)
 
@@ -97,7 +99,8 @@ class Tally:
         for total in sorted(totals, key=lambda total: total.standing.score or 0):
             record = load_record(course, lab, total.standing.id)
             marks = record.marks if record else Marks(status="missing", lang=course.lang)
-            self._add(Student(_label(total.standing.id, names), total), marks)
+            adjustments = adjustment_texts(total.standing, course.lang)
+            self._add(Student(_label(total.standing.id, names), total, adjustments), marks)
         self.students.sort(key=lambda student: student.label)
 
     @property

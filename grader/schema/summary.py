@@ -143,6 +143,7 @@ class ClassSummary(BaseModel):
     students: list[StudentSummary]
     ungraded: list[str] = []  # handed in, or changed, since they were last graded
     changes: list[Change] = []  # what this run did to scores that were there before it
+    regraded: int = 0  # hand-ins that it graded, and that had been graded before
 
 
 def standing(

@@ -8,8 +8,11 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
+from typer.testing import CliRunner
+
 from grader.batch import run, workers
 from grader.batch.worker import Graded
+from grader.cli import app
 from grader.gradebook.book import open_gradebook
 from grader.lms import collect, export
 from grader.lms.enrol import enter_roster
@@ -82,7 +85,10 @@ def _tag_pool(finder, options, notebooks):
         marks = Marks(
             status="graded",
             lang="en",
-            exercises=[ExerciseMark(id="split", points=10, cases=cases)],
+            exercises=[
+                ExerciseMark(id="split", points=10, cases=cases),
+                ExerciseMark(id="assign", points=5, cases=[CaseMark(name="any", passed=False)]),
+            ],
             work=work,
         )
         future = Future()
@@ -127,6 +133,20 @@ class Term:
             if by_tag:
                 patch.setattr(run, "_pool", _tag_pool)
             return run.grade_class(self.course, LAB, run.Options(jobs=1))
+
+    def run(self, command, *arguments, status=0):
+        """What `grader COMMAND COURSE ...` prints, with its spaces folded. It grades by tag."""
+        with self._monkeypatch.context() as patch:
+            patch.setattr(run, "_pool", _tag_pool)
+            words = [command, self.course.root, *arguments]
+            done = CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)
+        assert done.exit_code == status, done.output
+        return " ".join(done.output.split())
+
+    def hand_in(self, student, content, time=None, lab=LAB):
+        files.write(self.course.submitted(student, lab) / f"{lab}.ipynb", content)
+        if time:
+            files.write(self.course.submitted(student, lab) / "timestamp.txt", time)
 
     def export(self, to="csv", sheet=None, **options):
         """Its rows. What else it had to say is in `exported`."""

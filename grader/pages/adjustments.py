@@ -1,10 +1,10 @@
-"""What a page says about a late hand-in."""
+"""What is said beside a score about lateness, extensions and overrides."""
 
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from grader.batch.totals import Total
-from grader.schema.summary import Lateness
+from grader.schema.summary import Lateness, Override, StudentSummary
 from labkit.base import i18n
 from labkit.base.i18n import Lang
 from labkit.display.labels import points
@@ -23,9 +23,33 @@ def delay_text(delay: timedelta, lang: Lang) -> str:
 
 
 def late_text(late: Lateness, lang: Lang) -> str:
+    if late.is_provisional:
+        return i18n.text("feedback.late_unknown", lang, penalty=points(late.penalty))
+    if late.delay and late.days == 0:
+        return i18n.text("feedback.late_in_grace", lang, time=delay_text(late.delay, lang))
     if not late.delay:
         return i18n.text("feedback.marked_late", lang, penalty=points(late.penalty))
     return i18n.text("feedback.late", lang, time=delay_text(late.delay, lang), penalty=points(late.penalty))
+
+
+def override_text(override: Override, lang: Lang) -> str:
+    said = []
+    if override.score is not None:
+        before = points(override.auto_score or 0)
+        said.append(i18n.text("feedback.override", lang, score=points(override.score), before=before))
+    if override.extra_credit:
+        said.append(i18n.text("feedback.extra_credit", lang, points=points(override.extra_credit)))
+    return ", ".join(said)
+
+
+def timing_texts(row: StudentSummary, lang: Lang) -> list[str]:
+    days = row.extension_days
+    extension = [i18n.text("feedback.extension", lang, days=points(days))] if days else []
+    return [*extension, *([late_text(row.late, lang)] if row.late else [])]
+
+
+def adjustment_texts(row: StudentSummary, lang: Lang) -> list[str]:
+    return [*(f"{one.part}: {override_text(one, lang)}." for one in row.overrides), *timing_texts(row, lang)]
 
 
 def pending_text(total: Total, lang: Lang, penalties: "Penalties") -> str | None:
