@@ -104,6 +104,12 @@ def _canvas_entry(
 def _notebook(page: str) -> bytes:
     """One cell with no code, whose output is the page."""
     output = {"output_type": "display_data", "metadata": {}, "data": {"text/html": page}}
-    cell = {"cell_type": "code", "id": "feedback", "metadata": {}, "source": "", "execution_count": None}
+    cell: dict[str, object] = {
+        "cell_type": "code",
+        "id": "feedback",
+        "metadata": {},
+        "source": "",
+        "execution_count": None,
+    }
     notebook = {"nbformat": 4, "nbformat_minor": 5, "metadata": {}, "cells": [cell | {"outputs": [output]}]}
     return json.dumps(notebook, ensure_ascii=False, indent=1).encode("utf-8")
