@@ -94,7 +94,7 @@ def _next(course: Course, status: LabStatus, deadline: Deadline) -> str:
     if any(total.awaits_live for total in status.totals):
         return f"grader grade {folder} {lab} --live"
     if status.unmarked:
-        return f"jupyter lab in {folder}, then Nbgrader > Formgrader"
+        return f"cd {folder}; jupyter lab  # mark the answers in Nbgrader > Formgrader"
     if not is_stamped(course, lab, "feedback", status.totals):
         return f"grader feedback {folder} {lab}{_platform_option(course, lab)}"
     return "" if is_stamped(course, lab, "export", status.totals) else f"grader export {folder}"

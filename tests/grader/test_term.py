@@ -79,7 +79,7 @@ def test_the_status_leads_through_a_lab(term, work):
     assert step() == ("2 0 0 0 0 2", "grade")
     term.grade()
     term.mark("1", "analysis", 9)  # above the maximum, so it waits for another look
-    assert step() == ("2 2 1 1 0 2", "jupyter")
+    assert step() == ("2 2 1 1 0 2", "cd")
     term.mark("1", "analysis", 5)
     assert step()[1] == "feedback"
     term.run("feedback", LAB)
