@@ -17,14 +17,17 @@ COLUMNS = (
     *("student", "name", "email", "lab", "status", "score", "max_score", "auto_score", "max_auto_score"),
     *("passed", "total", "pass_ratio", "late", "late_penalty", "unmarked"),
 )
-LAST_COLUMNS = ("notes", "overrides", "extension_days")
+IF_ANY = ("overrides", "extension_days")
 
 
 def grade_table(labs: Mapping[str, list[Total]], people: People) -> list[list[Value]]:
     """What has no score is left empty, never 0. Ratios are decimals: a spreadsheet reads 5/8 as a date."""
     rows = [_row(lab, total, people) for lab, totals in labs.items() for total in totals]
-    exercises = dict.fromkeys(name for row in rows for name in row if name not in (*COLUMNS, *LAST_COLUMNS))
-    columns = [*COLUMNS, *sorted(exercises, key=lambda name: "/" in name), *LAST_COLUMNS]
+    exercises = dict.fromkeys(
+        name for row in rows for name in row if name not in (*COLUMNS, "notes", *IF_ANY)
+    )
+    used = [name for name in IF_ANY if any(row.get(name) for row in rows)]
+    columns = [*COLUMNS, *sorted(exercises, key=lambda name: "/" in name), "notes", *used]
     return [[*columns], *([row.get(column) for column in columns] for row in rows)]
 
 
