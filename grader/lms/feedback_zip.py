@@ -111,5 +111,12 @@ def _notebook(page: str) -> bytes:
         "source": "",
         "execution_count": None,
     }
-    notebook = {"nbformat": 4, "nbformat_minor": 5, "metadata": {}, "cells": [cell | {"outputs": [output]}]}
+    # Or JupyterLab asks which kernel to start.
+    about = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+    notebook = {
+        "nbformat": 4,
+        "nbformat_minor": 5,
+        "metadata": about,
+        "cells": [cell | {"outputs": [output]}],
+    }
     return json.dumps(notebook, ensure_ascii=False, indent=1).encode("utf-8")
