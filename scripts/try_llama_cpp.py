@@ -111,11 +111,32 @@ def too_long(create):
     return create(messages=[{"role": "user", "content": "word " * 3000}])
 
 
+def by_responses(responses):
+    """A streamed text, a tool call, and its output by `previous_response_id`."""
+    with responses.stream(model="m", input=QUESTION, max_output_tokens=64) as events:
+        text = [event.delta for event in events if event.type == "response.output_text.delta"]
+    messages, _ = weather(dict)
+    tools = [{"type": "function", **tool["function"]} for tool in TOOLS]
+    first = responses.create(model="m", input=messages, tools=tools, tool_choice="required")
+    calls = [item for item in first.output if item.type == "function_call"]
+    outputs = [
+        {"type": "function_call_output", "call_id": call.call_id, "output": "18 degrees"} for call in calls
+    ]
+    after = responses.create(model="m", input=outputs, previous_response_id=first.id, max_output_tokens=16)
+    return {"text": text, "calls": [call.arguments for call in calls], "then": after.output_text}
+
+
+def parsed_by_responses(responses):
+    form = {"type": "json_schema", "name": "city", "schema": CITY}
+    return responses.create(model="m", input=QUESTION, text={"format": form}).output_text
+
+
+RESPONSES = {style.__name__: style for style in (by_responses, parsed_by_responses)}
 STYLES = {
     style.__name__: style for style in (plain, streamed, structured, tool_and_result, streamed_tool, too_long)
 }
 REQUESTS = {
-    **{name: {} for name in STYLES},
+    **{name: {} for name in STYLES | RESPONSES},
     "it-agent": {"question": "The VPN will not connect.", "user": "Omar Haddad"},
     "meeting-agent": {"notes": "Mina will send the budget by Friday."},
 }
@@ -134,6 +155,10 @@ def run(title, names=REQUESTS, **choice):
 
         for name, style in STYLES.items():
             target.environment.handlers.functions[name] = lambda body, style=style: {"got": style(create)}
+        for name, style in RESPONSES.items():
+            target.environment.handlers.functions[name] = lambda body, style=style: {
+                "got": style(llm.responses)
+            }
         for name in names:
             exchange = target.send(name, REQUESTS[name], RequestOptions())
             seen[name] = exchange.trouble or exchange.notes() or exchange.response
