@@ -3,6 +3,7 @@
 import json
 import shutil
 import zipfile
+from itertools import pairwise
 
 import nbformat
 import pytest
@@ -51,6 +52,12 @@ def test_projects(tmp_path):
 @pytest.mark.parametrize("page", ["architecture.md", "hr.md", "models.md", "research.md", "service.md"])
 def test_a_program_prints_what_its_page_says(page, tmp_path):
     code, printed, *_ = texts(page)
+    files.write(tmp_path / "example.py", code)
+    assert shell("python example.py", tmp_path).endswith(printed)
+
+
+def test_the_responses_api(tmp_path):
+    code, printed = next(pair for pair in pairwise(texts("models.md")) if "responses.create" in pair[0])
     files.write(tmp_path / "example.py", code)
     assert shell("python example.py", tmp_path).endswith(printed)
 

@@ -1,6 +1,7 @@
 """A real model, on OpenAI or any server that speaks Chat Completions."""
 
 import re
+from functools import partial
 from typing import Any
 
 import httpx
@@ -43,6 +44,7 @@ class LiveModel:
         self.limit = budget.PER_REQUEST.as_set(settings)
         self.process_limit = budget.PER_PROCESS.as_set(settings)
         self._has_responses: bool | None = None
+        self._ignores_format = False
 
     async def generate(
         self, request: ModelRequest, ctx: Context[Any], emit: Emit | None = None
@@ -50,18 +52,25 @@ class LiveModel:
         reserved = prompt_tokens(request)
         if refused := budget.spent.admit(self.process_limit, reserved, ctx.lang):
             raise ProviderError(400, refused, "labkit_limit")
-        if isinstance(request, ResponsesRequest) and self._has_responses is not False:
+        if isinstance(request, ResponsesRequest) and self._may_take(request):
             answer = await self._by_either(request, ctx.lang, emit)
         else:
             answer = await self._by_chat(request, ctx.lang, emit)
         budget.spent.tokens += total_tokens(request, answer) - reserved
         return answer
 
+    def _may_take(self, request: ResponsesRequest) -> bool:
+        return self._has_responses is not False and not (request.wants_json and self._ignores_format)
+
     async def _by_either(self, request: ResponsesRequest, lang: Lang, emit: Emit | None) -> ModelReply:
         """Only a call can show whether a server has Responses, for this model and this key."""
         body = responses.body_of(request) | {"model": self.name}
+        read = partial(responses.read, request)
         try:
-            answer = await self.provider.post("/responses", body, lang, responses.read, emit, ["store"])
+            answer = await self.provider.post("/responses", body, lang, read, emit, ["store"])
+        except responses.FormatIgnored:
+            self._ignores_format = True
+            answer = await self._by_chat(request, lang, emit)
         except ModelError as problem:
             if self._has_responses or not _may_lack_responses(problem):
                 raise

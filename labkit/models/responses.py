@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict
 
 from labkit.base import keys
 from labkit.base.files import to_json
+from labkit.base.json_paths import resolve
 from labkit.models.fragments import without_keys
 from labkit.models.incoming import Incoming
 from labkit.schema.model import Emit, ModelReply, PassedOn
@@ -33,6 +34,10 @@ _DETAILS = {
     "input_tokens_details": "prompt_tokens_details",
     "output_tokens_details": "completion_tokens_details",
 }
+
+
+class FormatIgnored(Exception):
+    """The response does not repeat `text.format`. llama.cpp, for one, then answers in prose, with no error."""
 
 
 class _Open(BaseModel):
@@ -80,24 +85,27 @@ class _Event(_Open):
 def body_of(request: ResponsesRequest) -> dict[str, Any]:
     """With the whole conversation, since the ids of responses are the kit's and many servers keep none."""
     body = {name: value for name, value in request.body.items() if name != "previous_response_id"}
-    items = [
-        {name: value for name, value in item.items() if name != "id" or OWN_ID not in str(value)}
-        for item in request.items
-    ]
-    return body | {"input": items}
+    return body | {"input": list(map(_sendable, request.items))}
 
 
-async def read(incoming: Incoming, emit: Emit | None) -> ModelReply:
+def _sendable(item: Item) -> Item:
+    fields = {name: value for name, value in item.items() if name != "id" or OWN_ID not in str(value)}
+    return fields | {"type": item.get("type") or "message"}  # llama.cpp needs it of an assistant's message
+
+
+async def read(request: ResponsesRequest, incoming: Incoming, emit: Emit | None) -> ModelReply:
     """Raises ValueError on anything that is not of this API."""
     reader = _Reader(emit or (lambda piece: None))
+    unconfirmed = request.response_format
     async for said in incoming:
-        if not incoming.is_stream:
-            return reader.reply(said)
-        event = _Event.model_validate(said)
+        event = _Event.model_validate(said if incoming.is_stream else {"type": _ENDS[0], "response": said})
         if event.type in ("error", "response.failed"):
             raise incoming.refusal(event.response or said)
+        if unconfirmed and resolve(event.response, "text.format.type") != unconfirmed.type:
+            raise FormatIgnored
+        unconfirmed = None
         if event.type in _ENDS:
-            return reader.reply({"output": []} | event.response)
+            return reader.reply({"output": []} | event.response if incoming.is_stream else said)
         reader.take(event)
     raise httpx.ReadError("the stream ended early")
 

@@ -14,7 +14,7 @@ from labkit.schema.options import RequestOptions
 
 TAKE = Path("take.jsonl")
 TOOLS = [{"type": "function", "name": "look", "parameters": {"type": "object"}}]
-USER = {"role": "user", "content": "Hi"}
+USER = {"type": "message", "role": "user", "content": "Hi"}
 RESULT = {"type": "function_call_output", "call_id": "c1", "output": "Found"}
 SUMMARY = [{"type": "summary_text", "text": "I should look."}]
 THOUGHT = {"type": "reasoning", "id": "rs_1", "summary": SUMMARY, "encrypted_content": "sealed"}
@@ -39,7 +39,7 @@ def event_stream(events):
 def native(*output, **fields):
     """What a server with Responses sends, as it is asked."""
     response = {"id": "resp_far", "status": "completed", "output": list(output), "usage": USAGE} | fields
-    events = []
+    events = [{"type": "response.created", "response": response | {"output": []}}]
     for item in output:
         events.append({"type": "response.output_item.added", "item": item | {"content": None}})
         for at, part in enumerate(item.get("content", [])):
@@ -80,7 +80,7 @@ def test_a_server_without_responses_is_asked_for_it_once(chat_only, provider, re
     assert provider.paths == ["/v1/responses", "/v1/chat/completions", "/v1/chat/completions"]
     assert provider.bodies[-1] == {
         "model": "tiny-1",
-        "messages": [{"role": "system", "content": "Greet."}, USER],
+        "messages": [{"role": "system", "content": "Greet."}, {"role": "user", "content": "Hi"}],
     }
     assert budget.spent.tokens == 2 * 42
 
@@ -143,6 +143,20 @@ def test_reasoning_items_reach_the_caller_and_return(provider, go_live, respond,
     again = {"input": [RESULT], "previous_response_id": first["id"]}
     respond(**again if by_id else {"input": [USER, *first["output"], RESULT]}, **options)
     assert provider.bodies[1] == {"model": "tiny-1", "input": [USER, THOUGHT, CALL, RESULT]} | options
+
+
+@both_ways
+@pytest.mark.parametrize("is_honoured", [False, True])
+def test_a_format_that_responses_ignores_goes_by_chat(provider, go_live, respond, is_honoured, stream):
+    go_live()
+    text = {"format": {"type": "json_schema", "name": "a", "schema": {"type": "object"}}}
+    theirs = native(message("{}"), text=text) if is_honoured else native(message("Prose"))
+    provider.respond = lambda body: "{}" if "response_format" in body else theirs(body)
+    for _ in range(2):
+        assert respond(input="Hi", text=text, stream=stream)["output"][0]["content"][0]["text"] == "{}"
+    respond(input="Hi")
+    between = ["/v1/responses"] if is_honoured else ["/v1/chat/completions"] * 2
+    assert provider.paths == ["/v1/responses", *between, "/v1/responses"]
 
 
 @both_ways
