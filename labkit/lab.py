@@ -16,7 +16,7 @@ from labkit.base import i18n
 from labkit.base.errors import LabError, error, suggest
 from labkit.base.i18n import LANGS, Lang
 from labkit.base.kernel import own_notebook, running_shell
-from labkit.display.notebook import announce
+from labkit.display.notebook import announce, present
 from labkit.models.choose import choose_model
 from labkit.models.membership import membership
 from labkit.programs import session
@@ -229,6 +229,10 @@ class Lab:
 
         samples = samples_of(published(self._catalog, self._manifest, self.lang))
         return Playground(target, samples, webhook, given_body(body), self.pace)
+
+    def present(self) -> None:
+        """Fit this notebook to a projector, whenever JupyterLab is in Presentation Mode."""
+        present(self.lang)
 
     def submit(self, notebook: str | PathLike[str] | None = None) -> Submission | None:
         """Run the saved notebook in a fresh process, show its scores and write the file to hand in."""

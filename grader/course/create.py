@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader.authoring.answers import Answers
+from grader.authoring.instructor import instructor_files
 from grader.authoring.source import source_notebook
 from grader.authoring.stubs import stub_config, to_bytes
 from grader.course.folder import Course, Settings
@@ -38,10 +39,8 @@ def create(root: Path, lang: Lang | None = None, labs: Sequence[str] | None = No
             if not course.source(lab).exists():
                 files.write(course.source(lab), to_bytes(source_notebook(shipped.source(lab), course.lang)))
             refresh(course, lab)
-        for path in (shipped.root / "demo").glob("*.py"):
-            notebook = source_notebook(path, course.lang)
-            del notebook.metadata["labkit"]
-            _add(course.root / "instructor" / f"{path.stem}.ipynb", to_bytes(notebook))
+        for name, content in instructor_files(shipped, course.lang):
+            _add(course.root / "instructor" / name, content)
         (course.root / "submitted").mkdir(exist_ok=True)
     return course
 

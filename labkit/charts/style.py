@@ -12,6 +12,7 @@ from typing import Any
 
 import matplotlib
 import pylopdf_fonts_ko
+from markupsafe import Markup
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
@@ -25,6 +26,11 @@ FAILED: dict[str, Any] = {"facecolor": "#fde3d2", "edgecolor": ORANGE, "hatch": 
 
 WIDTH = 10.0  # inches
 SHOWN_DPI = 84  # as laid out on the page; the picture holds twice that, for projectors and sharp screens
+# A PNG output has a width in pixels. This one's follows JupyterLab's font size, which is 14px unless changed.
+IMAGE = Markup(
+    '<img class="lk-chart" alt="{title}" src="data:image/png;base64,{data}" width="{width}"'
+    ' style="width:calc(var(--jp-content-font-size1,14px)*{width}/14);max-width:100%;margin:0">'
+)
 
 
 @cache
@@ -95,8 +101,10 @@ class Chart(Figure):
         return picture.getvalue()
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
-        shown = {"image/png": base64.b64encode(self.png()).decode("ascii"), "text/plain": self.get_suptitle()}
-        return shown, {"image/png": {"width": round(self.get_figwidth() * SHOWN_DPI)}}
+        data, title = base64.b64encode(self.png()).decode("ascii"), self.get_suptitle()
+        width = round(self.get_figwidth() * SHOWN_DPI)
+        page = str(IMAGE.format(title=title, data=data, width=width))
+        return {"text/html": page, "image/png": data, "text/plain": title}, {"image/png": {"width": width}}
 
 
 def chart(title: str, height: float, note: str = "") -> Chart:

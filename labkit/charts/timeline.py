@@ -54,7 +54,7 @@ def draw_waterfall(exchange: Exchange) -> Chart:
         )
     first = 2 if rows else 1  # the row of the first call
     with styled():
-        figure = chart(title, 2.2 + 0.33 * (first - 1 + len(rows)), " · ".join(notes))
+        figure = chart(title, 1.4 + 0.23 * (first - 1 + len(rows)), " · ".join(notes))
         axes = figure.subplots()
         axes.barh(0, exchange.seconds * scale, height=0.22, color=INK)
         _annotate(axes, 0, exchange.seconds * scale, labels.duration(exchange.seconds), INK)
@@ -70,13 +70,17 @@ def draw_waterfall(exchange: Exchange) -> Chart:
             # A call of a millisecond beside one of a second would not be seen at all.
             start, width = call.start * scale, max(seconds, span / 300) * scale
             look = LOOKS[_look(call)] | (CHAIN if overlapped and call in chain else {})
-            axes.barh(at, width, left=start, height=0.42 if depth else 0.78, **look)
+            axes.barh(at, width, left=start, height=0.42 if depth else 0.86, **look)
             if _look(call) == "agent" and not depth and (room := int(BAR_COLUMNS * seconds / span)) >= 10:
                 _annotate(axes, at, start, fit(calls.gist(call), room), "white")
             _annotate(axes, at, start + width, _outcome(call, exchange), DIM if depth else INK)
         names += [_name(call, depth, lang) for call, depth in rows]
         _name_rows(axes, names, [0] * first + [depth for _, depth in rows])
-        axes.set(xlim=(0, span * scale * 1.16), ylim=(len(names) - 0.4, -0.6), xlabel=unit)
+        axes.set(xlim=(0, span * scale * 1.16), ylim=(len(names) - 0.4, -0.6))
+        # Beside the numbers: a row of its own would cost a projected chart its type size.
+        axes.annotate(
+            unit, (0, 0), (-20, -7), "axes fraction", "offset points", ha="right", va="top", color=DIM
+        )
         axes.grid(axis="x")
         seen = {_look(call) for call, _ in rows}
         keys = [

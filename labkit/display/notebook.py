@@ -50,10 +50,16 @@ def _announce_class(lang: Lang, member: Membership) -> None:
 
 def _banner(lang: Lang, title: str, text: str, is_warning: bool = False) -> None:
     if running_shell():
-        shown = {
-            "text/html": render("banner.html", lang, title=title, text=text, is_warning=is_warning),
-            "text/plain": f"{title} {text}",
-        }
-        sys.modules["IPython.display"].display(shown, raw=True)
+        page = render("banner.html", lang, title=title, text=text, is_warning=is_warning)
+        _display(page, f"{title} {text}")
     else:
         print(title, text)
+
+
+def present(lang: Lang) -> None:
+    if running_shell():
+        _display(render("present.html", lang), i18n.text("views.present", lang))
+
+
+def _display(page: str, text: str) -> None:
+    sys.modules["IPython.display"].display({"text/html": page, "text/plain": text}, raw=True)

@@ -28,7 +28,7 @@ class ChatBox(Panel):
             self._drafts.message,
             placeholder=i18n.text("service.message", lang),
             options=self._suggestions(),
-            layout={"flex": "1 1 300px"},
+            layout={"flex": "1 1 21em"},
         )
         self.submit = ipywidgets.Button(description=i18n.text("service.send", lang), button_style="primary")
         self.new = ipywidgets.Button(description=i18n.text("service.new_chat", lang))

@@ -135,14 +135,21 @@ class OpenNotebook:
         assert index >= 0, f"no cell has the id {cell_id}"
         return index
 
-    def _select(self, cell_id):
+    def select(self, cell_id):
         self.page.evaluate(f"index => {{ {PANEL}.content.activeCellIndex = index }}", self._index(cell_id))
         self.page.evaluate(f"{PANEL}.content.deselectAll()")
 
     def run(self, cell_id):
         """Run one cell, and wait for it."""
-        self._select(cell_id)
+        self.select(cell_id)
         self.command("notebook:run-cell")
+
+    def execute(self, code):
+        """Run code in the kernel, in no cell."""
+        kernel = f"{PANEL}.sessionContext.session.kernel"
+        self.page.evaluate(
+            f"async code => {{ await {kernel}.requestExecute({{code, store_history: false}}).done }}", code
+        )
 
     def write(self, cell_id, source):
         change = f"([index, source]) => {PANEL}.content.widgets[index].model.sharedModel.setSource(source)"
@@ -150,11 +157,11 @@ class OpenNotebook:
 
     def start(self, cell_id):
         """Run one cell, and don't wait for it."""
-        self._select(cell_id)
+        self.select(cell_id)
         self.page.evaluate("() => { jupyterapp.commands.execute('notebook:run-cell') }")
 
     def delete(self, cell_id):
-        self._select(cell_id)
+        self.select(cell_id)
         self.command("notebook:delete-cell")
 
     def cell(self, cell_id):

@@ -17,7 +17,7 @@ from labkit.display.html import render
 
 class Panel(ipywidgets.VBox):  # type: ignore[misc]
     def __init__(self, lang: Lang) -> None:
-        super().__init__(layout={"max_width": "1100px"})
+        super().__init__(layout={"max_width": "79em"})
         self.add_class("lk-widget")
         self.lang: Lang = lang
         self.view = ipywidgets.HTML()
@@ -51,7 +51,7 @@ class Panel(ipywidgets.VBox):  # type: ignore[misc]
 def dropdown(label: str, grow: int = 1, **traits: object) -> ipywidgets.Dropdown:
     """A menu with its label above it (see controls.html), which shares a row's width with others."""
     return ipywidgets.Dropdown(
-        description=label, layout={"flex": f"{grow} 1 150px", "width": "auto"}, **traits
+        description=label, layout={"flex": f"{grow} 1 10em", "width": "auto"}, **traits
     )
 
 

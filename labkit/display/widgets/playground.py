@@ -64,6 +64,7 @@ class Playground(Panel):
         self.run = ipywidgets.Button(description=i18n.text("widgets.run", lang), button_style="primary")
         self.stop = ipywidgets.Button(description=i18n.text("widgets.stop", lang), disabled=True)
         self.restore = ipywidgets.Button(description=i18n.text("widgets.restore", lang))
+        self.add_class("lk-playground")
         self.arrange(
             row([self.request, self.webhook]),
             self.body,
