@@ -140,3 +140,19 @@ def test_a_pass_by_older_code_is_not_shown_as_a_pass(result, report):
     for text in data.values():
         assert "Passed" not in text
         assert text.count("The cell failed.") == 1
+
+
+@pytest.mark.parametrize(
+    ("response", "is_shown"),
+    [
+        ({"reply": MARKUP}, True),
+        ({"reply": " "}, False),
+        ({"reply": ["a"]}, False),
+        (["reply"], False),
+        (None, False),
+    ],
+)
+def test_a_reply_stands_first_as_text_and_nothing_else_is_folded_away(response, is_shown):
+    body = html(Exchange(webhook="mine", status=200, response=response)).partition("</style>")[2]
+    assert ("lk-reply" in body.partition("lk-pair")[0], "lk-fold" in body) == (is_shown, is_shown)
+    assert "<script" not in body
