@@ -47,7 +47,7 @@ def chat_box(lab: Lab) -> "ipywidgets.Widget | None":
     """A conversation with your service, in which each delegation appears as it is made."""
     if not (target := _own_target(lab)):
         return None
-    from labkit.service.chat_box import ChatBox
+    from labkit.service.chat_widget import ChatBox
 
     return ChatBox(target, list(questions(lab).values()), paced=True)
 
@@ -56,7 +56,7 @@ def desk(lab: Lab) -> "ipywidgets.Widget | None":
     """The pending actions, with buttons that send a decision to your handler."""
     if not (target := _own_target(lab)):
         return None
-    from labkit.service.desk import Desk
+    from labkit.service.desk_widget import Desk
 
     return Desk(target)
 

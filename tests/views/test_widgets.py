@@ -197,3 +197,10 @@ def test_a_chat_message_that_met_an_error_is_put_back(open_lab, handler):
     until(lambda: not box.submit.disabled)
     assert ("ZeroDivisionError" if handler else "my-chat") in box.view.value
     assert box.text.value == "Where is my lamp?"
+
+
+@pytest.mark.parametrize("name", ["chat_box", "desk", "pages"])
+def test_a_service_widget_can_be_made_twice(open_lab, name):
+    """Importing a module replaces a function of the same name in its package."""
+    lab = open_lab("lab05")
+    assert getattr(service, name)(lab) is not getattr(service, name)(lab)
