@@ -18,10 +18,12 @@ from grader.similarity.compare import Similarity
 from grader.similarity.parts import Part, given_parts, parts_of
 from grader.similarity.side_by_side import MAX_SHOWN, side_by_side
 from labkit import LabError
-from labkit.base import files
+from labkit.base import files, zips
 from labkit.display.html import environment
 from labkit.schema import catalog
 from tests.grader.copies import disguised
+from tests.grader.test_projects import exam
+from tests.projects import as_script
 
 LABS = [f"lab0{number}" for number in range(1, 7)]
 ESSAY = {
@@ -217,3 +219,17 @@ def test_the_report_shows_a_copy_side_by_side_as_text_and_changes_nothing(new_co
     with pytest.raises(LabError, match=r'"anne" has no graded lab01.*ann'):
         report.side_by_side("anne", "bob")
     assert stored == {path: path.read_bytes() for path in stored}
+
+
+def test_a_copy_is_found_whether_it_is_a_notebook_a_script_or_a_file_of_a_project(grader, trials, solutions):
+    made, script = trials("lab01", "en"), as_script(trials("lab01", "en"))
+    hand_ins = {
+        "notebook": made.hand_in((), made.solved),
+        "script": zips.pack({"lab01.py": script}),
+        "project": zips.pack(
+            {"lab01.py": b"import app.mine", "app/mine.py": disguised(script.decode()).encode()}
+        ),
+        "other": made.hand_in((), solutions("lab01")["parsed"]),
+    }
+    work = {name: grader.grade(content, exam()).work for name, content in hand_ins.items()}
+    assert groups(work, given("lab01")) == [["notebook", "project", "script"]]
