@@ -100,9 +100,9 @@ def test_each_step_fits_the_screen_in_large_type(open_notebook, new_course, lang
 
     routed = page.locator(".jp-CodeCell", has_text="routed :=")
     expect(routed.locator(".lk-reply")).to_contain_text("T-1002")
-    expect(routed.get_by_text('"results"')).to_be_hidden()
+    expect(routed.locator(".lk-fold + .lk-pair")).to_be_hidden()
     routed.locator(".lk-fold summary").click()
-    expect(routed.get_by_text('"results"')).to_be_visible()
+    expect(routed.locator(".lk-fold + .lk-pair")).to_be_visible()
     assert notebook.outside == []
 
 
