@@ -159,7 +159,7 @@ class LiveRun:
             for control in stack.enter_context(
                 open_fork_servers(size, self._options.isolation, hide, preload)
             ):
-                idle.put(launcher_on(control, self._options.isolation, hide))
+                idle.put(stack.enter_context(closing(launcher_on(control, self._options.isolation, hide))))
             threads = stack.enter_context(ThreadPoolExecutor(size))
             stack.callback(self._stop.set)  # after Ctrl-C, the cases under way are finished and kept
             for future in [threads.submit(work, student) for student in students]:

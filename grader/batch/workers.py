@@ -18,6 +18,7 @@ T = TypeVar("T")
 # Enough waiting notebooks that the workers stay busy while the gradebook is first opened.
 _SPARE = 24
 _CHECK_SECONDS = 1.0
+_START_SECONDS = 3.0
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,8 @@ def share_out(
             running[pool.submit(job)] = label
 
     top_up()
+    if len(running) > 4 * pool.size():  # the workers start sooner with every core, and then have enough to do
+        wait(running, _START_SECONDS, FIRST_COMPLETED)
     meanwhile()
     while running:
         done = wait(running, _CHECK_SECONDS, FIRST_COMPLETED).done

@@ -11,10 +11,6 @@ from labkit.programs.program_run import ProgramRun
 from labkit.schema.cases import Suite
 from labkit.schema.catalog import Exercise, OwnCases
 from labkit.schema.results import Result
-from labkit.world.barrier import HOLD_SECONDS
-
-# For feedback alone, on a case whose twin has already waited the whole time for calls that never overlapped.
-BRIEF_HOLD = 0.2
 
 
 @dataclass(frozen=True)
@@ -61,8 +57,7 @@ class TwinScorer:
 
     def visible(self, run: ProgramRun, hidden: Scored) -> Scored:
         failed = {at for at, case in enumerate(hidden.cases) if not case.passed}
-        holds = {at: BRIEF_HOLD for at in failed if hidden.cases[at].seconds >= HOLD_SECONDS}
-        results = run.check(self.shown, self.exercise, failed.__contains__, holds.get).results
+        results = run.check(self.shown, self.exercise, failed.__contains__).results
         return Scored(hidden.cases, hidden.twins, results, webhooks={result.webhook for result in results})
 
 

@@ -1,6 +1,7 @@
 """The grader's side of the warm templates: start them, ask one for a child, and have it end that child."""
 
 import json
+import operator
 import os
 import signal
 import site
@@ -10,10 +11,11 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import psutil
 
@@ -96,14 +98,18 @@ class ForkServer:
 
 
 class Forked:
-    def __init__(self, template: ForkServer, server: Server) -> None:
+    """A child that has run nothing yet. It can reach the kit once it is admitted."""
+
+    def __init__(self, template: ForkServer, port: int, later: Callable[..., object]) -> None:
+        """`later(function, *arguments)` sees to its end."""
+        self.port = port
         ours, theirs = socket.socketpair()
         with ExitStack() as undo:
             undo.enter_context(ours)
             ours.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
             with theirs:
-                pid = template.ask(theirs, port=server.port)["pid"]
-            undo.callback(_end, template, pid)
+                pid = template.ask(theirs, port=port)["pid"]
+            undo.callback(later, _end, template, pid)
             # This much is said before any of the notebook runs, so it can be believed.
             said, enclosed, _, _ = ours.recvmsg(2000, 256, socket.MSG_CMSG_CLOEXEC)
             if said != b"\n":
@@ -112,15 +118,61 @@ class Forked:
             numbers = {kind: struct.unpack_from("i", data)[0] for _, kind, data in enclosed}
             # The template may count processes in a namespace of its own. The kernel translates this one.
             self.pid: int = numbers[socket.SCM_CREDENTIALS]
-            if (listening := numbers.get(socket.SCM_RIGHTS)) is not None:
-                undo.enter_context(server.admitting(socket.socket(fileno=listening)))
+            listening = numbers.get(socket.SCM_RIGHTS)
+            self._listening = (
+                None if listening is None else undo.enter_context(socket.socket(fileno=listening))
+            )
             self.channel = Channel(ours.makefile("rb"), ours.makefile("wb"))
             undo.callback(self.channel.close)
             undo.callback(ours.shutdown, socket.SHUT_RDWR)
             self._undo = undo.pop_all()
 
+    def admitted(self, server: Server) -> Self:
+        if self._listening:
+            self._undo.enter_context(server.admitting(self._listening))
+        return self
+
     def kill(self) -> None:
         self._undo.close()
+
+    def discard(self) -> None:
+        """For one that was never used, so that nobody read its channel to the end."""
+        self.kill()
+        list(self.channel.messages())
+
+
+def fork_now(template: ForkServer, server: Server) -> Forked:
+    return Forked(template, server.port, operator.call).admitted(server)
+
+
+class ForkAhead:
+    """Ends the last child and starts the next while this one works. Only namespaces keep the three apart."""
+
+    def __init__(self, template: ForkServer) -> None:
+        self._template = template
+        self._thread = ThreadPoolExecutor(1)
+        self._spare: Future[Forked] | None = None
+
+    def launch(self, server: Server) -> Forked:
+        def start() -> Future[Forked]:
+            return self._thread.submit(Forked, self._template, server.port, self._later)
+
+        spare, self._spare = self._spare or start(), None
+        if (child := spare.result()).port != server.port:
+            child.discard()
+            child = start().result()
+        self._spare = start()
+        return child.admitted(server)
+
+    def _later(self, function: Callable[..., object], *arguments: object) -> None:
+        with suppress(RuntimeError):  # it is closed, and the template ends its children
+            self._thread.submit(function, *arguments)
+
+    def close(self) -> None:
+        with suppress(LabError):
+            if self._spare:
+                self._spare.result().discard()
+        self._thread.shutdown()
 
 
 def _end(template: ForkServer, pid: int) -> None:

@@ -4,7 +4,7 @@ import socket
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -31,15 +31,21 @@ class Launcher(Protocol):
 
     def launch(self, server: Server) -> Child: ...
 
+    def close(self) -> None: ...
+
 
 @dataclass
 class _Chosen:
     isolation: str
     warning: str | None
     start: Callable[[Server], Child]
+    end: Callable[[], None] = lambda: None
 
     def launch(self, server: Server) -> Child:
         return self.start(server)
+
+    def close(self) -> None:
+        self.end()
 
 
 class _Watched(Spawned):
@@ -92,8 +98,11 @@ def open_launcher(
 
     `at_best` passes over the stronger ways, as on a system that forbids them.
     """
-    with open_fork_servers(1, isolation, hide, preload, at_best) as (control,):
-        yield launcher_on(control, isolation, hide)
+    with (
+        open_fork_servers(1, isolation, hide, preload, at_best) as (control,),
+        closing(launcher_on(control, isolation, hide)) as launcher,
+    ):
+        yield launcher
 
 
 def launcher_on(control: socket.socket | None, isolation: Isolation, hide: Sequence[Path]) -> Launcher:
@@ -101,18 +110,19 @@ def launcher_on(control: socket.socket | None, isolation: Isolation, hide: Seque
     if control is None:
         cause = "plain processes were asked for" if isolation == "plain" else "only Linux has namespaces"
     else:
-        from grader.sandbox.forking import Forked, ForkServer
+        from grader.sandbox.forking import ForkAhead, ForkServer, fork_now
 
         template = ForkServer(control)
         if template.way == "namespaces":
-            return _Chosen(template.way, None, partial(Forked, template))
+            ahead = ForkAhead(template)
+            return _Chosen(template.way, None, ahead.launch, ahead.close)
         obstacles = "; ".join(dict.fromkeys(template.obstacles))
         cause = (
             f"the sandbox could not be set up ({obstacles})" if obstacles else "namespaces were not asked for"
         )
         if template.way and isolation != "required":
             warning = _warning(cause, _left_open(template.way, template.landlock, hide))
-            return _Chosen(template.way, warning, partial(Forked, template))
+            return _Chosen(template.way, warning, partial(fork_now, template))
     if isolation == "required":
         raise LabError(
             f"Nothing was graded: students' code must run in a sandbox, and {cause}. Grade on Linux with user "

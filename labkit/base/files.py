@@ -7,6 +7,7 @@ import re
 import unicodedata
 import uuid
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,7 @@ def nfc(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+@lru_cache(maxsize=1)  # a notebook is asked about several times in a row
 def encoding_of(data: bytes, code_pages: Sequence[str] = OWN_CODE_PAGES) -> str:
     # ASCII says nothing of a code page, and much of it drowns the few words that do.
     data = re.sub(rb"([\x01-\x7f])[\x01-\x7f]+([\x01-\x7f])", rb"\1\2", data)
@@ -103,7 +105,13 @@ def tidy(value: Any, depth: int = 0) -> Any:
     if isinstance(value, list):
         return [tidy(item, depth + 1) for item in value]
     if isinstance(value, dict):
-        return {tidy(key): tidy(item, depth + 1) for key, item in value.items()}
+        # Most keys and texts are ASCII, and are spared a call: this runs on every message.
+        return {
+            key if type(key) is str and key.isascii() else tidy(key): (
+                item if type(item) is str and item.isascii() else tidy(item, depth + 1)
+            )
+            for key, item in value.items()
+        }
     return value
 
 

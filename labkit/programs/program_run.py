@@ -24,6 +24,8 @@ from labkit.server.environment import OFFLINE_TIMEOUT, PATIENT_TIMEOUT, Environm
 # Working code takes milliseconds. Once a request has hung, each further one gets only this.
 SHORT_TIMEOUT = 1.0
 HANGS_PER_EXERCISE = 3
+# Once a case has failed after a whole wait for calls that never overlapped, each further wait gets only this.
+SHORT_HOLD = 0.2
 # The student's code may have timeouts of its own, which run by the wall. So a case that fails while the machine
 # holds it up for this long is tried again.
 NOTICEABLE_DELAY = 0.5
@@ -59,6 +61,7 @@ class ProgramRun:
         self._handlers = target.environment.handlers
         self._shapes: dict[str, dict[str, str]] = {}
         self._has_hung = False
+        self._hold: float | None = None
         self._hangs_allowed = HANGS_PER_EXERCISE
 
     @property
@@ -88,16 +91,15 @@ class ProgramRun:
         suite: Suite,
         name: str,
         wanted: Callable[[int], bool] = lambda at: True,
-        hold: Callable[[int], float | None] = lambda at: None,
     ) -> Report:
-        """Run the suite's cases, or those at the wanted positions. `hold` gives each its `RequestOptions.hold`."""
+        """Run the suite's cases, or those at the wanted positions."""
         # A second pass runs only some cases, so it keeps the shapes that were best for all of them.
         search, hangs = ShapeSearch(self._shapes.get(name)), 0
         for at, case in enumerate(suite.cases):
             if wanted(at) and hangs >= self._hangs_allowed:
                 search.add(self._not_run(case, suite))
             elif wanted(at):
-                hangs += search.run(partial(self._run_case, case, suite, hold(at))).timed_out
+                hangs += search.run(partial(self._run_case, case, suite)).timed_out
         results = search.best()
         self._shapes[name] = search.shapes
         return Report(
@@ -109,12 +111,12 @@ class ProgramRun:
         self._stop_if_overloaded()
         return vetted
 
-    def _run_case(self, case: Case, suite: Suite, hold: float | None, shapes: ShapeChoice) -> Result:
+    def _run_case(self, case: Case, suite: Suite, shapes: ShapeChoice) -> Result:
         timeout = self._request_timeout()
         for _ in range(ATTEMPTS if self.environment.model.stand_in else 1):
             self._handlers.recover()
             attempt = TimeLimit(self._handlers.clock, timeout)
-            result = run_case(case, suite, self.target, timeout=timeout, hold=hold, shapes=shapes)
+            result = run_case(case, suite, self.target, timeout=timeout, hold=self._hold, shapes=shapes)
             self._stop_if_overloaded()
             if result.passed or result.timed_out or attempt.delay() < NOTICEABLE_DELAY:
                 break
@@ -124,6 +126,8 @@ class ProgramRun:
             )
             result.crash.error += f" {why}"
         self._has_hung |= result.timed_out
+        if result.held_in_vain and not result.passed and self.environment.model.stand_in:
+            self._hold = SHORT_HOLD
         return result
 
     def _not_run(self, case: Case, suite: Suite) -> Result:

@@ -157,6 +157,7 @@ class KitTarget(Target):
             context.stand_in,
             context.paced,
         )
+        exchange.held_in_vain = any(barrier.gave_up for barrier in context.barriers)
         if outcome := context.outcome:
             exchange.crash, exchange.printed = outcome.crash, outcome.printed
             exchange.timed_out |= outcome.timed_out

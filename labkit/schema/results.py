@@ -48,6 +48,7 @@ class Exchange(Shown):
     crash: Crash | None = None
     printed: str = ""
     timed_out: bool = False
+    held_in_vain: bool = Field(False, exclude=True)  # a call was held for another, which never came
     failure: str | None = None  # why there was no response
     trouble: str | None = None  # the model's service failed, through no fault of the code under test
     stale: list[str] = []  # a note for each failed cell whose older code ran in its place

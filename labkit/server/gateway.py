@@ -8,7 +8,7 @@ from typing import Any
 
 from starlette.responses import Response, StreamingResponse
 
-from labkit.base import budget, i18n, keys
+from labkit.base import i18n, keys
 from labkit.models.quirks import without_thoughts
 from labkit.schema.model import Emit, ModelError, ModelReply, ModelRequest, ProviderError
 from labkit.schema.tokens import prompt_tokens, total_tokens
@@ -18,7 +18,7 @@ from labkit.server.adapters.chat_completions import CHAT_COMPLETIONS
 from labkit.server.model_faults import spoiled
 from labkit.standin.length import within_limit
 from labkit.world import Context
-from labkit.world.model import Model, RealModel
+from labkit.world.model import Model
 from labkit.world.replies import Reply
 
 # Fitted to gpt-4.1-mini: about 1.1 s to split a request, and 3.5 s to split and answer one task.
@@ -98,9 +98,8 @@ def _admit(model: Model, ctx: Context[Any], request: ModelRequest) -> int:
     if context.trouble:
         # Code that tries again would wait out the same failure each time.
         raise ProviderError(503, context.trouble, "labkit_trouble")
-    limit = model.limit if isinstance(model, RealModel) else budget.OFFLINE
     tokens = prompt_tokens(request)
-    if refused := context.tally.admit(limit, tokens, ctx.lang):
+    if refused := context.tally.admit(model.limit, tokens, ctx.lang):
         raise ModelError(400, refused, "labkit_limit")
     return tokens
 

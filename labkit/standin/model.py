@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
+from labkit.base import budget
 from labkit.schema.model import Emit, ModelError, ModelReply, ModelRequest
 from labkit.schema.rules import Script
 from labkit.schema.shape_choice import ShapeChoice
@@ -17,6 +18,7 @@ from labkit.world.registry import LoadedWorld
 class StandInModel:
     name = "practice"
     stand_in = True
+    limit = budget.OFFLINE
 
     def __init__(self) -> None:
         # Outside a case, an open shape is the one with which the latest check did best.

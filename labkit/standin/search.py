@@ -6,6 +6,7 @@ FTS5 stems English. Korean glues particles and endings to its words, so it is in
 import re
 import sqlite3
 from collections import Counter
+from functools import lru_cache
 
 from labkit.base.files import nfc
 from labkit.standin.text import fold
@@ -38,6 +39,11 @@ def terms(text: str) -> list[str]:
     return [term for term in found if term not in _STOP]
 
 
+@lru_cache(maxsize=512)
+def _indexed(text: str) -> str:
+    return " ".join(terms(text))
+
+
 class Index:
     """One searchable table: each row has an id, a heading that says what it is about, and a body."""
 
@@ -51,7 +57,7 @@ class Index:
 
     def put(self, key: str, heading: str, body: str = "") -> None:
         self._db.execute(f"DELETE FROM {self._name} WHERE id = ?", [key])
-        row = [key, " ".join(terms(heading)), " ".join(terms(body))]
+        row = [key, _indexed(heading), _indexed(body)]
         self._db.execute(f"INSERT INTO {self._name} VALUES (?, ?, ?)", row)
 
     def find(self, query: str) -> dict[str, float]:

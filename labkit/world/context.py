@@ -103,7 +103,7 @@ class Context(Generic[S]):
         return cast(T, self.request.locals.setdefault(kind, kind()))
 
     def barrier(self) -> Barrier:
-        return Barrier(self.request.clock)
+        return self.request.new_barrier()
 
     async def ask(
         self, system: str, user: str, *, tools: Sequence[Callable[..., Any] | Function] = (), **options: Any

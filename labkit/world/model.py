@@ -1,6 +1,6 @@
 """What every model does, whichever API its caller spoke."""
 
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol
 
 from labkit.base.budget import Limit
 from labkit.schema.model import Emit, ModelReply, ModelRequest
@@ -10,15 +10,9 @@ from labkit.world.context import Context
 class Model(Protocol):
     name: str
     stand_in: bool  # true for the rule-based models, which must always be labelled so
+    limit: Limit  # for one request
 
     async def generate(
         self, request: ModelRequest, ctx: Context[Any], /, emit: Emit | None = None
     ) -> ModelReply:
         """A real model gives `emit` its text as it comes."""
-
-
-@runtime_checkable
-class RealModel(Model, Protocol):
-    """A live or a recorded model, which has limits of its own."""
-
-    limit: Limit

@@ -70,13 +70,18 @@ class RequestContext:
     trouble: str | None = None  # a failure of the model's service, which is not the student's mistake
     agent_calls: Counter[str] = field(default_factory=Counter)
     tasks: set[asyncio.Task[Any]] = field(default_factory=set)  # cancelled when the request ends
+    barriers: list[Barrier] = field(default_factory=list)
     tally: Tally = field(default_factory=Tally)  # the model calls and tokens that count towards its limit
     locals: dict[type, Any] = field(default_factory=dict)
 
     @cached_property
     def barrier(self) -> Barrier:
         """At which agents wait for each other."""
-        return Barrier(self.clock, self.options.hold or HOLD_SECONDS)
+        return self.new_barrier()
+
+    def new_barrier(self) -> Barrier:
+        self.barriers.append(barrier := Barrier(self.clock, self.options.hold or HOLD_SECONDS))
+        return barrier
 
     @property
     def paced(self) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import ExitStack, closing
 
 import psutil
 import pytest
@@ -54,15 +55,14 @@ def test_every_worker_hears_why_the_warming_failed(kit):
 @pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs Linux, and root")
 @pytest.mark.parametrize("way", ["namespaces", "user"])
 def test_templates_that_warmed_up_together_share_no_user_and_end_apart(way, student_of, unavailable):
-    with open_fork_servers(2, "auto", [], [], way) as controls:
-        launchers = [launcher_on(control, "auto", []) for control in controls]
+    with open_fork_servers(2, "auto", [], [], way) as controls, ExitStack() as stack:
+        launchers = [stack.enter_context(closing(launcher_on(control, "auto", []))) for control in controls]
         if launchers[0].isolation != way:
             unavailable(launchers[0].warning)
-        before = set(psutil.Process().children(recursive=True))
         students = [student_of(launcher) for launcher in launchers]
-        children = [one for one in set(psutil.Process().children(recursive=True)) - before if one.uids().real]
-        assert len({one.uids().real for one in children}) == 2
+        first, second = (psutil.Process(student.process._link.child.pid) for student in students)
+        assert len({0, first.uids().real, second.uids().real}) == 3
         controls[0].close()
-        min(children, key=lambda one: one.create_time()).wait(30)
-        assert sum(one.is_running() for one in children) == 1
+        first.wait(30)
+        assert second.is_running()
         assert students[1].tries("1 + 1") == 2

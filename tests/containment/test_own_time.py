@@ -1,6 +1,7 @@
 """A notebook pays for its own CPU time and its own waiting, whatever else the machine is doing."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -211,6 +212,17 @@ def test_a_shortened_limit_is_explained_and_the_second_run_starts_with_the_whole
     notebook_run.start_over()
     run(notebook_run, WORK)
     assert check(notebook_run, "time.sleep(100)")[0].crash.error == whole
+
+
+def test_only_the_first_case_that_fails_for_calls_in_turn_waits_the_whole_time(sit):
+    def case(code):
+        return {"body": {"code": code}, "expect": {"calls": {"it-agent": {"together": 2}}}}
+
+    in_turn, at_once = case("ask() and ask()"), case("{'all': list(ThreadPoolExecutor().map(ask, (0, 0)))}")
+    suite = Suite.model_validate({"webhook": "do", "cases": [at_once, in_turn, in_turn, at_once]})
+    results = sit().check(suite, "one").results
+    assert [one.passed for one in results] == [True, False, False, True]
+    assert [re.search(r"[\d.]+", one.notes()[0])[0] for one in results[1:3]] == ["2", "0.2"]
 
 
 def test_code_that_never_gets_to_run_has_no_verdict(sit, monkeypatch):

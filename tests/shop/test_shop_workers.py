@@ -2,6 +2,7 @@
 
 import pytest
 
+from labkit.base import budget
 from labkit.schema.model import ModelReply, calling
 from labkit.schema.options import RequestOptions
 
@@ -104,7 +105,7 @@ def test_a_bad_request_costs_no_model_call(body, error, open_shop, target):
 
 def test_code_sets_the_customer_and_checks_the_sources(kit, ask):
     class Wilful:
-        name, stand_in = "wilful", False
+        name, stand_in, limit = "wilful", False, budget.OFFLINE
 
         async def generate(self, chat, ctx, emit=None):
             if made := chat.exchanges():

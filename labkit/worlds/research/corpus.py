@@ -4,7 +4,7 @@ import re
 import sqlite3
 import tomllib
 from contextlib import closing
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from labkit.base.i18n import LANGS, Lang
@@ -60,12 +60,8 @@ def terms(text: str) -> list[str]:
 
 def search(documents: list[Document], query: str) -> list[Document]:
     """The best matches by BM25, in the query's language where there are any."""
-    with closing(sqlite3.connect(":memory:")) as db:
-        index = text_search.Index(db, "documents")
-        index.create()
-        for at, one in enumerate(documents):
-            index.put(str(at), " ".join([one.title, *one.keywords]), one.text)
-        matches = [documents[int(at)] for at in index.find(_ASKING.sub(" ", query))]
+    rows = tuple((" ".join([one.title, *one.keywords]), one.text) for one in documents)
+    matches = [documents[at] for at in _ranked(rows, _ASKING.sub(" ", query))]
     # One shared word is no match: "the risks of skydiving" must not find the risks of something else.
     wanted = set(terms(query))
     found = [one for one in matches if _names_topic(one, wanted)] or [
@@ -73,6 +69,16 @@ def search(documents: list[Document], query: str) -> list[Document]:
     ]
     lang = language_of(query)
     return ([one for one in found if one.lang == lang] or found)[:MAX_RESULTS]
+
+
+@lru_cache(maxsize=256)
+def _ranked(rows: tuple[tuple[str, str], ...], query: str) -> tuple[int, ...]:
+    with closing(sqlite3.connect(":memory:")) as db:
+        index = text_search.Index(db, "documents")
+        index.create()
+        for at, row in enumerate(rows):
+            index.put(str(at), *row)
+        return tuple(map(int, index.find(query)))
 
 
 def _names_topic(document: Document, wanted: set[str]) -> bool:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from labkit.base.files import nfc, to_json
@@ -44,8 +45,9 @@ def sentences_of(text: str) -> list[str]:
     return re.split(r"(?<=[.!?])\s+", text.strip())
 
 
-def _spellings(text: str) -> list[str]:
-    return list(dict.fromkeys([text, to_json(text)[1:-1], json.dumps(text)[1:-1], repr(text)[1:-1]]))
+@lru_cache(maxsize=1024)
+def _spellings(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([text, to_json(text)[1:-1], json.dumps(text)[1:-1], repr(text)[1:-1]]))
 
 
 class PromptContents:

@@ -1,12 +1,13 @@
 """A sentence as the concepts of its words: those of lexicon.toml, and the names in the shop's data."""
 
+import json
 import re
 import tomllib
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from labkit.base.i18n import Lang
 from labkit.standin.text import fold
@@ -20,6 +21,7 @@ _GAP = re.compile(r'[^\w?"£%&+]+')
 _BLANK = re.compile("[\nㅠㅜㅎㅋ]")  # the Korean letters are tears and laughter
 
 Known = tuple[str, re.Pattern[str], frozenset[str]]  # a concept, its words, and their names in the data
+Rows = tuple[tuple[str, ...], ...]
 
 
 @dataclass(frozen=True)
@@ -53,30 +55,50 @@ def _concepts() -> list[Known]:
     ]
 
 
-def _signature(shop: Shop) -> list[Known]:
+def _signature(name: str) -> list[Known]:
     """The customer's own name, with which a message may begin or end."""
-    names = fold((shop.customer(DEFAULT_CUSTOMER) or {}).get("name", "")).split()
+    names = fold(name).split()
     entries = (
         table("lexicon")["signature"].format("_".join(map(re.escape, one))) for one in (names, names[:1])
     )
     return [("polite", _pattern(" ".join(entries)), frozenset())] if names else []
 
 
-def _names(shop: Shop, lang: Lang) -> list[Known]:
+class _Data(NamedTuple):
+    """All that a reading takes from the shop. A class is graded on the same few, so readings are kept by it."""
+
+    customer: str
+    orders: Rows
+    products: Rows
+    clauses: Rows
+
+
+def _data_of(shop: Shop) -> _Data:
+    wanted = (
+        "id, product FROM orders",
+        "name, keywords, options FROM products",
+        "title, keywords FROM clauses",
+    )
+    tables = (tuple(map(tuple, shop.db.execute(f"SELECT {columns}"))) for columns in wanted)
+    return _Data((shop.customer(DEFAULT_CUSTOMER) or {}).get("name", ""), *tables)
+
+
+@lru_cache(maxsize=128)
+def _names(data: _Data, lang: Lang) -> list[Known]:
     found: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
-    for row in shop.rows("orders"):
-        found["product", row["product"]].add(row["product"])
-        if number := re.search(r"\d{5,}$", row["id"]):
-            found["id", number[0]].add(row["id"])
-    for row in shop.rows("products"):
-        for word in (row["name"], *row["name"].split(), *row["keywords"].split()):
-            found["product", word].add(row["name"])
-        for word in " ".join(row["options"]).split():
+    for order, product in data.orders:
+        found["product", product].add(product)
+        if number := re.search(r"\d{5,}$", order):
+            found["id", number[0]].add(order)
+    for product, keywords, options in data.products:
+        for word in (product, *product.split(), *keywords.split()):
+            found["product", word].add(product)
+        for word in " ".join(json.loads(options)).split():
             found["option", word].add(word)
     titles = {clause.title for clause in sample(lang).clauses}
-    for row in shop.rows("clauses"):
-        for word in [] if row["title"] in titles else (row["title"], *row["keywords"].split()):
-            found["clause", word].add(row["title"])
+    for title, keywords in data.clauses:
+        for word in [] if title in titles else (title, *keywords.split()):
+            found["clause", word].add(title)
     for name in i18n.text("shop.tiers", lang).split():
         found["tier_name", name].add(name)
 
@@ -89,7 +111,12 @@ def _names(shop: Shop, lang: Lang) -> list[Known]:
 
 def words_in(text: str, shop: Shop, lang: Lang) -> list[Word]:
     """All of `text`. A word that is known nowhere has the concept `unmodelled`."""
-    known = [*_names(shop, lang), *_signature(shop), *_concepts()]
+    return list(_words(text, _data_of(shop), lang))
+
+
+@lru_cache(maxsize=512)
+def _words(text: str, data: _Data, lang: Lang) -> list[Word]:
+    known = [*_names(data, lang), *_signature(data.customer), *_concepts()]
     known.append(("unmodelled", re.compile(r"[a-z0-9']+|."), frozenset()))
     words: list[Word] = []
     folded, at = _BLANK.sub(" ", fold(text)), 0
