@@ -49,7 +49,9 @@ def test_projects(tmp_path):
     assert zipfile.ZipFile(tmp_path / "hand-in" / "lab01.zip").namelist() == ["helpers.py", "lab01.py"]
 
 
-@pytest.mark.parametrize("page", ["architecture.md", "hr.md", "models.md", "research.md", "service.md"])
+@pytest.mark.parametrize(
+    "page", ["architecture.md", "hr.md", "models.md", "protocols.md", "research.md", "service.md"]
+)
 def test_a_program_prints_what_its_page_says(page, tmp_path):
     code, printed, *_ = texts(page)
     files.write(tmp_path / "example.py", code)

@@ -924,7 +924,7 @@ This one needs your `discover`. Make `my-campus` answer with `reply`, which come
 
 1. Offer each tool as `SERVER__TOOL`, with two underscores, and with `_` for every dot: the annex's `rooms.find` is `annex__rooms_find`.
 2. A call goes to that server alone, under the tool's own name. That name may have dots or `__` in it.
-3. Ask the two servers for their tools at the same time. The check holds the first calls until both have arrived.
+3. Connect to the two servers, and list their tools, at the same time. In the check, neither server accepts a connection until both have been asked for one.
 4. A server whose tools cannot be listed is left out, and the other is still used. `down` lists such servers, in the order of `SERVERS`; otherwise it is `[]`.
 5. If both are down, call no model: return `{"down": [...]}, 503`.
 6. A call to a server that has gone down since it was listed gives the model a text that begins `ERROR: `. Never ask the other server in its place: its rooms are other rooms.
@@ -956,7 +956,7 @@ The `run` that you give to `answer` looks the name up, connects to that server a
 
 1. 도구는 밑줄 두 개를 넣은 `서버__도구`라는 이름으로 보여 주고, 점은 모두 `_`로 바꿉니다. 별관의 `rooms.find`는 `annex__rooms_find`가 됩니다.
 2. 호출은 그 서버에만, 도구의 원래 이름으로 보냅니다. 원래 이름에는 점이나 `__`가 들어 있을 수 있습니다.
-3. 도구 목록은 두 서버에 동시에 요청합니다. 검사는 첫 호출 두 개가 모두 도착할 때까지 답을 미룹니다.
+3. 연결부터 목록 받기까지를 두 서버에 동시에 진행합니다. 검사에서는 두 서버 모두에 연결 요청이 와야 서버가 응답합니다.
 4. 목록을 받지 못한 서버는 빼고 나머지 서버는 그대로 씁니다. `down`에는 그런 서버를 `SERVERS`의 순서대로 담고, 없으면 `[]`입니다.
 5. 둘 다 멈췄으면 모델을 부르지 않고 `{"down": [...]}, 503`을 돌려줍니다.
 6. 목록을 준 뒤에 멈춘 서버를 부르면 `ERROR: `로 시작하는 글을 모델에게 전합니다. 다른 서버에 대신 물어서는 안 됩니다. 그쪽 회의실은 다른 회의실입니다.
@@ -1112,7 +1112,7 @@ Now it is yours:
 | The model answers 400 about `tools` | A tool is not in the form of `MARCH_TOOL`, or its name has a dot | Compare the two; in `combine`, see rule 1 |
 | The stand-in has no answer, or its reply is empty | The request lacks a tool, or the prompt lacks a card's text | Open the model call: its note or its list of tools shows what is missing |
 | `Error executing tool`, with no reason | Your tool raised something other than `ToolError` | Read the traceback in the result's printed output |
-| `Unknown tool` from your own server | The decorator lacks its `()`, or the first try's cell was run again | Write `@server.tool()`; run your `publish` cell again |
+| `Unknown tool` from your own server | The function has another name or no decorator, or the first try's cell was run again | Put `@server.tool()` above it; run your `publish` cell again |
 | The agent asks its question again | The answer opened a new task | Pass `task_id` to `send` |
 | No answer in 5 seconds | A loop never gets the next page or the new task, or it waits on `input-required` | Assign the result of each call; wait only on `submitted` and `working` |
 | An error about a `cancel scope` | A connection was opened in one task and closed in another | Keep each `async with` inside one function |
@@ -1136,7 +1136,7 @@ it runs the saved file from the top in a fresh process, shows your scores and wr
 | 모델이 `tools`를 두고 400으로 답함 | 도구가 `MARCH_TOOL` 모양이 아니거나 이름에 점이 있습니다 | 둘을 견주어 보세요. `combine`이라면 규칙 1을 보세요 |
 | 연습용 모델이 답을 못 하거나 답이 비어 있음 | 요청에 도구가 빠졌거나 프롬프트에 카드 내용이 빠졌습니다 | 모델 호출을 펼쳐 메모와 도구 목록에서 빠진 것을 찾으세요 |
 | 이유 없이 `Error executing tool`만 나옴 | 도구에서 `ToolError`가 아닌 예외가 났습니다 | 결과의 출력에 있는 트레이스백을 읽으세요 |
-| 내 서버가 `Unknown tool`이라고 답함 | 데코레이터에 `()`가 없거나 첫 시도 셀을 다시 실행했습니다 | `@server.tool()`로 쓰고 `publish` 셀을 다시 실행하세요 |
+| 내 서버가 `Unknown tool`이라고 답함 | 함수 이름이 다르거나 데코레이터가 없거나, 첫 시도 셀을 다시 실행했습니다 | 함수 위에 `@server.tool()`을 붙이고 `publish` 셀을 다시 실행하세요 |
 | 에이전트가 같은 질문을 또 함 | 답이 새 태스크를 열었습니다 | `send`에 `task_id`를 넘기세요 |
 | 5초 안에 답이 없음 | 반복문이 다음 페이지나 새 태스크를 받지 않거나, `input-required`에서도 기다립니다 | 호출 결과를 변수에 다시 담고, `submitted`와 `working`일 때만 기다리세요 |
 | `cancel scope`에 관한 오류 | 연결을 연 곳과 닫은 곳이 서로 다른 비동기 작업입니다 | `async with`는 한 함수 안에서 끝내세요 |

@@ -8,7 +8,6 @@ from labkit.worlds.office.state import SERVERS
 
 def rules_of(sample: dict[str, Any]) -> Iterator[dict[str, Any]]:
     data, words = sample["data"], sample["model"]
-    yield {"when": words["asked_for_note"], "text": words["note"]}
     tools = [(server, tool) for server in SERVERS for tool in data[server]]
     for server, tool in tools:
         values = [*tool["answers"], *words["unknown"].get(tool["name"], [])]
@@ -25,3 +24,4 @@ def rules_of(sample: dict[str, Any]) -> Iterator[dict[str, Any]]:
     for partner in data["partners"]:
         yield {"when": [partner["keyword"], partner["description"]], "json": {"agent": partner["name"]}}
     yield {"when": [partner["description"] for partner in data["partners"]], "json": {"agent": None}}
+    yield {"when": words["asked_for_note"], "text": words["note"]}
