@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from labkit.base import i18n
-from labkit.base.errors import error, suggest
+from labkit.base.errors import error
 from labkit.server import asgi
 from labkit.server.endpoints import context_for, read_bytes, while_wanted
 from labkit.server.environment import Environment
@@ -64,7 +64,7 @@ def as_handler(make: Callable[[], Any]) -> Callable[[Any], Any]:
 async def serve(environment: Environment, request: Request) -> Reply | Response:
     name, body = request.scope["path"].removeprefix(APPS).partition("/")[0], await read_bytes(request)
     if name not in environment.apps():
-        raise Refused(404, i18n.text("server.no_app", name=name[:80], fix=suggest(name, environment.apps())))
+        raise Refused(404, i18n.text("server.no_app", name=name[:80]))
     with context_for(environment, request, is_new=True) as context:
         work = _relay(environment, context, request, name, body)
         return await while_wanted(environment, context, request, work)

@@ -14,7 +14,6 @@ from pydantic_core import PydanticSerializationError, to_jsonable_python
 from starlette.responses import Response
 
 from labkit.base import templates
-from labkit.base.errors import suggest
 from labkit.base.i18n import Lang
 from labkit.base.settings import is_this_machine, read_settings
 from labkit.schema.crashes import Crash
@@ -182,8 +181,8 @@ class Context(Generic[S]):
 
     def app(self, name: str) -> tuple[str, dict[str, str]]:
         """The address of the student's `lab.app(name)`, and the headers that a client must send there."""
-        if name not in (served := self.request.engine.apps()):
-            raise Refused(404, self.text("server.no_app", name=name[:80], fix=suggest(name, served)))
+        if name not in self.request.engine.apps():
+            raise Refused(404, self.text("server.no_app", name=name))
         # Each call from the kit's side renews what the sandbox may send.
         if self.in_case and self.input is not None:
             raise Refused(409, self.text("server.calls_back"))

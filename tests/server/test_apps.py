@@ -151,7 +151,7 @@ def test_in_a_case_the_student_s_code_cannot_have_itself_called(lab, kit, target
 
 
 def test_a_student_s_mistakes_with_an_app_are_named(lab, target):
-    assert "mine" in lab.http.get("/apps/mien/echo").json()["error"]
+    assert 'no app "mien"' in lab.http.get("/apps/mien/echo").json()["error"]
     lab.app("mine")(lambda: None)
     exchange = target.send("", {}, RequestOptions(), path="/apps/mine/echo")
     assert (exchange.status, "not an ASGI app" in exchange.crash.error) == (500, True)
