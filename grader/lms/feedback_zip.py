@@ -16,6 +16,7 @@ from grader.lms.names import as_id
 from grader.lms.owners import canvas_claim
 from labkit.base import files, i18n
 from labkit.base.errors import LabError
+from labkit.base.i18n import Lang
 from labkit.programs.project import looks_like_a_notebook
 
 Platform = Literal["canvas", "moodle"]
@@ -92,7 +93,7 @@ def _canvas_entry(
         who = f"{name if name.strip('0123456789') and name != 'anon' else f'student{name}'}_{claim.owner.id}"
     start = f"{who}_{claim.upload}_{stem}"
     if looks_like_a_notebook(uploaded):
-        return f"{start}.ipynb", _notebook(page.decode("utf-8"))
+        return f"{start}.ipynb", _notebook(page.decode("utf-8"), course.lang)
     if uploaded.lower().endswith(".zip"):
         content = io.BytesIO()
         with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -101,14 +102,15 @@ def _canvas_entry(
     return f"{start}.html", f"<!-- {i18n.text('feedback.rename', course.lang)} -->\n".encode() + page
 
 
-def _notebook(page: str) -> bytes:
-    """One cell with no code, whose output is the page."""
-    output = {"output_type": "display_data", "metadata": {}, "data": {"text/html": page}}
+def _notebook(page: str, lang: Lang) -> bytes:
+    """One cell, whose output is the page. Its head is left out, since its styles would restyle JupyterLab."""
+    body = page[page.index("<main") : page.rindex("</body>")]
+    output = {"output_type": "display_data", "metadata": {}, "data": {"text/html": body}}
     cell: dict[str, object] = {
         "cell_type": "code",
         "id": "feedback",
         "metadata": {},
-        "source": "",
+        "source": f"# {i18n.text('feedback.below', lang)}",
         "execution_count": None,
     }
     # Or JupyterLab asks which kernel to start.

@@ -18,12 +18,7 @@ from grader.schema.summary import Change
 from labkit.base import files
 from labkit.base.errors import LabError
 from tests.grader.terms import LAB, canvas_sheet
-
-DOCS = Path(__file__).parents[2] / "docs"
-
-
-def blocks(page):
-    return re.findall(r"```\w+\n(.*?)```", files.read_text(DOCS / page), re.DOTALL)
+from tests.pages import blocks
 
 
 def rows_of(path):
@@ -34,7 +29,7 @@ def test_the_guide_runs_a_term(new_course, tmp_path, monkeypatch):
     files.write(tmp_path / "submissions.zip", demo.messy_download(new_course()))
     files.write(tmp_path / "gradebook.csv", demo.GRADEBOOK)
     monkeypatch.chdir(tmp_path)
-    commands, status, *_ = blocks("instructor.md")
+    (_, commands), (_, status), *_ = blocks("instructor.md")
     printed = {}
     for line in commands.splitlines():
         if "marked the written answers" in line:
@@ -55,7 +50,7 @@ def test_the_guide_runs_a_term(new_course, tmp_path, monkeypatch):
 
 def test_the_example_of_a_penalty_is_true(term, work):
     term.hand_in("1002", work("100"))
-    for line in blocks("deadlines.md")[0].splitlines():
+    for line in blocks("deadlines.md")[0][1].splitlines():
         _, command, _, *rest = shlex.split(line)
         term.run(command, *rest)
     assert [(row["late_penalty"], row["max_score"]) for row in term.export()] == [("4", "20")]
