@@ -35,6 +35,7 @@ from labkit.schema.submission import Submission
 from labkit.server import apps, clients
 from labkit.server import faults as known_faults
 from labkit.submit import HAND_IN, submit_from_kernel
+from labkit.workspace import place_files
 from labkit.world.registry import Registry
 from labkit.world.request import APPS
 from labkit.world.states import WorldStates
@@ -84,6 +85,8 @@ class Lab:
         self.llm: openai.OpenAI = clients.llm(self.url, self.token)
         self.llm.chat.completions  # noqa: B018  (imported on first use, which would count towards a case's time)
         if local := self._session.local:
+            if self._catalog == catalog.shipped() and (notebook := _kept_beside(name)):
+                place_files(notebook.parent, self._catalog.extra_files(name, lang))
             announce(name, lang, local.environment.model, member)
             reporter.follow(member)
 

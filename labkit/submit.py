@@ -2,13 +2,15 @@
 
 import os
 import re
+import uuid
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
+from urllib.parse import quote
 
-from labkit.base import files, i18n
+from labkit.base import files, hosts, i18n
 from labkit.base.errors import LabError, error
 from labkit.base.kernel import own_notebook
 from labkit.base.settings import read_settings
@@ -155,6 +157,10 @@ def _about_written(code: Code, lab: str) -> Iterator[str]:
 
 def submit_from_kernel(lab: str, notebook: str | PathLike[str] | None) -> Submission:
     """Save the notebook that this kernel belongs to, and submit it. One that is named need not be saved."""
+    if hosts.in_colab():
+        submission = submit(Path(notebook)) if notebook else _submit_from_colab()
+        hosts.colab_download(Path(submission.hand_in))
+        return submission
     path = Path(notebook or own_notebook(lab))
     is_edited = has_editor()
     saved = save_notebook(path) if is_edited else None
@@ -167,7 +173,20 @@ def submit_from_kernel(lab: str, notebook: str | PathLike[str] | None) -> Submis
     submission = submit(path)
     if saved != path:
         submission.warnings[:0] = _unsaved(path)
+    if is_edited:
+        with suppress(ValueError):  # it is on another drive
+            inside = os.path.relpath(submission.hand_in, own_notebook(lab).parent)
+            submission.link = quote(Path(inside).as_posix())
     return submission
+
+
+def _submit_from_colab() -> Submission:
+    copy = Path(f".{uuid.uuid4().hex[:12]}.ipynb")  # here, beside the student's own modules
+    files.write(copy, hosts.colab_notebook())
+    try:
+        return submit(copy)
+    finally:
+        copy.unlink()
 
 
 def _unsaved(path: Path) -> list[str]:

@@ -1,8 +1,9 @@
 """The student's folder. A file is replaced by a newer one only while it is exactly as it was put there."""
 
 import hashlib
+import importlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import count
 from pathlib import Path
 
@@ -76,6 +77,20 @@ def sync_workspace(
     # Of notebooks that nobody has touched, the newest is merely the last one copied.
     begun = [path for path in own if path.read_bytes() != catalog.notebook(path.stem, lang).read_bytes()]
     return added[0] if added else max(begun, key=lambda path: path.stat().st_mtime, default=own[0]), news
+
+
+def place_files(folder: Path, given: Mapping[str, bytes]) -> None:
+    """A lab's own files, for a notebook that came without a zip."""
+    record = _record(folder)
+    before = dict(record.given)
+    for name, content in given.items():
+        held = _digest((folder / name).read_bytes()) if (folder / name).is_file() else None
+        if held in (None, record.given.get(name)) and held != _digest(content):
+            files.write(folder / name, content)
+            record.given[name] = _digest(content)
+    if record.given != before:
+        files.write(folder / RECORD_FILE, json.dumps(record.model_dump(), indent=1))
+        importlib.invalidate_caches()
 
 
 def _handouts(catalog: Catalog, lang: Lang) -> Iterator[tuple[str, bytes]]:

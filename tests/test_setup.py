@@ -110,6 +110,7 @@ def test_the_wheel_maps_the_course_into_the_packages():
         "answers": "grader/shipped/answers",
         "bootstrap": "grader/shipped/bootstrap",
         "start.py": "grader/shipped/start.py",
+        "pyproject.toml": "grader/shipped/pyproject.toml",
         "start.bat": "grader/shipped/start.bat",
         "requirements": "grader/shipped/requirements",
         "LICENSE": "grader/shipped/LICENSE",

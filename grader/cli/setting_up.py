@@ -69,9 +69,9 @@ def release(
         ),
     ] = None,
 ) -> None:
-    """Write the student's zip, or the executed solutions."""
+    """Write the student's zip and wheel, or the executed solutions."""
     from grader.authoring.points import misstated_points
-    from grader.course import handouts, wheels
+    from grader.course import handouts, student_wheel, wheels
 
     if until and not answers:
         raise LabError("--until goes with --answers. Add it, or leave --until out.")
@@ -93,5 +93,8 @@ def release(
             show(str(path))
         return
     show(str(handouts.write_zip(course, lab, target, warn)))
+    if not target:
+        wheel, notebook = student_wheel.write_wheel(course, lab)
+        show(f"For Colab, a JupyterHub or VS Code, give out these two instead:\n{notebook}\n{wheel}")
     if names := course.manifest(lab).files:
         show(f"Beside the notebook, students get: {', '.join(names)}")

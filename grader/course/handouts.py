@@ -43,6 +43,12 @@ def _student_files(course: Course, lab: str) -> Iterator[tuple[str, bytes]]:
         "\n".join([*borrowed, *packages.lab_packages(course, lab)]).encode(),
     )
     yield from package_files(shipped_root() / "bootstrap")
+    yield from lab_material(course, lab)
+
+
+def lab_material(course: Course, lab: str) -> Iterator[tuple[str, bytes]]:
+    """The kit and one lab, for a student: no answer, and no hidden case."""
+    worlds.refuse_private(course, lab)
     yield from package_files(Path(labkit.__file__).parent)
     yield from ((f"worlds/{name}", content) for name, content in worlds.world_files(course, lab).items())
     notebooks, cases = course.catalog.notebooks(course.lang), course.catalog.cases(course.lang)
@@ -85,7 +91,6 @@ def write_zip(
     """With `offline`, the zip also holds the packages for those computers."""
     _refuse_clashes(course, lab)
     packages.refuse_conflicts(course, lab)
-    worlds.refuse_private(course, lab)
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in _student_files(course, lab):

@@ -49,16 +49,19 @@ def _is_installed(wanted: Requirement) -> bool:
         return False
 
 
-def kit_pins(course: Course, lab: str) -> list[str]:
-    """What the kit adds for this lab: its own group. A course's lab gets the groups that its world preloads."""
-    groups = [path for path in student_pins() if path.stem not in ("installer", "student")]
+def kit_groups(course: Course, lab: str) -> list[str]:
+    """What the kit adds for this lab: its own group. A course's lab gets the group that its world preloads."""
+    groups = {path.stem: {pin.name for pin in pins_in(path)} for path in student_pins()}
     if lab in Answers.shipped().labs():
-        return [line for path in groups if path.stem == lab for line in _read(path)]
+        return [lab] if lab in groups else []
     world = course.answers.registry.get(course.manifest(lab).world).definition
-    wanted = {canonicalize_name(module.partition(".")[0]) for module in world.preload}
-    wanted -= {pin.name for pin in pins_in(shipped_root() / "requirements" / "student.txt")}
-    found = (path for path in groups if wanted & {pin.name for pin in pins_in(path)})
-    return next(map(_read, found), [])
+    wanted = {canonicalize_name(module.partition(".")[0]) for module in world.preload} - groups["student"]
+    return [name for name, pinned in groups.items() if wanted & pinned][:1]
+
+
+def kit_pins(course: Course, lab: str) -> list[str]:
+    folder = shipped_root() / "requirements"
+    return [line for group in kit_groups(course, lab) for line in _read(folder / f"{group}.txt")]
 
 
 def student_pins() -> list[Path]:

@@ -13,6 +13,7 @@ def running_shell() -> Any:
 
 def own_notebook(lab: str) -> Path:
     """The notebook that this kernel belongs to. Where Jupyter doesn't say, the one named after the lab."""
-    named = Path(os.environ.get("JPY_SESSION_NAME", ""))
+    in_vs_code = getattr(running_shell(), "user_ns", {}).get("__vsc_ipynb_file__")
+    named = Path(in_vs_code or os.environ.get("JPY_SESSION_NAME", ""))
     found = (path for path in (Path(named.name), named) if path.suffix == ".ipynb" and path.is_file())
     return next(found, Path(f"{lab}.ipynb"))

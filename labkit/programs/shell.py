@@ -1,15 +1,17 @@
 """IPython for a notebook that nobody is watching: no installs, no shell commands, no windows, no output."""
 
+import ast
 import re
 import sys
 from pathlib import Path
 from typing import Any
 
 from IPython.core.compilerop import CachingCompiler
-from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
 from traitlets.config import Config
 
 from labkit.base import i18n
+from labkit.programs import first_cell
 from labkit.schema.crashes import Crash, Line, crash_of
 
 _IGNORED_MAGICS = (
@@ -38,6 +40,7 @@ class _Compiler(CachingCompiler):
 
 class Shell(InteractiveShell):
     compiler_class = _Compiler
+    _passed_over: BaseException | None = None
 
     def system(self, cmd: str) -> None:
         pass
@@ -57,6 +60,18 @@ class Shell(InteractiveShell):
     def init_virtualenv(self) -> None:
         pass
 
+    async def run_ast_nodes(self, nodelist: list[ast.stmt], *args: Any, **options: Any) -> bool:
+        """One line that fails in the first cell would otherwise cost every exercise."""
+        result: ExecutionResult = options["result"]
+        count = first_cell.forgiven(nodelist, bool(_Compiler.file))
+        for statement in nodelist[:count]:
+            first_cell.drop_model_choice(statement)
+            if await super().run_ast_nodes([statement], *args, **options):
+                if not isinstance(result.error_in_exec, Exception):  # an interrupt, an exit or bad syntax
+                    return True
+                self._passed_over, result.error_in_exec = self._passed_over or result.error_in_exec, None
+        return bool(await super().run_ast_nodes(nodelist[count:], *args, **options))
+
     def run(self, number: int, source: str, file: str | None = None) -> Crash | None:
         """With `file`, the cell is that script."""
         _Compiler.cell_number, _Compiler.file = number, file
@@ -64,10 +79,15 @@ class Shell(InteractiveShell):
             self.user_ns["__file__"], sys.argv = str(Path(file).absolute()), [file]
             # IPython drops a cell's blank first lines, which would shift the numbers of the rest.
             source = re.sub(r"\A[ \t]*\n", "#\n", source)
+        self._passed_over = None
         result = self.run_cell(source, silent=True)  # type: ignore[no-untyped-call]
         problem = result.error_before_exec or result.error_in_exec
         if file and isinstance(problem, SystemExit) and not problem.code:
-            return None
+            problem = None
+        if not problem and self._passed_over:
+            crash = crash_of(self._passed_over)
+            crash.error += f" {i18n.text('notebook.rest_was_run')}"
+            return crash
         if isinstance(problem, SyntaxError) and result.error_before_exec:
             text = (problem.text or "").strip()[:200]
             where = file or i18n.text("views.cell", name=number)

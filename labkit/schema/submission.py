@@ -20,6 +20,7 @@ class Submission(Shown):
     lab: str
     saved_at: str
     hand_in: str
+    link: str | None = None  # its address from the notebook, for a browser to download
     files: list[str] = []  # what it holds beside the notebook or the script
     standings: list[Standing]
     warnings: list[str]

@@ -8,11 +8,12 @@ from labkit.world.replies import Reply, refusal
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
-def objection(method: str, headers: Headers) -> Reply | None:
+def objection(method: str, headers: Headers, is_proxied: bool = False) -> Reply | None:
     host = headers.get("host", "")
-    if not _is_loopback(host):
+    if not (is_proxied or _is_loopback(host)):
         return refusal(403, i18n.text("server.foreign_host"))
-    if _is_from_another_page(method, headers, f"http://{host}"):
+    is_secure = is_proxied and headers.get("origin", headers.get("referer", "")).startswith("https:")
+    if _is_from_another_page(method, headers, f"{'https' if is_secure else 'http'}://{host}"):
         return refusal(403, i18n.text("server.foreign_origin"))
     if _may_be_a_form(method, headers):
         return refusal(403, i18n.text("live.foreign_form"))

@@ -5,6 +5,7 @@ import secrets
 import time
 from dataclasses import dataclass
 from html import escape
+from urllib.parse import unquote
 
 from starlette.requests import HTTPConnection
 
@@ -24,6 +25,7 @@ class LoginLinks:
     def __init__(self) -> None:
         # A browser sends a host's cookies to all of its ports, so each kit's has a name of its own.
         self._name = f"labkit-{secrets.token_hex(4)}"
+        self.proxy_path = ""  # what a hub's proxy puts before every path, if the browser comes through one
         self._unused: dict[str, _Ticket] = {}
         self._cookies: dict[str, str] = {}  # each with the pattern of the paths that it opens
 
@@ -34,7 +36,11 @@ class LoginLinks:
         """
         ticket = secrets.token_urlsafe(24)
         self._unused[ticket] = _Ticket(path, reach, None if lasting else time.monotonic() + LINK_SECONDS)
-        return f"{path}?ticket={ticket}"
+        return f"{self.proxy_path}{path}?ticket={ticket}"
+
+    def is_proxied(self, request: HTTPConnection) -> bool:
+        given = request.headers.get("x-forwarded-context", "")
+        return bool(self.proxy_path) and unquote(given).rstrip("/") == unquote(self.proxy_path)
 
     def redeem(self, request: HTTPConnection) -> Reply | None:
         given = request.query_params.get("ticket", "")
@@ -47,12 +53,12 @@ class LoginLinks:
         cookie = secrets.token_urlsafe(24)
         self._cookies[cookie] = ticket.reach
         headers = {
-            "set-cookie": f"{self._name}={cookie}; Path=/; HttpOnly; SameSite=Strict",
+            "set-cookie": f"{self._name}={cookie}; Path={self.proxy_path}/; HttpOnly; SameSite=Strict",
             "cache-control": "no-store",
             "referrer-policy": "no-referrer",
         }
         # After a redirect, a browser that came from another site would still hold back a Strict cookie.
-        onward = f'<!doctype html><meta http-equiv="refresh" content="0;url={escape(ticket.path)}">'
+        onward = f'<!doctype html><meta http-equiv="refresh" content="0;url={escape(self.proxy_path + ticket.path)}">'
         return Reply(200, onward, html=True, headers=headers)
 
     def admit(self, request: HTTPConnection) -> bool:

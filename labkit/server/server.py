@@ -44,10 +44,13 @@ class Server(Listener):
         await response(scope, receive, send)
 
     async def _answer(self, request: Request) -> Response:
-        if refused := guard.objection(request.method, request.headers):
+        # Through a proxy the host's name proves nothing, so that way never leads to an open environment.
+        environments = list(self.environments.values())
+        proxied = [one for one in environments if one.links.is_proxied(request) and not one.is_open]
+        if refused := guard.objection(request.method, request.headers, bool(proxied)):
             return refused.response()
         given = request.headers.get("authorization", "").removeprefix("Bearer ").encode()
-        environments = list(self.environments.values())
+        environments = proxied or environments
         for one in environments:
             if secrets.compare_digest(given, one.token.encode()):
                 return await respond(one, request)

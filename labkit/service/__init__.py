@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from labkit.base import hosts
 from labkit.base.errors import LabError
 from labkit.lab import Lab, options_for, session_of
 from labkit.runner.load import given_body
@@ -62,9 +63,16 @@ def desk(lab: Lab) -> "ipywidgets.Widget | None":
 
 
 def pages(lab: Lab) -> "ipywidgets.Widget | None":
-    """A button that makes one-time links to the customer page and the staff page."""
+    """A button that makes one-time links to the customer page and the staff page.
+
+    Where a browser cannot reach the kernel's machine, as in Colab, it gives the two as widgets.
+    """
     if not (target := _own_target(lab)):
         return None
+    if hosts.is_hosted() and not hosts.proxy_path(target.server.port):
+        from labkit.service.page_widgets import PageWidgets
+
+        return PageWidgets(target, list(questions(lab).values()))
     from labkit.service.page_links import PageLinks
 
     return PageLinks(target)

@@ -2,6 +2,7 @@
 
 import ipywidgets
 
+from labkit.base import hosts
 from labkit.display.widgets.panel import Panel, row
 from labkit.runner.targets import KitTarget
 from labkit.server.login_links import LINK_SECONDS
@@ -23,8 +24,8 @@ class PageLinks(Panel):
         self.tell(self._note)
 
     def _make(self) -> None:
-        links = {
-            name: self._target.server.url + self._target.environment.links.link(path, REACH)
-            for path, name in PAGES.items()
-        }
+        server, tickets = self._target.server, self._target.environment.links
+        tickets.proxy_path = hosts.proxy_path(server.port) or ""
+        origin = "" if tickets.proxy_path else server.url
+        links = {name: origin + tickets.link(path, REACH) for path, name in PAGES.items()}
         self.view.value = render("links.html", self.lang, links=links, note=self._note)

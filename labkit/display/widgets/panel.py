@@ -42,7 +42,10 @@ class Panel(ipywidgets.VBox):  # type: ignore[misc]
         return render("message.html", self.lang, text=text, wrong=wrong)
 
     def _ipython_display_(self) -> None:
-        controls = self._repr_mimebundle_() | {"text/plain": i18n.text("widgets.controls_gone", self.lang)}
+        # Written out, because Colab's ipywidgets 7 has no method that gives it.
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
+        gone = i18n.text("widgets.controls_gone", self.lang)
+        controls = {"application/vnd.jupyter.widget-view+json": view, "text/plain": gone}
         DisplayHandle().display(controls, raw=True)
         self._handles.append(DisplayHandle())
         self._handles[-1].display(self._copy, raw=True)
