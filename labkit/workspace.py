@@ -81,6 +81,8 @@ def sync_workspace(
 
 def place_files(folder: Path, given: Mapping[str, bytes]) -> None:
     """A lab's own files, for a notebook that came without a zip."""
+    if not given:
+        return
     record = _record(folder)
     before = dict(record.given)
     for name, content in given.items():

@@ -15,7 +15,7 @@ import sys
 import tempfile
 import time
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -279,16 +279,16 @@ def check_zip(desk: Desk) -> None:
 CHECKS = {"wheel": check_wheel, "git": check_git, "conda": check_conda, "zip": check_zip}
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("ways", nargs="+", choices=CHECKS)
+def main(checks: Mapping[str, Callable[[Desk], None]], about: str | None) -> int:
+    parser = argparse.ArgumentParser(description=about, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("ways", nargs="+", choices=checks)
     failures = 0
     for way in parser.parse_args().ways:
         print(way, flush=True)
         began = time.monotonic()
         with tempfile.TemporaryDirectory(prefix="설치 확인 ", ignore_cleanup_errors=True) as folder:
             try:
-                CHECKS[way](Desk(Path(folder)))
+                checks[way](Desk(Path(folder)))
             except (Failed, OSError, httpx.HTTPError, subprocess.TimeoutExpired) as problem:
                 print(f"  FAILED: {problem}")
                 failures += 1
@@ -297,4 +297,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(CHECKS, __doc__))

@@ -6,6 +6,7 @@ import hashlib
 import io
 import re
 import tomllib
+import zipfile
 from pathlib import Path
 
 from packaging.requirements import Requirement
@@ -15,7 +16,7 @@ from grader.course import packages
 from grader.course.folder import Course, digest
 from grader.course.handouts import lab_material
 from grader.course.refresh import read_node
-from labkit.base import files, i18n, zips
+from labkit.base import files, i18n
 from labkit.schema.notebook import content_id
 
 # The host's kernel is already running on these, and Colab's breaks on a newer IPython.
@@ -47,7 +48,11 @@ def write_wheel(course: Course, lab: str) -> tuple[Path, Path]:
     held[f"{info}/RECORD"] = _record(held, f"{info}/RECORD")
 
     wheel = course.root / "handouts" / f"{name}-{version}-py3-none-any.whl"
-    files.write(wheel, zips.pack(held))
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path, content in held.items():
+            archive.writestr(path, content)
+    files.write(wheel, packed.getvalue())
     for earlier in set(wheel.parent.glob(f"{name}-*.whl")) - {wheel}:
         earlier.unlink()
     notebook = wheel.with_name(f"{lab}.ipynb")
