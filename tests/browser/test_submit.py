@@ -42,6 +42,9 @@ def test_an_unsaved_answer_is_handed_in_even_after_a_rename(open_notebook, trial
     notebook.run("submit")
     expect(notebook.cell("submit")).to_contain_text("15/15")
     assert handed_in(notebook) == "새 답입니다."
+    with notebook.page.expect_download() as offered:
+        notebook.cell("submit").get_by_role("link", name="Download it").click()
+    assert offered.value.path().read_bytes() == (notebook.path.parent / "hand-in/lab01.ipynb").read_bytes()
 
     notebook.page.evaluate(f"jupyterapp.shell.currentWidget.context.rename('new {notebook.path.name}')")
     retype(notebook, "A third answer.")

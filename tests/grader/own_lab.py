@@ -36,9 +36,11 @@ TEXT = """\
 
 # %%
 from labkit import Lab
-from rota import on_duty
 
 lab = Lab("loans")
+
+# %%
+from rota import on_duty
 
 # %%
 # exercise: desk
