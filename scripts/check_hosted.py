@@ -43,6 +43,7 @@ c.DummyAuthenticator.password = {password!r}
 c.Authenticator.allowed_users = {{"alice", "bob"}}
 c.JupyterHub.spawner_class = "simple"
 c.SimpleLocalProcessSpawner.home_dir_template = {homes!r}
+c.Spawner.default_url = "/lab/tree/lab05.ipynb"
 c.Spawner.ip = "127.0.0.1"
 c.Spawner.http_timeout = c.Spawner.start_timeout = 300
 c.Spawner.env_keep = {kept!r}
@@ -139,10 +140,10 @@ def is_up(url: str) -> bool:
 def sign_in(browser: Browser, hub: str, user: str, password: str) -> Page:
     """Opens the user's Lab 5, and runs it."""
     context = browser.new_context(viewport={"width": 1200, "height": 1000})
-    context.set_default_timeout(600_000)
+    context.set_default_timeout(300_000)
     context.route(lambda url: urlsplit(url).hostname != HUB_NAME, lambda route: route.abort())
     page = context.new_page()
-    page.goto(f"{hub}/hub/login?next=/user/{user}/lab/tree/lab05.ipynb")
+    page.goto(f"{hub}/hub/login?next=/hub/spawn")
     page.locator("[name=username]").fill(user)
     page.locator("[name=password]").fill(password)
     page.locator("[name=password]").press("Enter")
@@ -227,11 +228,8 @@ def check_hub(desk: Desk) -> None:
 def check_neighbours(alice: Page, bob: Page) -> None:
     customer_link, staff_link = page_links(alice)
     port = urlsplit(staff_link).path.split("/")[4]
-    _, refused = visit(bob, staff_link)
-    require(
-        "Staff" not in refused.title() and "/proxy/" not in urlsplit(refused.url).path,
-        "Bob cannot open Alice's link",
-    )
+    status, _ = visit(bob, staff_link)
+    require(status == 403, "Bob cannot open Alice's link", status)
     status, _ = visit(bob, staff_link.replace("/user/alice/", "/user/bob/"))
     require(status == 403, "nor reach her port through his own proxy", status)
     for one, other in ((bob, port), (alice, urlsplit(page_links(bob)[0]).path.split("/")[4])):

@@ -1,6 +1,6 @@
 """Install the course as its users do, and use it. Needs the network, and takes a few minutes a way.
 
-    python3 start.py python scripts/check_install.py wheel git conda zip
+    python3 start.py python scripts/check_install.py wheel git conda zip offline
 
 It checks what is committed, in temporary folders with a space and Hangul in their path. `conda` needs micromamba.
 """
@@ -230,6 +230,25 @@ def check_conda(desk: Desk) -> None:
     print("  Python, openai, nbgrader:", desk.run("python", "-c", versions).strip())
 
 
+def cut_off(desk: Desk) -> None:
+    closed = f"http://127.0.0.1:{free_port()}"
+    desk.env = {name: value for name, value in desk.env.items() if not name.startswith("PIP_")}
+    desk.env |= {"PIP_CONFIG_FILE": os.devnull, "PIP_INDEX_URL": closed, "PIP_RETRIES": "0"}
+
+
+def check_offline(desk: Desk) -> None:
+    course, home = desk.folder / "course", desk.folder / "orchestration-labs"
+    options = ["--offline", "linux", "--python", "{}.{}".format(*sys.version_info)]
+    desk.run(sys.executable, "-m", "grader", "init", course, cwd=desk.clone)
+    desk.run(sys.executable, "-m", "grader", "release", course, "lab06", *options, cwd=desk.clone)
+    with zipfile.ZipFile(course / "handouts/lab06-linux.zip") as archive:
+        archive.extractall(desk.folder)
+    cut_off(desk)
+    desk.env["XDG_CACHE_HOME"], desk.folder = str(desk.folder / "cache"), home
+    with desk.jupyter(PYTHON, "start.py") as client:
+        open_lab(client, "lab06", home / ".venv")
+
+
 def check_zip(desk: Desk) -> None:
     course, home = desk.folder / "course", desk.folder / "학생 바탕 화면" / "orchestration-labs"
     start, work = home / "start.py", home / "my-work" / "lab01.ipynb"
@@ -266,9 +285,7 @@ def check_zip(desk: Desk) -> None:
 
     before = untouched()
     unpack("lab02")
-    closed = f"http://127.0.0.1:{free_port()}"
-    desk.env = {name: value for name, value in desk.env.items() if not name.startswith("PIP_")}
-    desk.env |= {"PIP_CONFIG_FILE": os.devnull, "PIP_INDEX_URL": closed, "PIP_RETRIES": "0"}
+    cut_off(desk)
     said = desk.run(PYTHON, start, "pip", "download", "--no-deps", "httpx", status=1)
     require("No matching distribution" in said, "pip now reaches no index", said)
     with desk.jupyter(PYTHON, start) as client:
@@ -276,7 +293,13 @@ def check_zip(desk: Desk) -> None:
     require(untouched() == before, "the second zip left the work and the environment as they were")
 
 
-CHECKS = {"wheel": check_wheel, "git": check_git, "conda": check_conda, "zip": check_zip}
+CHECKS = {
+    "wheel": check_wheel,
+    "git": check_git,
+    "conda": check_conda,
+    "zip": check_zip,
+    "offline": check_offline,
+}
 
 
 def main(checks: Mapping[str, Callable[[Desk], None]], about: str | None) -> int:
