@@ -8,6 +8,7 @@
 
 import json
 import os
+import re
 import secrets
 import shutil
 import sys
@@ -81,6 +82,7 @@ def check_colab(desk: Desk) -> None:
     scripts = make_environment(desk, "--requirement", COLAB)
     desk.run(scripts / "python", "-m", "ipykernel", "install", "--user")
     os.environ["JUPYTER_PATH"] = desk.env["JUPYTER_DATA_DIR"]
+    desk.env["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"
     before = set(desk.run(scripts / "pip", "freeze").split())
     course, folder = create(desk.folder / "course"), desk.folder / "content"
     for lab in course.labs():
@@ -94,7 +96,11 @@ def check_colab(desk: Desk) -> None:
             raise Failed(f"{lab} failed\n{str(problem)[-3000:]}") from None
         said = json.dumps([cell.get("outputs") for cell in notebook.cells])
         require("7.34.0" in notebook.cells[-1].outputs[0].text, f"{lab} runs to its end on IPython 7.34")
-        require('"output_type": "error"' not in said, "every result and widget is shown", said[-3000:])
+        require(
+            not re.search('"output_type": "error"|Error in callback', said),
+            "every result and widget is shown",
+            said[-3000:],
+        )
         if course.manifest(lab).exercises:
             desk.run(scripts / "labkit", "submit", path.name, cwd=folder)
             print("  ok: submit gives it full marks")

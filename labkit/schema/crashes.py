@@ -82,5 +82,11 @@ def _printable(text: str) -> str:
 
 def _cell_name(filename: str) -> str:
     shell = running_shell()
-    named = shell.compile.format_code_name(filename) if shell else None
-    return i18n.text("views.cell", name=named[1]) if named else Path(filename).name
+    if shell and hasattr(shell.compile, "format_code_name"):
+        number = (shell.compile.format_code_name(filename) or (None, None))[1]
+    elif shell:  # Colab's IPython 7 does not say which cell a file is
+        source, ran = "".join(linecache.getlines(filename)).strip(), shell.history_manager.input_hist_parsed
+        number = max((at for at, cell in enumerate(ran) if source and cell.strip() == source), default=None)
+    else:
+        number = None
+    return i18n.text("views.cell", name=number) if number else Path(filename).name
