@@ -6,6 +6,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - aiohttp>=3.11,<4
   - chardet>=7
   - filelock>=3.16
   - docstring_parser>=0.16

@@ -163,7 +163,10 @@ def served(course: Path, provider: int) -> Iterator[tuple[int, psutil.Process]]:
 
 async def measure(run: Run, server: psutil.Process, full: bool) -> None:
     await run.added("within a second", 20 if full else 3, spread=1)
+    began, calls = sum(server.cpu_times()[:2]), run.calls
     await run.added("at one instant", 20 if full else 3, spread=0)
+    spent = (sum(server.cpu_times()[:2]) - began) / (run.calls - calls)
+    print(f"The server's CPU time for a call of 12 events: {spent * 1000:.1f} ms")
     memory = []
     for _ in range(30 if full else 3):
         await run.round(run.relayed, len(run.tokens), 50, together=True)

@@ -49,7 +49,7 @@ class Meter:
     def __init__(
         self, call: Call, reservation: Reservation, key: str | None, keep: Callable[[dict[str, int]], None]
     ) -> None:
-        """`keep` is given the ids that the provider has stored, before the student can see them."""
+        """`keep` is given the ids that the provider has given out, before the student can see them."""
         self._call, self._reservation, self._keep = call, reservation, keep
         self._key = key.encode() if key and len(key) >= keys.MIN_SECRET else None
         self._usage: int | None = None  # the provider's own count
@@ -108,13 +108,19 @@ class Meter:
         return min(self._call.need.prompt + self._text, self._reservation.tokens)
 
     def _keep_ids(self, response: dict[str, Any]) -> None:
-        if self._call.api == CHAT or self._call.body.get("store") is False:
+        if self._call.api == CHAT:
             return
         output = response.get("output")
         items = [item for item in output if isinstance(item, dict)] if isinstance(output, list) else []
-        ids = [one.get("id") for one in (response, *items)]
-        size = self._usage or self._by_size()
-        self._keep({name: size for name in ids if isinstance(name, str) and name.isprintable()})
+        usage, whole = response.get("usage"), self._usage or self._by_size()
+        written = usage.get("output_tokens") if isinstance(usage, dict) else None
+        # A response stands for its whole conversation, and an item for no more than the answer.
+        sizes = [
+            (item.get("id"), written if type(written) is int and 0 < written < whole else whole)
+            for item in items
+        ]
+        sizes.append((response.get("id"), whole))
+        self._keep({name: size for name, size in sizes if isinstance(name, str) and name.isprintable()})
 
     def _hidden(self, data: bytes) -> bytes:
         return data.replace(self._key, keys.HIDDEN.encode()) if self._key else data

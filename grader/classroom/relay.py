@@ -2,10 +2,11 @@
 
 import asyncio
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
-import httpx
+import aiohttp
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Send
@@ -19,9 +20,9 @@ from grader.classroom.stored_items import StoredItems
 from grader.classroom.upstream import Declined, Upstream
 from grader.classroom.vetting import CHAT, Call, vet
 from labkit.base import keys
-from labkit.base.files import json_or_text, to_json
+from labkit.base.files import to_json
 from labkit.base.i18n import Lang
-from labkit.models.failures import BAD_OUTPUT, BAD_REQUEST, Failure
+from labkit.models.failures import BAD_OUTPUT, BAD_REQUEST
 
 MAX_WAIT = 45.0  # for a slot and for room in the budget: less than the kit waits for an answer
 MAX_CALL = 300.0
@@ -99,12 +100,10 @@ class Relay:
                 self.trouble = None
                 headers = _passed_on(response.headers)
                 if not headers.get("content-type", "").startswith("text/event-stream"):
-                    return Response(
-                        gauge.whole(await upstream.whole(response)), response.status_code, headers
-                    )
+                    return Response(gauge.whole(await upstream.whole(response)), response.status, headers)
                 headers["x-accel-buffering"] = "no"  # or nginx holds the stream back
                 raw = [(name.encode(), value.encode()) for name, value in headers.items()]
-                await send({"type": "http.response.start", "status": response.status_code, "headers": raw})
+                await send({"type": "http.response.start", "status": response.status, "headers": raw})
                 is_streaming = True
                 async for events in meter.events(upstream.chunks(response)):
                     if body := b"".join(map(gauge.event, events)):
@@ -114,33 +113,31 @@ class Relay:
         except Declined as declined:
             gauge.is_free = True
             return self._declined(declined)
-        except TimeoutError:
-            refusal = Refusal(504, "provider_slow", seconds=MAX_CALL)
-        except httpx.HTTPError as problem:
-            unsent = httpx.ConnectError | httpx.ConnectTimeout | httpx.ProxyError
-            gauge.is_free = isinstance(problem, unsent)
+        except aiohttp.ClientError as problem:
+            gauge.is_free = isinstance(problem, upstream.UNSENT)
             # Until a stream begins, the provider may have done any part of the work.
             gauge.is_over |= is_streaming
             self._note(self.upstream.provider.trouble("dead", self.lang, type(problem).__name__))
             refusal = Refusal(502, "provider_down")
+        except TimeoutError:
+            refusal = Refusal(504, "provider_slow", seconds=MAX_CALL)
         except Refusal as too_big:
             refusal = too_big
         return _error_event(call, refusal, self.lang) if is_streaming else refusal.response(self.lang)
 
     def _declined(self, declined: Declined) -> Response:
-        response = declined.response
-        failure = Failure(response, json_or_text(declined.body))
+        response, failure = declined.response, declined.failure
         if failure.kind not in (BAD_REQUEST, BAD_OUTPUT):
             self._note(self.upstream.provider.explained(failure, self.lang))
         if failure.kind in _ACCOUNT_FAULTS:
             return Refusal(502, "provider_refuses").response(self.lang)
-        return Response(meter.without_key(declined.body), response.status_code, _passed_on(response.headers))
+        return Response(meter.without_key(declined.body), response.status, _passed_on(response.headers))
 
     def _note(self, problem: Exception) -> None:
         self.trouble = Trouble(str(problem), time.time())
 
 
-def _passed_on(headers: httpx.Headers) -> dict[str, str]:
+def _passed_on(headers: Mapping[str, str]) -> dict[str, str]:
     found = {name: keys.hide(headers[name]) for name in _HEADERS if name in headers}
     return {name: value for name, value in found.items() if value.isascii()}
 

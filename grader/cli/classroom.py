@@ -97,7 +97,7 @@ def _tell_about(room: "Classroom", url: str, cert: Path | None) -> None:
         )
     if not students:
         warn(f"Nobody has a token yet. Run `{command}`; the server need not stop.")
-    elif (issued := database.address(room.db, "issued")) != url:
+    elif (issued := database.address(room.db, "issued")) and issued != url:
         warn(
             f"The students' lines say {issued}. If that does not lead here, run `{command} --url {url}` and "
             "send the lines again. The tokens stay the same."

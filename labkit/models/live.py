@@ -29,6 +29,7 @@ _LACKING = (
     "forbidden",
     "refused",
     "moved",
+    "class_provider_refuses",
 )
 _LACKING_WORDS = re.compile(
     r"/responses|responses api|endpoint|\bmessages\b.{0,40}(required|missing)", re.IGNORECASE

@@ -5,6 +5,7 @@ import socket
 import threading
 
 import pytest
+from starlette.responses import JSONResponse
 
 from grader.classroom.addresses import Address
 from labkit import LabError
@@ -42,6 +43,20 @@ def test_one_line_gives_the_classs_model_and_says_what_is_reported(serve, join, 
         assert words in said
     assert served.tokens["ada"] not in said
     assert "1 of 3 students are here" in served.view().text
+
+
+@pytest.mark.parametrize("refusal", [None, (404, "Not Found"), (403, "This key may not use that API")])
+def test_a_notebook_has_the_responses_api_whether_or_not_the_provider_has(refusal, serve, join, provider):
+    served = serve()
+    if refusal:
+        refused = JSONResponse({"error": {"message": refusal[1]}}, refusal[0])
+        provider.respond = lambda body: refused if "input" in body else provider.chat(body, 0)
+    lab = join(served.line())
+    first = lab.llm.responses.create(model=lab.model, input="Hi")
+    second = lab.llm.responses.create(model=lab.model, input="Again", previous_response_id=first.id)
+    assert (second.output_text, served.spent()) == ("Hello", {"ada": 84})
+    assert provider.paths[-1] == ("/v1/chat/completions" if refusal else "/v1/responses")
+    assert 'id="trouble"' not in served.view().text
 
 
 SAVED = {

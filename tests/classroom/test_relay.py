@@ -8,7 +8,7 @@ import openai
 import pytest
 from starlette.responses import JSONResponse
 
-from grader.classroom import relay
+from grader.classroom import relay, upstream
 from labkit.server.listener import bind
 
 HI = [{"role": "user", "content": "Hi"}]
@@ -188,6 +188,35 @@ def test_a_stored_response_is_its_students_alone(serve, provider):
     headers = {"authorization": f"Bearer {served.tokens['bo']}"}
     for path in (f"/v1/responses/{first['id']}", "/v1/files"):
         assert served.http.get(path, headers=headers).status_code == 404
+
+
+def test_a_models_thoughts_can_be_sent_back_by_their_student_though_nothing_is_stored(serve, provider):
+    thought = {"id": "rs_1", "type": "reasoning", "summary": []}
+    usage = {"input_tokens": 3000, "output_tokens": 10}
+    served = serve(budget=4000)
+    provider.respond = lambda body: {"id": "resp_1", "output": [thought], "usage": usage}
+    served.post("/v1/responses", {"input": "Hi", "store": False})
+    again = {"input": [*HI, thought], "store": False}
+    assert [served.post("/v1/responses", again, who).status_code for who in ("bo", "ada")] == [400, 200]
+
+
+def test_neither_a_redirect_nor_a_cookie_is_followed(serve, provider):
+    provider.refuse(307, "Moved", {"location": f"{provider.url}/elsewhere", "set-cookie": "who=ada"})
+    served = serve()
+    assert [served.chat(student).status_code for student in ("ada", "bo")] == [502, 502]
+    assert provider.paths == ["/v1/chat/completions"] * 2
+    assert "cookie" not in provider.headers[1]
+
+
+def test_a_remote_provider_is_reached_through_the_proxy(serve, provider, monkeypatch):
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr(upstream, "is_this_machine", lambda host: False)
+    monkeypatch.setenv("http_proxy", provider.url.removesuffix("/v1"))
+    with bind() as sock:
+        stopped = f"127.0.0.1:{sock.getsockname()[1]}"
+    assert serve(f"http://{stopped}/v1").chat().status_code == 200
+    assert provider.headers[0]["host"] == stopped
 
 
 def test_bad_requests_get_an_error_that_names_the_cause(serve, provider):
