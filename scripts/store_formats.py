@@ -33,6 +33,7 @@ def fill(folder: Path) -> None:
     run("grader", "new", "course", "writer")
     files.write(folder / "roster.csv", ROSTER)
     run("grader", "roster", "course", "roster.csv")
+    run("grader", "tokens", "course")
     course = Course.open(folder / "course")
     for lab in course.labs():
         trials = Trials(course.answers, lab, course.lang, read_source(course, lab))

@@ -3,13 +3,14 @@
 import asyncio
 import time
 from collections.abc import Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 
 import aiohttp
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.types import Send
+from starlette.types import Message, Send
 
 from grader.classroom import meter, upstream
 from grader.classroom.budgets import Budgets, Reservation
@@ -71,11 +72,16 @@ class Relay:
     async def _relay(self, student: str, call: Call, send: Send) -> Response | bytes:
         reservation = await self._admit(student, call)
         gauge = Meter(call, reservation, self.upstream.key, partial(self.stored.add, student))
-        try:
-            return await self._exchange(call, reservation, gauge, send)
-        finally:
-            self.slots.release(student)
-            self.budgets.settle(reservation, *gauge.cost())
+        with ExitStack() as held:
+            held.callback(self.slots.release, student)
+            held.callback(lambda: self.budgets.settle(reservation, *gauge.cost()))
+
+            async def counted(message: Message) -> None:
+                if gauge.is_over:  # a client stops at a stream's last event, before the stream ends
+                    held.close()
+                await send(message)
+
+            return await self._exchange(call, reservation, gauge, counted)
 
     async def _admit(self, student: str, call: Call) -> Reservation:
         self.budgets.offer(student, call.need)  # whoever has run out need not queue to hear it

@@ -67,6 +67,19 @@ def test_a_stream_is_passed_on_as_it_comes_and_a_hang_up_stops_it(serve, provide
     assert served.spent()["ada"] > 4096  # the provider may have finished, and billed, the whole answer
 
 
+def test_a_stream_is_counted_by_its_last_event_though_the_provider_lingers(serve, provider):
+    async def lingering():
+        yield 'data: {"choices": [], "usage": {"total_tokens": 42}}\n\ndata: [DONE]\n\n'
+        await asyncio.Event().wait()
+
+    served, provider.respond = serve(), lambda body: provider.stream(lingering())
+    headers = {"authorization": f"Bearer {served.tokens['ada']}"}
+    body = {"messages": HI, "stream": True}
+    with served.http.stream("POST", "/v1/chat/completions", json=body, headers=headers) as answer:
+        lines = answer.iter_lines()
+        assert (next(lines), served.spent()) == ("data: [DONE]", {"ada": 42})
+
+
 def test_a_stream_that_breaks_off_ends_in_an_error(serve, provider):
     async def broken():
         yield 'data: {"choices": [{"delta": {"content": "Hel"}}]}\n\n'
