@@ -13,6 +13,7 @@ from starlette.responses import Response
 from labkit.base import i18n
 from labkit.base.errors import error
 from labkit.server import asgi
+from labkit.server.bodies import shown_body
 from labkit.server.endpoints import context_for, read_bytes, while_wanted
 from labkit.server.environment import Environment
 from labkit.world import Refused, Reply
@@ -88,7 +89,7 @@ async def _relay(
         for key, value in _passed(answered.headers):
             response.headers.append(key, value)
         call.status = outcome.status
-        call.response = asgi.shown_body(response.headers.get("content-type", ""), answered.body)
+        call.response = shown_body(response.headers.get("content-type", ""), answered.body)
         return response
 
 

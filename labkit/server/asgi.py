@@ -26,11 +26,3 @@ async def started(app: ASGIApp) -> AsyncIterator[ASGIApp]:
 
 def shown_request(method: str, path: str, body: bytes) -> Any:
     return json_or_text(body) if body else f"{method} {path[:200]}"
-
-
-def shown_body(content_type: str, body: bytes) -> Any:
-    """Server-sent events are read as `{"events": [...]}`."""
-    if content_type.startswith("text/event-stream"):
-        lines = body.splitlines()
-        return {"events": [json_or_text(line[5:].strip()) for line in lines if line.startswith(b"data:")]}
-    return json_or_text(body) if body else None

@@ -1,7 +1,6 @@
 """The connections that come in by one listening socket, with bounds on what they can cost."""
 
 import asyncio
-from collections.abc import Callable
 from typing import Any
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
@@ -17,11 +16,8 @@ _PER_READ = 1000
 class ConnectionLimiter:
     """Lives on the server's loop. With an allowance, whoever is past it is cut off."""
 
-    def __init__(
-        self, budget: ByteBudget | None = None, on_connect: Callable[[], None] = lambda: None
-    ) -> None:
+    def __init__(self, budget: ByteBudget | None = None) -> None:
         self.budget = budget
-        self.on_connect = on_connect
         self.connections: dict[Connection, None] = {}  # oldest first
 
     def make_room(self) -> None:
@@ -45,7 +41,6 @@ class Connection(HttpToolsProtocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self._limiter.connections[self] = None
-        self._limiter.on_connect()
         self._limiter.make_room()
 
     def connection_lost(self, exc: Exception | None) -> None:

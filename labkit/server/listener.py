@@ -6,9 +6,11 @@ import logging
 import os
 import socket
 import threading
-from collections.abc import Iterator
+from collections.abc import Coroutine, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from functools import partial
+from typing import Any, TypeVar
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -19,6 +21,8 @@ from labkit.base.files import MB
 from labkit.server.connections import Connection, ConnectionLimiter
 
 GUEST_BYTES = 24 * MB
+
+T = TypeVar("T")
 
 
 def bind(port: int = 0) -> socket.socket:
@@ -41,11 +45,10 @@ class Listener:
         self.port: int = sock.getsockname()[1]
         # The faults cut connections on purpose, which uvicorn would log as errors.
         logging.getLogger("uvicorn.error").disabled = True
-        # It lasts for one case: only the runner comes in by the listener's own socket.
         self._budget = ByteBudget(GUEST_BYTES)
         config = uvicorn.Config(
             app,
-            http=partial(Connection, ConnectionLimiter(on_connect=self._budget.renew)),  # type: ignore[arg-type]
+            http=partial(Connection, ConnectionLimiter()),  # type: ignore[arg-type]
             interface="asgi3",
             log_config=None,
             access_log=False,
@@ -67,6 +70,11 @@ class Listener:
     def _serve(self, sock: socket.socket) -> None:
         with asyncio.Runner(loop_factory=lambda: self.loop) as runner:
             runner.run(self._server.serve([sock]))
+
+    def begin_case(self, request: Coroutine[Any, Any, T]) -> Future[T]:
+        """Run one of the runner's requests on the server's loop. A contained child's budget begins anew with it."""
+        self._budget.renew()
+        return contextvars.Context().run(asyncio.run_coroutine_threadsafe, request, self.loop)
 
     @contextmanager
     def admitting(self, sock: socket.socket) -> Iterator[None]:

@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from labkit.base import i18n
 from labkit.schema.trace import Call
 from labkit.server import asgi
+from labkit.server.bodies import shown_body
 from labkit.server.agents import as_agent, reported
 from labkit.server.endpoints import context_for, own_url, read_bytes, while_wanted
 from labkit.server.environment import Environment
@@ -87,7 +88,7 @@ class _MountedCall(Response):
                 kind = Headers(raw=list(message.get("headers", []))).get("content-type", "")
                 return
             kept.extend(message.get("body", b"")[: MAX_BODY - len(kept)])
-            call.response = asgi.shown_body(kind, bytes(kept))
+            call.response = shown_body(kind, bytes(kept))
             if message.get("more_body"):
                 await self._flush(send)
 
