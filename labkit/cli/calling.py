@@ -26,6 +26,7 @@ def test(
     notebook: hosting.Notebook = None,
     until: hosting.Until = None,
     url: hosting.Url = None,
+    port: hosting.Port = None,
     lang: hosting.Language = None,
     off: hosting.Off = None,
     webhook: Annotated[str | None, typer.Option(metavar="W", help="Send every case to this webhook.")] = None,
@@ -46,7 +47,7 @@ def test(
     faults = hosting.switched_off(off)
     if report and report.resolve() in {path.resolve() for path in (*paths, notebook, record, replay) if path}:
         raise error("cli.report_over_input", path=report)
-    if not notebook and not url:
+    if not notebook and not url and port is None:
         states = hosting.without_lab(lang)
         for path, suite in suites:
             steps = (step for case in suite.cases for step in case.requests())
@@ -57,7 +58,8 @@ def test(
             ):
                 raise error("cli.no_target", what=path)
     reports = []
-    with hosting.targeted(notebook, until, url, lang, off, record, replay) as target:
+    worlds = [suite.world for _, suite in suites]
+    with hosting.targeted(notebook, until, url, lang, off, record, replay, port, worlds) as target:
         for path, suite in suites:
             show(i18n.text("cli.running", path=path, count=len(suite.cases), repeat=repeat))
             reports.append(
@@ -109,6 +111,7 @@ def call(
     notebook: hosting.Notebook = None,
     until: hosting.Until = None,
     url: hosting.Url = None,
+    port: hosting.Port = None,
     lang: hosting.Language = None,
     off: hosting.Off = None,
     record: hosting.Record = None,
@@ -124,9 +127,9 @@ def call(
     )
     sent = load_body(typed, [Path.cwd()])
     faults = hosting.switched_off(off)
-    if not notebook and not url and not hosting.without_lab(lang).home_of(webhook):
+    if not notebook and not url and port is None and not hosting.without_lab(lang).home_of(webhook):
         raise error("cli.no_target", what=webhook)
-    with hosting.targeted(notebook, until, url, lang, off, record, replay) as target:
+    with hosting.targeted(notebook, until, url, lang, off, record, replay, port) as target:
         exchange = target.send(webhook, sent, RequestOptions(faults))
     if exchange.trouble:
         raise LabError(exchange.trouble)

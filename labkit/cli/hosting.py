@@ -1,7 +1,7 @@
 """The options that `test`, `call` and `serve` share, and the server that they ask for."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
@@ -14,13 +14,16 @@ from labkit.base import i18n
 from labkit.base.errors import LabError, error
 from labkit.base.i18n import Lang
 from labkit.cli.console import Edition, warn
+from labkit.cli.other_program import introduced
 from labkit.models.choose import choose_model
 from labkit.models.membership import membership
 from labkit.programs.notebook_run import NotebookRun
 from labkit.programs.opened import Opened, open_program
 from labkit.programs.spawn import Spawned
+from labkit.runner.remote import remote
 from labkit.runner.targets import KitTarget, Target
 from labkit.schema import catalog
+from labkit.schema.cases import DEFAULT_WORLD
 from labkit.schema.notebook import Cell
 from labkit.server import faults
 from labkit.server.environment import OUTSIDE, Environment
@@ -35,6 +38,12 @@ Notebook = Annotated[
 ]
 Until = Annotated[str | None, typer.Option(metavar="ID", help="Stop after this exercise, or after `naive`.")]
 Url = Annotated[str | None, typer.Option(help="Another server: its address, or one webhook's.")]
+Port = Annotated[
+    int | None,
+    typer.Option(
+        metavar="P", min=0, max=65535, help="With --url: serve that program the model and the agents here."
+    ),
+]
 Language = Annotated[Edition | None, typer.Option(help="The edition. By default the notebook's, else en.")]
 Off = Annotated[list[str] | None, typer.Option(metavar="AGENT", help="Switch an agent off. May be repeated.")]
 Record = Annotated[Path | None, typer.Option(metavar="FILE", help="Add the live model's answers to FILE.")]
@@ -127,13 +136,30 @@ def targeted(
     off: list[str] | None,
     record: Path | None = None,
     replay: Path | None = None,
+    port: int | None = None,
+    worlds: Sequence[str] = (),
 ) -> Iterator[Target]:
-    given = {"--notebook": notebook, "--until": until, "--off": off, "--record": record, "--replay": replay}
+    """`worlds` are those whose agents the program at `url` is told of."""
+    for_notebook, for_kit = (
+        {"--notebook": notebook, "--until": until},
+        {"--off": off, "--record": record, "--replay": replay},
+    )
     if url is None:
+        if port is not None:
+            raise error("remote.port_alone")
         with hosted(notebook, until, lang, off, record=record, replay=replay) as own:
             yield own
-    elif option := next(filter(given.get, given), None):
+    elif option := next(filter(for_notebook.get, for_notebook), None):
         raise error("cli.url_with", option=option)
+    elif port is not None:
+        with (
+            hosted(None, None, lang, off, port=port, record=record, replay=replay) as own,
+            remote(own.server, own.environment, url) as target,
+            introduced(target, own.environment.states.registry.with_used(*worlds or [DEFAULT_WORLD])),
+        ):
+            yield target
+    elif option := next(filter(for_kit.get, for_kit), None):
+        raise error("remote.needs_port", option=option)
     else:
         with closing(Target(url, edition(lang))) as other:
             yield other

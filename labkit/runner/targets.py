@@ -158,7 +158,7 @@ class KitTarget(Target):
         """`watch` is given the request as it opens, so that its trace can be read while it grows."""
         environment = self.environment
         environment.handlers.recover()
-        with environment.exclusive_request(options, states or environment.states) as context:
+        with environment.exclusive_request(self._options(options), states or environment.states) as context:
             watch(context)
             exchange = self._deliver(context, webhook, body, path, method)
             exchange.trace = context.trace.snapshot()
@@ -178,6 +178,9 @@ class KitTarget(Target):
             exchange.timed_out |= outcome.timed_out
         # A webhook may print a key or return one, and results are saved in notebooks and reports.
         return Exchange.model_validate(keys.hide(exchange.model_dump())) if keys.any_known() else exchange
+
+    def _options(self, options: RequestOptions) -> RequestOptions:
+        return options
 
     def _deliver(
         self, context: RequestContext, webhook: str, body: Any, path: str | None, method: str

@@ -53,6 +53,9 @@ class Environment:
     states: WorldStates = field(default_factory=WorldStates)
     model: Model = field(default_factory=StandInModel)
     handlers: Handlers = field(default_factory=Webhooks)
+    remote: Handlers | None = (
+        None  # another program, which a world may ask for any webhook that `handlers` lacks
+    )
     token: str = field(default_factory=new_token)
     links: LoginLinks = field(default_factory=LoginLinks)
     responses: Responses = field(default_factory=Responses)  # with this token's stored conversations
@@ -101,6 +104,9 @@ class Environment:
         """The headers with which the kit calls its own server as a part of that request."""
         tag = {CONTEXT_HEADER: context.id} if context.id in self._activity.requests else {}
         return {"authorization": f"Bearer {self.token}", **tag}
+
+    def has_webhook(self, name: str) -> bool:
+        return self.remote is not None or name in self.webhooks()
 
     @contextmanager
     def exclusive_request(self, options: RequestOptions, states: WorldStates) -> Iterator[RequestContext]:
@@ -162,10 +168,11 @@ class Environment:
     ) -> Outcome:
         """Call the student's function `name`, and keep its crash and prints with the request."""
         context.webhooks.add(name)
-        if name not in self.handlers.names():
+        handlers = self.handlers if name in self.handlers.names() else self.remote
+        if handlers is None:
             fix = suggest(name, [*self.webhooks(), *context.states.agents()])
             raise Refused(404, i18n.text("server.no_webhook", self.lang, name=name, fix=fix).strip())
-        outcome = await self.handlers.handle(Invocation(name, body, context.id, context.timeout), on_event)
+        outcome = await handlers.handle(Invocation(name, body, context.id, context.timeout), on_event)
         # A webhook may call another; the first crash is the cause.
         if context.outcome is None or context.outcome.crash is None:
             context.outcome = outcome

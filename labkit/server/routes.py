@@ -7,6 +7,8 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from labkit.base import i18n
+from labkit.base.errors import suggest
+from labkit.schema.outcomes import Outcome
 from labkit.server import apps, gateway, mounts, world_routes
 from labkit.server.adapters import Adapter
 from labkit.server.adapters.chat_completions import CHAT_COMPLETIONS
@@ -74,17 +76,25 @@ async def _webhook(environment: Environment, request: Request) -> Reply | Respon
         return await while_wanted(environment, context, request, work)
 
 
+async def _invoke(environment: Environment, context: RequestContext, name: str, body: Any) -> Outcome:
+    # Another program meant one of the agents. Sent back to it, its call could go round for ever.
+    if environment.remote and name not in environment.webhooks():
+        fix = suggest(name, context.states.agents())
+        raise Refused(404, i18n.text("remote.no_agent", name=name[:80], fix=fix).strip())
+    return await environment.invoke(context, name, body)
+
+
 async def _students(environment: Environment, context: RequestContext, name: str, body: Any) -> Reply:
     if not isinstance(body, dict):
         return refusal(400, "the body must be a JSON object")
     if context.input is None:
         context.input = body
-        outcome = await environment.invoke(context, name, body)
+        outcome = await _invoke(environment, context, name, body)
         environment.on_served(name, context)
         return Reply(outcome.status, outcome.body)
     with context.trace.record("webhook", name, body) as call:
         try:
-            outcome = await environment.invoke(context, name, body)
+            outcome = await _invoke(environment, context, name, body)
         except Refused as refused:
             # The caller's own error is a KeyError or a bare 404, which hides the misspelt name.
             call.note = str(refused)

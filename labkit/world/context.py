@@ -2,7 +2,7 @@
 
 import asyncio
 import inspect
-from collections.abc import Callable, Collection, Coroutine, Iterator, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -159,9 +159,8 @@ class Context(Generic[S]):
 
     # The rest is for a world whose routes run the student's code.
 
-    @property
-    def webhooks(self) -> Collection[str]:
-        return self.request.engine.webhooks()
+    def has_webhook(self, name: str) -> bool:
+        return self.request.engine.has_webhook(name)
 
     @property
     def is_ready(self) -> bool:

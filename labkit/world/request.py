@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -34,7 +34,7 @@ class Engine(Protocol):
     @property
     def on_served(self) -> Callable[[str, "RequestContext"], None]: ...
 
-    def webhooks(self) -> Collection[str]: ...
+    def has_webhook(self, name: str) -> bool: ...
 
     def apps(self) -> Collection[str]: ...
 

@@ -54,13 +54,16 @@ class Runner:
     async def _command(self, ctx: Context[Research], **details: Any) -> Outcome:
         if not ctx.is_ready:
             raise Refused(503, ctx.text("research.starting"))
-        if HOST not in ctx.webhooks:
+        if not ctx.has_webhook(HOST):
             raise Refused(404, ctx.text("research.no_graph"))
         file = file_of(ctx)
         command = GraphCommand(
             world=self._research.id, is_case=ctx.in_case, file=file.name if file else None, **details
         )
-        return await ctx.invoke(HOST, command.model_dump())
+        outcome = await ctx.invoke(HOST, command.model_dump())
+        if outcome.status == 404:  # from another program: only the kit can host a graph
+            raise Refused(404, ctx.text("research.not_hosted"))
+        return outcome
 
     async def state(self, thread: Thread, input: dict[str, Any] | None = None) -> Snapshot:
         """Also refuses an `input` whose messages LangChain cannot read."""

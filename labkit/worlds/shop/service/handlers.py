@@ -70,7 +70,7 @@ def chat_request(ctx: Context[Shop], body: Any) -> dict[str, str]:
             raise Refused(400, ctx.text("service.required", key=key))
         if len(body[key]) > most:
             raise Refused(413, ctx.text("service.too_long", key=key, most=most))
-    if CHAT not in ctx.webhooks:
+    if not ctx.has_webhook(CHAT):
         raise Refused(404, ctx.text("server.no_webhook", name=CHAT, fix="").strip())
     scope = _chats.setdefault(ctx.state, _Chats()).scope if ctx.in_case else ""
     return {"session_id": scope + body["session_id"], "message": body["message"]}
