@@ -34,6 +34,7 @@ class Found:
     student: str
     state: State
     row: StudentSummary | None = None  # None while no score is true of the hand-in
+    url: str | None = None  # it was graded as a running program, which cannot be run again unasked
 
     @property
     def live_score(self) -> float:
@@ -61,12 +62,25 @@ class Finder:
         row = standing(hand_in.student, marks, self.manifest, self._live.standing(hand_in.content))
         return Found(hand_in.student, state, row)
 
+    def served(self, hand_in: HandIn, record: Record) -> Found:
+        """A running program's marks outlast any change but one to the lab."""
+        if not self._is_for_this_lab(record):
+            return Found(record.student, "lab_edited", url=record.url)
+        if record.hand_in != hand_in.digest:
+            return Found(record.student, "new", url=record.url)
+        live = self._live.standing(b"") if self._live.points else None  # it is never run on a real model
+        return Found(
+            record.student, "current", standing(record.student, record.marks, self.manifest, live), record.url
+        )
+
     def missing(self, student: str, state: State = "missing") -> Found:
         marks = Marks(status="missing", lang=self.course.lang)
         return Found(student, state, standing(student, marks, self.manifest))
 
     def _find(self, student: str) -> Found:
         hand_in, record = self.hand_in(student), records.load_record(self.course, self.lab, student)
+        if record and record.url:
+            return self.served(hand_in, record)
         if hand_in.status == "missing":
             return self.missing(student, "withdrawn" if record else "missing")
         # A score that was given without the files beside the notebook stands until the next grading.

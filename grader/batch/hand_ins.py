@@ -7,8 +7,9 @@ from pathlib import Path, PurePosixPath
 
 from grader.batch.choice import Candidate, Chooser
 from grader.course.folder import digest
+from grader.gradebook.records import Record
 from grader.gradebook.timestamps import TIMESTAMP_FILE, read_timestamp
-from grader.schema.marks import Status
+from grader.schema.marks import Marks, Status
 from labkit.base import files, i18n
 from labkit.base.errors import LabError
 from labkit.base.zips import IGNORED
@@ -36,6 +37,18 @@ class HandIn:
     @property
     def digest(self) -> str:
         return self.digest_with(self.content)
+
+    def record(self, marks: Marks, exam_digest: str, url: str | None = None) -> Record:
+        return Record(
+            student=self.student,
+            hand_in=self.digest,
+            exam=exam_digest,
+            file=self.name,
+            timestamp=self.timestamp,
+            marked_late=self.marked_late,
+            url=url,
+            marks=marks,
+        )
 
     def digest_with(self, content: bytes) -> str:
         return digest([], self.status, self.name, content, f"{self.timestamp} {self.marked_late}")

@@ -111,7 +111,12 @@ class LiveRun:
         for student in students:
             hand_in = find_hand_in(self._course.submitted(student, self._lab), student, chooser)
             record = records.load_record(self._course, self._lab, student)
-            if record and record.hand_in == hand_in.digest and record.marks.status == "graded":
+            if (
+                record
+                and not record.url
+                and record.hand_in == hand_in.digest
+                and record.marks.status == "graded"
+            ):
                 yield student, hand_in.content, record.marks
 
     def _waiting(self) -> dict[object, tuple[str, int, int]]:

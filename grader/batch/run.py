@@ -1,10 +1,11 @@
 """Grade a class: find the hand-ins, select those that changed, grade them, and store the results."""
 
 from collections.abc import Callable, Generator, Iterator, Mapping
-from contextlib import AbstractContextManager, closing
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, field
+from functools import cache, partial
 
-from grader.batch import workers
+from grader.batch import by_url, workers
 from grader.batch.cluster import cluster_pool
 from grader.batch.find import Finder, Found
 from grader.batch.hand_ins import HandIn
@@ -15,6 +16,7 @@ from grader.course.folder import Course
 from grader.course.refresh import refresh
 from grader.gradebook.records import Record
 from grader.gradebook.store import Store, open_store
+from grader.grading.running import Introduce
 from grader.sandbox.launcher import Isolation
 from grader.schema.marks import Marks
 from grader.schema.summary import ClassSummary
@@ -42,23 +44,76 @@ class Watcher:
     graded: Callable[[Record], None] = lambda record: None
 
 
-def grade_class(course: Course, lab: str, options: Options, watcher: Watcher = Watcher()) -> ClassSummary:
+@contextmanager
+def _opened(course: Course, lab: str) -> Iterator[tuple[Finder, Store]]:
     with course.locked():
         refresh(course, lab)
         finder = Finder(course, lab)
         if not finder.manifest.exercises:
             raise LabError(f"{lab} has no exercises, so there is nothing to grade.")
         with open_store(course, lab) as store:
-            found = finder.everybody()
-            _require_student(course, found, options, store)
-            selected = [student for student, one in found.items() if _needs_grading(one, options)]
-            with closing(_grade(finder, selected, options, watcher, lambda: store.book)) as results:
-                for hand_in, marks in results:
-                    record = _record(hand_in, marks, finder.exam_digest)
-                    found[record.student] = finder.graded(hand_in, record.marks)
-                    store.save(record, found[record.student].live_score)
-                    watcher.graded(record)
-            return summarise(finder, found, store)
+            yield finder, store
+
+
+def grade_class(course: Course, lab: str, options: Options, watcher: Watcher = Watcher()) -> ClassSummary:
+    with _opened(course, lab) as (finder, store):
+        found = finder.everybody()
+        _require_student(course, found, options, store)
+        selected = [student for student, one in found.items() if _needs_grading(one, options, finder)]
+        kept = [
+            one
+            for one in found.values()
+            if one.url and options.includes(one.student) and one.student not in selected
+        ]
+        found |= _follow_hand_ins(finder, kept, store, watcher)
+        with closing(_grade(finder, selected, options, watcher, lambda: store.book)) as results:
+            for hand_in, marks in results:
+                noted = marks.model_copy(update={"notes": [*hand_in.notes, *marks.notes]})
+                record = hand_in.record(noted, finder.exam_digest)
+                found[record.student] = finder.graded(hand_in, record.marks)
+                store.save(record, found[record.student].live_score)
+                watcher.graded(record)
+        return summarise(finder, found, store)
+
+
+def grade_program(
+    course: Course, lab: str, options: Options, url: str, port: int, introduce: Introduce, watcher: Watcher
+) -> ClassSummary:
+    """Grade the program at `url` as `options.student`'s. The others' results stay as they are."""
+    with _opened(course, lab) as (finder, store):
+        found = finder.everybody()
+        student = _known_or_new(options, [*found, *store.roster()], watcher)
+        record = by_url.grade_url(finder, student, url, port, introduce, options.reveal)
+        found[student] = finder.served(finder.hand_in(student), record)
+        store.save(record, 0)
+        watcher.graded(record)
+        return summarise(finder, found, store)
+
+
+def _follow_hand_ins(finder: Finder, served: list[Found], store: Store, watcher: Watcher) -> dict[str, Found]:
+    """For those who were graded as a running program."""
+    exam, followed = cache(partial(exam_of, finder.course, finder.lab)), {}
+    for one in served:
+        if one.state == "lab_edited":
+            watcher.warned(by_url.outdated_notice(finder, one))
+        elif one.state == "new":
+            store.save(record := by_url.with_new_hand_in(finder, one.student, exam()), 0)
+            followed[one.student] = finder.served(finder.hand_in(one.student), record)
+    return followed
+
+
+def _known_or_new(options: Options, known: list[str], watcher: Watcher) -> str:
+    """Nothing need have been handed in, so an id may be new to the course."""
+    wanted = files.nfc(options.student or "")
+    if student := next(filter(options.includes, known), None):
+        return student
+    if same := next((one for one in known if files.nfc(one).casefold() == wanted.casefold()), None):
+        raise LabError(f'There is no student "{wanted}". Did you mean "{same}"?')
+    if known:
+        watcher.warned(
+            f'"{wanted}" is not on the roster, and will be added. Ctrl-C stops this with nothing stored.'
+        )
+    return wanted
 
 
 def _require_student(course: Course, found: Mapping[str, Found], options: Options, store: Store) -> None:
@@ -68,7 +123,11 @@ def _require_student(course: Course, found: Mapping[str, Found], options: Option
         raise LabError(f'There is no student "{wanted}" in {course.root}. {fix}')
 
 
-def _needs_grading(found: Found, options: Options) -> bool:
+def _needs_grading(found: Found, options: Options, finder: Finder) -> bool:
+    if found.url:
+        # Only when asked for by name, and never so that a true score gives way to none.
+        is_asked = options.force and options.student is not None and options.includes(found.student)
+        return is_asked and (found.state == "lab_edited" or finder.hand_in(found.student).status == "graded")
     if found.state in ("missing", "withdrawn") or not options.includes(found.student):
         return False
     isolation = found.row.isolation if found.row else None
@@ -110,15 +169,3 @@ def _pool(finder: Finder, options: Options, notebooks: int) -> AbstractContextMa
     if options.scheduler is not None:
         return cluster_pool(setup, options.scheduler)
     return workers.local_pool(setup, min(options.jobs, notebooks))
-
-
-def _record(hand_in: HandIn, marks: Marks, exam_digest: str) -> Record:
-    return Record(
-        student=hand_in.student,
-        hand_in=hand_in.digest,
-        exam=exam_digest,
-        file=hand_in.name,
-        timestamp=hand_in.timestamp,
-        marked_late=hand_in.marked_late,
-        marks=marks.model_copy(update={"notes": [*hand_in.notes, *marks.notes]}),
-    )

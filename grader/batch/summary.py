@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from grader.batch.by_url import outdated_notice
 from grader.batch.find import Finder, Found
 from grader.course.folder import Course, typed
 from grader.course.students import load_students
@@ -21,7 +22,10 @@ def current_summary(course: Course, lab: str, *, allow_edited: bool = False) -> 
     with course.locked(), open_store(course, course.require(lab)) as store:
         finder = Finder(course, lab)
         found = finder.everybody()
-        if not allow_edited and any(one.state == "lab_edited" for one in found.values()):
+        edited = [] if allow_edited else [one for one in found.values() if one.state == "lab_edited"]
+        if edited and all(one.url for one in edited):
+            raise LabError("\n".join(outdated_notice(finder, one) for one in edited))
+        if edited:
             raise LabError(
                 f"{lab} has changed since it was graded, so its scores may no longer be true. "
                 f"Run `grader grade {typed(course.given)} {lab}` first."

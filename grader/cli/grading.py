@@ -1,6 +1,7 @@
 """`grader grade`."""
 
 import textwrap
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -8,20 +9,24 @@ from typing import Annotated
 import typer
 
 from grader.batch import workers
-from grader.batch.run import Options, Watcher, grade_class
+from grader.batch.run import Options, Watcher, grade_class, grade_program
 from grader.cli.left_out import warn_of_left_out
 from grader.cli.options import CourseFolder, LabName, progress_bar
 from grader.cli.tables import show_changes, show_standings
 from grader.course.folder import Course
 from grader.gradebook.changes import one_after_another
 from grader.gradebook.records import Record
+from grader.lms.names import as_id
 from grader.sandbox.launcher import Isolation
 from grader.schema.summary import ClassSummary
 from labkit.base import files
 from labkit.base.errors import LabError
+from labkit.cli import hosting
 from labkit.cli.console import finish, show, warn
+from labkit.cli.other_program import introduced
 from labkit.display.labels import verdict
 from labkit.display.text import result_text
+from labkit.runner.remote import RemoteTarget
 
 
 def grade(
@@ -52,6 +57,10 @@ def grade(
     budget: Annotated[
         int | None, typer.Option(metavar="CALLS", min=1, help="With --live: stop after so many model calls.")
     ] = None,
+    url: Annotated[
+        str | None, typer.Option(help="With --student and --port: grade the program that is running there.")
+    ] = None,
+    port: hosting.Port = None,
 ) -> None:
     """Grade what was handed in, and print each student's pass ratio per exercise."""
     if jobs and scheduler is not None:
@@ -60,21 +69,42 @@ def grade(
         )
     if (repeat or budget) and not live:
         raise LabError("--repeat and --budget go with --live. Add it, or leave them out.")
+    if (url is not None or port is not None) and None in (url, port, student):
+        raise LabError("--url, --port and --student go together. Give all three.")
+    if url is not None and (live or jobs or scheduler is not None):
+        raise LabError("--live, --jobs and --scheduler are for hand-ins. Leave them out with --url.")
     course = Course.open(folder)
     warn_of_left_out(course, lab)
     options = Options(student, jobs or min(workers.cores(), 60), force, verbose, isolation, scheduler)
-    standings = _with_live(course, lab, options, repeat, budget) if live else _watched(course, lab, options)
+    if url is not None and port is not None:
+        if student not in course.submitters() and as_id(student or "") != files.tidy(student):
+            raise LabError(
+                f'"{student}" cannot be a student\'s id, which names a folder. Use letters and digits.'
+            )
+        watcher = Watcher(warned=warn, graded=_show_twins if verbose else lambda record: None)
+        standings = grade_program(course, lab, options, url, port, _introduced, watcher)
+    elif live:
+        standings = _with_live(course, lab, options, repeat, budget)
+    else:
+        standings = _watched(course, lab, options)
     if json:
         files.write(json, standings.model_dump_json(indent=2) + "\n")
     rows = [row for row in standings.students if options.includes(row.id)]
+    # A program that was graded at its address, before the lab was edited.
+    is_waiting = any(map(options.includes, standings.ungraded))
     if not rows:
         show_changes(lab, standings.changes)
+        finish(not is_waiting)
         show(f"Nothing has been handed in. Use `grader collect`, or fill {course.submitted('STUDENT', lab)}.")
         return
     show_standings(standings, rows, course.manifest(lab), course.lang)
     show_changes(lab, standings.changes, standings.regraded)
     is_unfinished = live and not all(row.live.is_complete for row in rows if row.live)
-    finish(all(row.status == "graded" for row in rows) and not is_unfinished)
+    finish(all(row.status == "graded" for row in rows) and not (is_unfinished or is_waiting))
+
+
+def _introduced(target: RemoteTarget) -> AbstractContextManager[None]:
+    return introduced(target, target.environment.states.served())
 
 
 def _with_live(

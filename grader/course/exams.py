@@ -14,7 +14,8 @@ from labkit.base.i18n import LANGS
 from labkit.schema import catalog
 
 
-def exam_of(course: Course, lab: str) -> Exam:
+def exam_of(course: Course, lab: str, seed: str | None = None) -> Exam:
+    """With the class's twins, unless another `seed` is given."""
     shipped = catalog.shipped()
     own = {exercise.id for exercise in course.manifest(lab).exercises}
     catalogs = {
@@ -24,7 +25,11 @@ def exam_of(course: Course, lab: str) -> Exam:
         and {exercise.id for exercise in shipped.manifest(lab, lang).exercises} == own
     }
     exam = set_exam(
-        course.answers, lab, course.lang, course.settings.seed, catalogs | {course.lang: course.catalog}
+        course.answers,
+        lab,
+        course.lang,
+        seed or course.settings.seed,
+        catalogs | {course.lang: course.catalog},
     )
     exam.packages = all_packages(course, lab)
     require_installed(exam.packages)

@@ -47,7 +47,9 @@ def _causes(old: Record | None, new: Record | None) -> list[str]:
     is_retimed = (old.timestamp, old.marked_late) != (new.timestamp, new.marked_late)
     is_other_lab = old.lab_digest not in (None, new.lab_digest)
     causes = []
-    if old.hand_in != new.hand_in:
+    if old.url != new.url or (new.url and old.marks.exercises != new.marks.exercises):
+        causes.append(f"the program at {new.url} was graded" if new.url else "the hand-in was graded instead")
+    elif old.hand_in != new.hand_in:
         is_same_work = is_retimed and old.marks.work == new.marks.work
         causes.append("the hand-in's time changed" if is_same_work else "the hand-in changed")
     if is_other_lab:

@@ -21,6 +21,7 @@ class Record(BaseModel):
     file: str = ""
     timestamp: datetime | None = None
     marked_late: bool = False
+    url: str | None = None  # of the running program that earned the exercises' marks, whatever was handed in
     marks: Marks
 
     @property

@@ -57,6 +57,13 @@ class HandedIn:
 
 def read_program(content: bytes, name: str, exam: Exam, launcher: Launcher) -> HandedIn:
     """`content` is a notebook, or a zip."""
+    code, work, notes = read_hand_in(content, name, exam)
+    return HandedIn(
+        code.lang, code.plan, work, notes, launcher.isolation, {**code.files, **exam.files}, launcher
+    )
+
+
+def read_hand_in(content: bytes, name: str, exam: Exam) -> tuple[Code, Work, list[str]]:
     editions = {lang: edition.pristine for lang, edition in exam.editions.items()}
     project = Project(b"")
     with i18n.language(exam.lang):
@@ -69,9 +76,7 @@ def read_program(content: bytes, name: str, exam: Exam, launcher: Launcher) -> H
     with i18n.language(code.lang):
         work, notes = work_in(code, project), _notes(project, code, exam.lang)
         notes += project.replaced_by(exam.files)
-    return HandedIn(
-        code.lang, code.plan, work, notes, launcher.isolation, {**code.files, **exam.files}, launcher
-    )
+    return code, work, notes
 
 
 def _notes(project: Project, code: Code, expected: Lang) -> list[str]:

@@ -13,7 +13,6 @@ from functools import lru_cache
 from typing import Any
 
 import httpx
-from starlette.types import Message, Receive, Scope, Send
 
 from grader.schema.marks import CaseMark
 from labkit.base import i18n
@@ -25,6 +24,7 @@ from labkit.schema.cases import Case
 from labkit.schema.crashes import crash_of
 from labkit.schema.outcomes import Invocation, OnEvent, Outcome, crashed
 from labkit.schema.results import Result
+from labkit.server.direct import DirectTransport
 
 
 @lru_cache(maxsize=8)
@@ -56,22 +56,11 @@ class _Subject:
 
 
 def _client(target: KitTarget) -> httpx.AsyncClient:
-    """Calls the kit without a socket, yet fails as on one when a response is cut off."""
-
-    async def app(scope: Scope, receive: Receive, send: Send) -> None:
-        finished = False
-
-        async def watch(message: Message) -> None:
-            nonlocal finished
-            finished = message["type"] == "http.response.body" and not message.get("more_body")
-            await send(message)
-
-        await target.server(scope, receive, watch)
-        if not finished:
-            raise httpx.RemoteProtocolError("the connection was closed before the response ended")
-
-    headers = {"authorization": f"Bearer {target.token}"}
-    return httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url=target.server.url, headers=headers)
+    headers, transport = (
+        {"authorization": f"Bearer {target.token}"},
+        DirectTransport(target.server, target.lang),
+    )
+    return httpx.AsyncClient(transport=transport, base_url=target.server.url, headers=headers)
 
 
 def score_own_cases(vetted: Vetted, subjects: str, target: KitTarget) -> tuple[list[CaseMark], list[str]]:

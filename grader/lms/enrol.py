@@ -11,6 +11,7 @@ from nbgrader.api import Student
 from grader.course.folder import Course
 from grader.course.students import load_students, save_students
 from grader.gradebook.deadlines import load_deadlines, save_deadlines
+from grader.gradebook.records import load_record
 from grader.lms.identify import students_in
 from grader.lms.ledger import load_ledger, save_ledger
 from grader.lms.names import could_be_one, joined, key
@@ -151,8 +152,8 @@ def _by_name(person: Person, earlier: People, folders: list[Person], settled: se
 def _rename(course: Course, gradebook: Any, old: Person, new: Person, school_ids: dict[str, str]) -> None:
     enrol(gradebook, [new])
     for lab in course.labs():
-        if course.submitted(old.id, lab).exists():
-            reassign(course, gradebook, lab, {old.id: new.id})
+        if course.submitted(old.id, lab).exists() or load_record(course, lab, old.id):
+            reassign(course, gradebook, lab, {old.id: new.id}, is_rename=True)
     drop_unused(course, gradebook, [old])
     deadlines = load_deadlines(course)
     for given in (one.extensions for one in deadlines.labs.values() if old.id in one.extensions):

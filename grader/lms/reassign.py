@@ -17,11 +17,12 @@ from grader.lms.ledger import load_ledger, save_ledger
 from grader.lms.people import Person
 from grader.lms.placing import keep_older
 
-_FOLDERS = ("submitted", "autograded", "older")
 _SUBMISSIONS = api.SubmittedAssignment.__table__
 
 
-def reassign(course: Course, gradebook: Any, lab: str, moves: Mapping[str, str | None]) -> None:
+def reassign(
+    course: Course, gradebook: Any, lab: str, moves: Mapping[str, str | None], *, is_rename: bool = False
+) -> None:
     """`moves` gives each student's hand-in to another, or with None to nobody. It is then kept in older/."""
     waiting = {old: new for old, new in moves.items() if old != new}
     while waiting:
@@ -29,7 +30,7 @@ def reassign(course: Course, gradebook: Any, lab: str, moves: Mapping[str, str |
         if new is None or (new not in waiting and files_in(course.submitted(new, lab))):
             _withdraw(course, lab, old, new)
             continue
-        _swap(course, gradebook, lab, old, new)
+        _swap(course, gradebook, lab, old, new, is_rename)
         if new in waiting and (onward := waiting.pop(new)) != old:
             waiting[old] = onward
 
@@ -70,14 +71,17 @@ def _withdraw(course: Course, lab: str, student: str, owner: str | None) -> None
     save_ledger(course, lab, ledger)
 
 
-def _swap(course: Course, gradebook: Any, lab: str, one: str, other: str) -> None:
+def _swap(course: Course, gradebook: Any, lab: str, one: str, other: str, is_rename: bool) -> None:
     partner = {one: other, other: one}
-    kept = [records.load_record(course, lab, student) for student in partner]
+    kept = [record for student in partner if (record := records.load_record(course, lab, student))]
+    # A running program's marks are its student's, whoever a file turns out to belong to.
+    scores_move = not any(record.url and not (is_rename and record.student == one) for record in kept)
     for student in partner:
-        # First, so that a crash below leaves hand-ins to grade again, never a score under the wrong name.
-        records.forget_record(course, lab, student)
+        if scores_move:
+            # First, so that a crash below leaves hand-ins to grade again, never a score under the wrong name.
+            records.forget_record(course, lab, student)
         _remove(course.root / "feedback" / student / lab)
-    for kind in _FOLDERS:
+    for kind in ("submitted", "autograded", "older") if scores_move else ("submitted", "older"):
         first, second = (course.root / kind / student / lab for student in partner)
         aside = first.with_name(f"{lab}-moving")
         for source, target in ((first, aside), (second, first), (aside, second)):
@@ -85,6 +89,12 @@ def _swap(course: Course, gradebook: Any, lab: str, one: str, other: str) -> Non
                 target.parent.mkdir(parents=True, exist_ok=True)
                 source.rename(target)
         _prune(first.parent)
+    ledger = load_ledger(course, lab)
+    for field in ("receipts", "others", "clock_times"):
+        setattr(ledger, field, {partner.get(name, name): it for name, it in getattr(ledger, field).items()})
+    save_ledger(course, lab, ledger)
+    if not scores_move:
+        return
     assignment = select(api.Assignment.__table__.c.id).where(api.Assignment.__table__.c.name == lab)
     of_lab = update(_SUBMISSIONS).where(_SUBMISSIONS.c.assignment_id.in_(assignment))
     deadlines, known = load_deadlines(course), load_students(course)
@@ -94,11 +104,7 @@ def _swap(course: Course, gradebook: Any, lab: str, one: str, other: str) -> Non
     for old, new in ((one, "/"), (other, one), ("/", other)):  # no student's id has a slash
         gradebook.db.execute(of_lab.where(_SUBMISSIONS.c.student_id == old).values(student_id=new))
     gradebook.db.commit()
-    ledger = load_ledger(course, lab)
-    for field in ("receipts", "others", "clock_times"):
-        setattr(ledger, field, {partner.get(name, name): it for name, it in getattr(ledger, field).items()})
-    save_ledger(course, lab, ledger)
-    for record in filter(None, kept):
+    for record in kept:
         records.save_record(course, lab, record.model_copy(update={"student": partner[record.student]}))
 
 

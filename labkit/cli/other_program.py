@@ -34,3 +34,5 @@ def introduced(target: RemoteTarget, worlds: Iterable[LoadedWorld]) -> Iterator[
                 sys.stdin.readline()
         target.wait_for_program(show)
         yield
+    if not target.was_called:
+        show(i18n.text("remote.never_called", url=url))

@@ -79,6 +79,7 @@ class RemoteTarget(KitTarget):
     def __init__(self, server: Server, token: str, program: Target) -> None:
         super().__init__(server, token)
         self.program = program
+        self.was_called = False  # by the program, during any request
 
     @property
     def named_webhook(self) -> str | None:
@@ -103,8 +104,14 @@ class RemoteTarget(KitTarget):
     def _deliver(
         self, context: RequestContext, webhook: str, body: Any, path: str | None, method: str
     ) -> Exchange:
-        if self._is_the_kits(context.states, webhook, path):
-            return super()._deliver(context, webhook, body, path, method)
+        deliver = super()._deliver if self._is_the_kits(context.states, webhook, path) else self._to_program
+        exchange = deliver(context, webhook, body, path, method)
+        self.was_called |= bool(context.trace.calls)
+        return exchange
+
+    def _to_program(
+        self, context: RequestContext, webhook: str, body: Any, path: str | None, method: str
+    ) -> Exchange:
         context.input = body  # from which a stand-in tells the user's words from the rest of a prompt
         context.webhooks.add(webhook)
         exchange = self.program.exchange(webhook, body, path, method, context.timeout, context.id)

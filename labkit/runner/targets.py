@@ -31,17 +31,22 @@ from labkit.world.states import WorldStates
 GRACE_SECONDS = 5.0
 
 
+def address_of(typed: str) -> httpx.URL:
+    try:
+        url = httpx.URL(typed if "://" in typed else f"http://{typed}")
+    except httpx.InvalidURL:
+        raise error("cases.bad_url", url=typed) from None
+    if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
+        raise error("cases.bad_url", url=typed)
+    return url
+
+
 class Target:
     """Any server that answers webhooks."""
 
     def __init__(self, url: str, lang: Lang, token: str | None = None) -> None:
         self.lang: Lang = lang
-        try:
-            self.url = httpx.URL(url if "://" in url else f"http://{url}")
-        except httpx.InvalidURL:
-            raise error("cases.bad_url", url=url) from None
-        if self.url.scheme not in ("http", "https") or not self.url.host or (self.url.port or 0) > 65535:
-            raise error("cases.bad_url", url=url)
+        self.url = address_of(url)
         is_local = self.url.host in LOOPBACK
         if token is None and self.url.host in ("127.0.0.1", "localhost") and self.url.port:
             token = token_at(self.url.port)
