@@ -86,7 +86,7 @@ def test_data_faults_and_counts_apply_and_the_kit_answers_for_its_own(run_cases,
         return {"status": kit_post("/webhook/it-agent", QUESTION).status_code}
 
     url = serve(app_of({"/webhook/mine": mine, "/own/path": mine}))
-    ticket = {"id": "T-9", "requester": "Ada", "title": "Lamp", "status": "open", "assignee": "Bo"}
+    ticket = {"id": "T-9", "requester": "Ada", "subject": "Lamp", "status": "open", "assignee": "Bo"}
     *_, report = run_cases(
         url,
         {"body": {}, "faults": {"it-agent": "http-500"}, "expect": {"equals": {"status": 500}}},
@@ -142,7 +142,7 @@ def test_a_worlds_route_calls_the_program_for_its_events(form, run_cases, serve)
         "list": lambda: {"events": events},
         "missing": lambda: JSONResponse({"detail": "No such hook"}, 404),
     }
-    case = {"path": "/chat", "body": {"session_id": "s", "message": "Hi"}}
+    case = {"path": "/api/chat", "body": {"session_id": "s", "message": "Hi"}}
     [result] = run_cases(serve(app_of({"/webhook/my-chat": replies[form]})), case, world="shop")[2]["results"]
     if form == "missing":
         assert "/webhook/my-chat with HTTP 404" in result["crash"]["error"]
