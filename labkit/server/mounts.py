@@ -11,8 +11,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from labkit.base import i18n
 from labkit.schema.trace import Call
 from labkit.server import asgi
-from labkit.server.bodies import shown_body
 from labkit.server.agents import as_agent, reported
+from labkit.server.bodies import shown_body
 from labkit.server.endpoints import context_for, own_url, read_bytes, while_wanted
 from labkit.server.environment import Environment
 from labkit.server.webhooks import MAX_BODY
