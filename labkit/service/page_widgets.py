@@ -6,8 +6,8 @@ import ipywidgets
 
 from labkit.display.html import render
 from labkit.runner.targets import KitTarget
-from labkit.service.chat_box import ChatBox
-from labkit.service.desk import Desk
+from labkit.service.chat_widget import ChatBox
+from labkit.service.desk_widget import Desk
 from labkit.worlds.shop import i18n
 
 
