@@ -27,7 +27,7 @@ from labkit.runner.checks import cases_of
 from labkit.schema.catalog import Exercise, LabManifest
 from labkit.schema.crashes import Crash
 from labkit.schema.results import Report
-from labkit.schema.submission import Standing, Submission
+from labkit.schema.submission import ExerciseScore, Submission
 from labkit.server.environment import Environment
 from labkit.server.server import Server
 
@@ -53,18 +53,18 @@ def submit(path: Path) -> Submission:
         NotebookRun(server, Environment(opened.states), Spawned, {**code.files, **given}) as run,
     ):
         found = {
-            name: _standing(manifest.exercise(name), manifest, opened, run) for name in run.follow(code.plan)
+            name: _score(manifest.exercise(name), manifest, opened, run) for name in run.follow(code.plan)
         }
-    standings = [found[exercise.id] for exercise in manifest.exercises]
+    exercises = [found[exercise.id] for exercise in manifest.exercises]
     crashes = [failed.crash for failed in run.crashes]
-    crashes += [result.crash for row in standings for result in row.report.results if result.crash]
+    crashes += [result.crash for row in exercises for result in row.report.results if result.crash]
     warnings = [
         *key_notices(project.content, code.files),
         *(project.notes() or _not_taken(crashes, path.parent)),
         *opened.project.replaced_by(given),
-        *_stale(code, standings),
+        *_stale(code, exercises),
         *(failed.text() for failed in run.crashes),
-        *(notice for row in standings for notice in row.report.notices),
+        *(notice for row in exercises for notice in row.report.notices),
         *(repair.text() for repair in code.plan.repairs if repair.kind.startswith("retyped")),
         *_about_written(code, manifest.lab),
     ]
@@ -75,7 +75,7 @@ def submit(path: Path) -> Submission:
         saved_at=saved_at,
         hand_in=str(_write(project, manifest.lab, path)),
         files=list(project.files),
-        standings=standings,
+        exercises=exercises,
         warnings=warnings,
         has_written=bool(questions(code.pristine)),
     )
@@ -92,14 +92,14 @@ def _write(project: Project, lab: str, source: Path) -> Path:
     return hand_in
 
 
-def _standing(exercise: Exercise, manifest: LabManifest, opened: Opened, run: NotebookRun) -> Standing:
+def _score(exercise: Exercise, manifest: LabManifest, opened: Opened, run: NotebookRun) -> ExerciseScore:
     cases = cases_of(opened.catalog, manifest, exercise, run.target)
     report = run.check(cases.suite, exercise.id)
     report.notices += cases.notes
     if cases.refused or not report.total:
-        return Standing(exercise=exercise, report=report, score=0)
+        return ExerciseScore(exercise=exercise, report=report, score=0)
     score = None if exercise.own_cases else exercise.points * (report.passed / report.total)
-    return Standing(exercise=exercise, report=report, score=score)
+    return ExerciseScore(exercise=exercise, report=report, score=score)
 
 
 def _not_taken(crashes: list[Crash], folder: Path) -> list[str]:
@@ -112,7 +112,7 @@ def _not_taken(crashes: list[Crash], folder: Path) -> list[str]:
     ]
 
 
-def _stale(code: Code, standings: list[Standing]) -> list[str]:
+def _stale(code: Code, exercises: list[ExerciseScore]) -> list[str]:
     """Exercises whose saved output shows more passes than a fresh run gives.
 
     Own cases are left out: they are meant to fail until a later exercise mends the code.
@@ -127,7 +127,7 @@ def _stale(code: Code, standings: list[Standing]) -> list[str]:
             total=row.report.total,
             cause=_cause(row.report),
         )
-        for row in standings
+        for row in exercises
         if row.exercise.own_cases is None
         and isinstance(before := shown.get(row.exercise.id, {}).get("passed"), int)
         and before > row.report.passed

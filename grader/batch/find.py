@@ -13,7 +13,7 @@ from grader.course.refresh import is_edited, points_in
 from grader.gradebook import records
 from grader.gradebook.records import Record
 from grader.schema.marks import Marks
-from grader.schema.summary import StudentSummary, standing
+from grader.schema.summary import StudentSummary, summarise
 from labkit.base import i18n
 from labkit.schema.catalog import CHECK_SUFFIX
 
@@ -59,7 +59,7 @@ class Finder:
             return find_hand_in(self.course.submitted(student, self.lab), student, self._chooser)
 
     def graded(self, hand_in: HandIn, marks: Marks, state: State = "current") -> Found:
-        row = standing(hand_in.student, marks, self.manifest, self._live.standing(hand_in.content))
+        row = summarise(hand_in.student, marks, self.manifest, self._live.summary(hand_in.content))
         return Found(hand_in.student, state, row)
 
     def served(self, hand_in: HandIn, record: Record) -> Found:
@@ -68,14 +68,17 @@ class Finder:
             return Found(record.student, "lab_edited", url=record.url)
         if record.hand_in != hand_in.digest:
             return Found(record.student, "new", url=record.url)
-        live = self._live.standing(b"") if self._live.points else None  # it is never run on a real model
+        live = self._live.summary(b"") if self._live.points else None  # it is never run on a real model
         return Found(
-            record.student, "current", standing(record.student, record.marks, self.manifest, live), record.url
+            record.student,
+            "current",
+            summarise(record.student, record.marks, self.manifest, live),
+            record.url,
         )
 
     def missing(self, student: str, state: State = "missing") -> Found:
         marks = Marks(status="missing", lang=self.course.lang)
-        return Found(student, state, standing(student, marks, self.manifest))
+        return Found(student, state, summarise(student, marks, self.manifest))
 
     def _find(self, student: str) -> Found:
         hand_in, record = self.hand_in(student), records.load_record(self.course, self.lab, student)

@@ -15,7 +15,7 @@ from grader.course.folder import Course, digest
 from grader.course.live import live_settings, live_suites
 from grader.course.worlds import world_digest
 from grader.schema.exam import LiveSuite
-from grader.schema.summary import LiveCase, LiveStanding
+from grader.schema.summary import LiveCase, LiveSummary
 from labkit.base import files
 from labkit.base.validation import check_version, validate
 
@@ -78,10 +78,10 @@ class LiveResults:
     def save(self, content: bytes, runs: Runs) -> None:
         files.write(self.path(content), runs.model_dump_json())
 
-    def standing(self, content: bytes) -> LiveStanding | None:
+    def summary(self, content: bytes) -> LiveSummary | None:
         """None where the lab was never run live and has no points for it."""
         if not self.choice:
-            return LiveStanding(max_score=self.points) if self.points else None
+            return LiveSummary(max_score=self.points) if self.points else None
         kept, repeat = self.load(content), self.choice.repeat
         cases = []
         for suite in self.suites:
@@ -98,7 +98,7 @@ class LiveResults:
                         is_attempted=all(run.is_attempted for run in runs),
                     )
                 )
-        return LiveStanding(model=self.choice.model, repeat=repeat, max_score=self.points, cases=cases)
+        return LiveSummary(model=self.choice.model, repeat=repeat, max_score=self.points, cases=cases)
 
 
 def _load(kind: type[M], path: Path) -> M | None:

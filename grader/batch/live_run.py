@@ -91,7 +91,7 @@ class LiveRun:
 
     def run(self, announce: Callable[[Forecast], None], advance: Callable[[], None]) -> Outcome:
         with self._course.locked(), i18n.language(self._course.lang):
-            self._results.suites  # noqa: B018  (a mistake in them must leave the earlier choice standing)
+            self._results.suites  # noqa: B018  (a mistake in them must leave the earlier choice in place)
             self._results.choose(Choice(model=self._model.name, repeat=self._repeat))
             waiting = self._waiting()
             steps = sum(steps for _, _, steps in waiting.values())

@@ -24,29 +24,29 @@ class Part:
 
 @dataclass(frozen=True)
 class Total:
-    standing: StudentSummary
+    summary: StudentSummary
     parts: dict[str, Part]
     max_score: float
 
     @property
     def score(self) -> float | None:
         """After any late penalty. None unless the hand-in was graded."""
-        if self.standing.status != "graded":
+        if self.summary.status != "graded":
             return None
-        penalty = self.standing.late.penalty if self.standing.late else 0
-        live = (self.standing.live and self.standing.live.score) or 0
+        penalty = self.summary.late.penalty if self.summary.late else 0
+        live = (self.summary.live and self.summary.live.score) or 0
         return max(0.0, sum(part.score or 0 for part in self.parts.values()) + live - penalty)
 
     @property
     def awaits_live(self) -> bool:
         """Whether it has points for a run on a real model that is not finished."""
-        live = self.standing.live
+        live = self.summary.live
         return live is not None and live.max_score > 0 and live.score is None
 
     @property
     def awaits_time(self) -> bool:
         """Whether its penalty depends on a hand-in time that is not known."""
-        return self.standing.late is not None and self.standing.late.is_provisional
+        return self.summary.late is not None and self.summary.late.is_provisional
 
     @property
     def known_score(self) -> float | None:
@@ -117,5 +117,5 @@ def is_stamped(course: Course, lab: str, step: Literal["feedback", "export"], to
 
 
 def _digest(totals: list[Total]) -> str:
-    handed_in = (one for one in totals if one.standing.status != "missing")
-    return digest([], *(repr((one.standing, sorted(one.parts.items()))) for one in handed_in))
+    handed_in = (one for one in totals if one.summary.status != "missing")
+    return digest([], *(repr((one.summary, sorted(one.parts.items()))) for one in handed_in))

@@ -1,4 +1,4 @@
-"""A worker: one process with its own gateway, agents and warm template, which grades one notebook at a time.
+"""A worker: one process with its own gateway, agents and warm fork server, which grades one notebook at a time.
 
 It is a process, also on a cluster, because the edition being spoken is process-wide and verdicts need a core.
 """
@@ -61,9 +61,9 @@ class Graded:
 class Worker:
     """Starts the process, which warms up while the caller does something else."""
 
-    def __init__(self, setup: Setup, template: socket.socket | None = None) -> None:
-        """It takes `template` over. Given none, it starts its own."""
-        given = [template.fileno()] if template else []
+    def __init__(self, setup: Setup, fork_server: socket.socket | None = None) -> None:
+        """It takes `fork_server` over. Given none, it starts its own."""
+        given = [fork_server.fileno()] if fork_server else []
         # Not multiprocessing, which a Dask worker may not use.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", _MAIN, *map(str, given)],
@@ -73,8 +73,8 @@ class Worker:
             env=os.environ | _this_kit(),
             start_new_session=True,
         )
-        if template:
-            template.close()
+        if fork_server:
+            fork_server.close()
         self._send(setup)
 
     def _send(self, message: Setup | Job) -> None:

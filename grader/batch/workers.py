@@ -44,8 +44,10 @@ def local_pool(setup: Setup, size: int) -> Iterator[Pool]:
 
     with ExitStack() as closing, ExitStack() as dismissing:
         threads, hide = ThreadPoolExecutor(size), [Path(path) for path in setup.hide]
-        for template in closing.enter_context(open_fork_servers(size, setup.isolation, hide, setup.preload)):
-            idle.put(worker := Worker(setup, template))
+        for fork_server in closing.enter_context(
+            open_fork_servers(size, setup.isolation, hide, setup.preload)
+        ):
+            idle.put(worker := Worker(setup, fork_server))
             closing.callback(worker.close)
             dismissing.callback(worker.dismiss)
         closing.callback(threads.shutdown, cancel_futures=True)

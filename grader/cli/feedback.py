@@ -25,10 +25,10 @@ def feedback(
     """Write one self-contained page for each student."""
     course = Course.open(folder)
     totals, ungraded = class_totals(course, lab)
-    handed_in = [total.standing.id for total in totals if total.standing.status != "missing"]
+    handed_in = [total.summary.id for total in totals if total.summary.status != "missing"]
     if not handed_in:
         raise LabError(f"Nothing of {lab} has been graded. Run `grader grade {typed(folder)} {lab}` first.")
-    pages = dict(zip((one.standing.id for one in totals), write_feedback(course, lab, totals), strict=True))
+    pages = dict(zip((one.summary.id for one in totals), write_feedback(course, lab, totals), strict=True))
     show(f"{len(pages)} page(s), such as {pages[handed_in[0]]}")
     left_out: list[str] = []
     if to:
@@ -36,7 +36,7 @@ def feedback(
         show(f'{len(packed.students)} of them, for "{_UPLOAD_WITH[to]}" in {to.title()}:\n{packed.path}')
         if left_out := packed.left_out:
             warn(f"{to.title()} has no file of theirs, so send their pages yourself: {listed(left_out)}")
-        if unmarked := [one.standing.id for one in totals if one.score is not None and one.is_pending]:
+        if unmarked := [one.summary.id for one in totals if one.score is not None and one.is_pending]:
             warn(f"Their pages say that a part is not marked yet: {listed(unmarked)}")
     stamp(course, lab, "feedback", totals)
     if ungraded:

@@ -12,7 +12,7 @@ from grader.batch import workers
 from grader.batch.run import Options, Watcher, grade_class, grade_program
 from grader.cli.left_out import warn_of_left_out
 from grader.cli.options import CourseFolder, LabName, progress_bar
-from grader.cli.tables import show_changes, show_standings
+from grader.cli.tables import show_changes, show_scores
 from grader.course.folder import Course
 from grader.gradebook.changes import one_after_another
 from grader.gradebook.records import Record
@@ -82,23 +82,23 @@ def grade(
                 f'"{student}" cannot be a student\'s id, which names a folder. Use letters and digits.'
             )
         watcher = Watcher(warned=warn, graded=_show_twins if verbose else lambda record: None)
-        standings = grade_program(course, lab, options, url, port, _introduced, watcher)
+        summary = grade_program(course, lab, options, url, port, _introduced, watcher)
     elif live:
-        standings = _with_live(course, lab, options, repeat, budget)
+        summary = _with_live(course, lab, options, repeat, budget)
     else:
-        standings = _watched(course, lab, options)
+        summary = _watched(course, lab, options)
     if json:
-        files.write(json, standings.model_dump_json(indent=2) + "\n")
-    rows = [row for row in standings.students if options.includes(row.id)]
+        files.write(json, summary.model_dump_json(indent=2) + "\n")
+    rows = [row for row in summary.students if options.includes(row.id)]
     # A program that was graded at its address, before the lab was edited.
-    is_waiting = any(map(options.includes, standings.ungraded))
+    is_waiting = any(map(options.includes, summary.ungraded))
     if not rows:
-        show_changes(lab, standings.changes)
+        show_changes(lab, summary.changes)
         finish(not is_waiting)
         show(f"Nothing has been handed in. Use `grader collect`, or fill {course.submitted('STUDENT', lab)}.")
         return
-    show_standings(standings, rows, course.manifest(lab), course.lang)
-    show_changes(lab, standings.changes, standings.regraded)
+    show_scores(summary, rows, course.manifest(lab), course.lang)
+    show_changes(lab, summary.changes, summary.regraded)
     is_unfinished = live and not all(row.live.is_complete for row in rows if row.live)
     finish(all(row.status == "graded" for row in rows) and not (is_unfinished or is_waiting))
 

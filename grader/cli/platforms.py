@@ -153,17 +153,15 @@ def export(
     )
     show("\n".join([*done.filled.notices, str(done.path)]))
 
-    everyone = [
-        (f"{one.standing.id} ({name})", one) for name, of_lab in done.totals.items() for one in of_lab
-    ]
+    everyone = [(f"{one.summary.id} ({name})", one) for name, of_lab in done.totals.items() for one in of_lab]
     # The platform's sheet has a place for the score alone.
     for who, one in everyone if sheet else ():
-        if said := adjustment_texts(one.standing, "en"):
+        if said := adjustment_texts(one.summary, "en"):
             show(f"{who}: {' '.join(said)}")
     outdated = [f"{who} {' '.join(total.outdated)}" for who, total in everyone if total.outdated]
     unmarked = [who for who, one in everyone if one.score is not None and one.is_pending and not one.outdated]
     not_live = {
-        name: [one.standing.id for one in of_lab if one.awaits_live] for name, of_lab in done.totals.items()
+        name: [one.summary.id for one in of_lab if one.awaits_live] for name, of_lab in done.totals.items()
     }
     lists = {
         **{
@@ -180,7 +178,7 @@ def export(
         },
         "Graded, but no row of the sheet is surely theirs": done.filled.absent,
         "No score, so left empty": [
-            f"{who} {one.standing.status}" for who, one in everyone if one.score is None
+            f"{who} {one.summary.status}" for who, one in everyone if one.score is None
         ],
         "Left empty, since an answer or its points changed after it was marked; mark it again in formgrader": outdated,
         "A written answer is unmarked, "

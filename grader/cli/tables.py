@@ -9,7 +9,7 @@ from rich.table import Table
 
 from grader.cli.options import console
 from grader.pages.adjustments import adjustment_texts
-from grader.schema.summary import Change, ClassSummary, LiveStanding, StudentSummary
+from grader.schema.summary import Change, ClassSummary, LiveSummary, StudentSummary
 from labkit.base.i18n import Lang
 from labkit.cli.console import show
 from labkit.display.labels import points
@@ -47,7 +47,7 @@ def _ratio(passed: int, total: int) -> str:
     return f"{passed}/{total} {passed / total:4.0%}" if total else "-"
 
 
-def _live(live: LiveStanding | None) -> list[str]:
+def _live(live: LiveSummary | None) -> list[str]:
     if live is None:
         return []
     if live.score is None:
@@ -56,9 +56,7 @@ def _live(live: LiveStanding | None) -> list[str]:
     return [_ratio(live.passed, live.total), f"{live.pass_k:.0%}", *score]
 
 
-def show_standings(
-    standings: ClassSummary, rows: list[StudentSummary], manifest: LabManifest, lang: Lang
-) -> None:
+def show_scores(summary: ClassSummary, rows: list[StudentSummary], manifest: LabManifest, lang: Lang) -> None:
     names = [exercise.id for exercise in manifest.exercises]
     graded = [row for row in rows if row.status == "graded"]
     has_totals = any(row.total_score not in (None, row.score) or row.overrides for row in rows)
@@ -66,7 +64,7 @@ def show_standings(
     live_headings = (
         ["live", f"pass^{live.repeat}", *(["live score"] if live.max_score else [])] if live else []
     )
-    table = plain_table([standings.lab], [*names, "score", *["total"] * has_totals, *live_headings])
+    table = plain_table([summary.lab], [*names, "score", *["total"] * has_totals, *live_headings])
     for row in rows:
         ratios = [_ratio(row.exercises[name].passed, row.exercises[name].total) for name in row.exercises]
         score = row.status if row.score is None else f"{points(row.score)}/{points(row.max_score)}"
@@ -96,7 +94,7 @@ def show_standings(
             first, _, rest = note.partition("\n")
             show("\n".join(filter(None, [f"{row.id}: {first}", textwrap.indent(rest, "    ")])))
     counts = ", ".join(f"{count} {status}" for status, count in Counter(row.status for row in rows).items())
-    show(f"{counts} · isolation: {standings.isolation} · offline stand-in model")
+    show(f"{counts} · isolation: {summary.isolation} · offline stand-in model")
     if live:
         worth = "its points are added to the score" if live.max_score else "it changes no grade"
         show(f"live: {live.model or 'not run yet; add --live'} · {live.repeat} run(s) of each case · {worth}")

@@ -77,7 +77,7 @@ class _Export:
         course, labs = self._course, self._labs()
         for lab in labs:
             totals, self._done.ungraded[lab] = class_totals(course, lab)
-            if any(total.standing.status != "missing" for total in totals):
+            if any(total.summary.status != "missing" for total in totals):
                 self._done.totals[lab] = totals
         if not self._done.totals:
             lab = labs[0] if labs else self._options.lab or "LAB"
@@ -93,7 +93,7 @@ class _Export:
                         Deadline.of(course, lab, gradebook),
                     )
                     deadline.require_known(self._ledgers[lab], self._worksheet)
-                    if untimed := [total.standing.id for total in totals if total.awaits_time]:
+                    if untimed := [total.summary.id for total in totals if total.awaits_time]:
                         self._done.untimed[time_needed(course, lab, deadline.due, untimed[0])] = untimed
             content = self._filled(self._sheet, people) if self._sheet else self._table(people)
             files.write(self._done.path, content)
@@ -131,12 +131,12 @@ class _Export:
                     f"Run `grader collect {typed(self._course.given)} {lab}` on its download again."
                 )
             teams = self._notes.teams.get(lab, {})
-            own = {*(total.standing.id for total in totals), *self._done.ungraded[lab]}
+            own = {*(total.summary.id for total in totals), *self._done.ungraded[lab]}
             rows[lab] = [
                 _for_member(total, student)
                 for total in totals
-                for student in teams.get(total.standing.id, [total.standing.id])
-                if student == total.standing.id or student not in own
+                for student in teams.get(total.summary.id, [total.summary.id])
+                if student == total.summary.id or student not in own
             ]
         if not self._options.totals:
             return table_file(grade_table(rows, people), self._done.path)
@@ -158,7 +158,7 @@ class _Export:
         for lab, totals in self._done.totals.items():
             ledger, most = self._ledgers[lab], totals[0].max_score
             grades = Grades(
-                lab, {one.standing.id: one for one in totals}, self._notes.teams.get(lab, {}), ledger
+                lab, {one.summary.id: one for one in totals}, self._notes.teams.get(lab, {}), ledger
             )
             if canvas:
                 rows, column = canvas.rows, self._canvas_column(canvas, grades, most)
@@ -223,6 +223,6 @@ def _handed_in(worksheet: Worksheet, ledger: Ledger) -> dict[int, str]:
 
 
 def _for_member(total: Total, student: str) -> Total:
-    row = total.standing
+    row = total.summary
     notes = row.notes if student == row.id else [f"Handed in by the team {row.id}.", *row.notes]
-    return replace(total, standing=row.model_copy(update={"id": student, "notes": notes}))
+    return replace(total, summary=row.model_copy(update={"id": student, "notes": notes}))

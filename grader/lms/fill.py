@@ -63,12 +63,12 @@ def students_by_row(
         if person and person.id not in grades.teams and found.get(row) in grades.teams:
             # The instructor may have named other members than the platform's group has, or taken one's own work.
             own = grades.totals.get(person.id)
-            if person.id not in grades.teams[found[row]] or (own and own.standing.status != "missing"):
+            if person.id not in grades.teams[found[row]] or (own and own.summary.status != "missing"):
                 del found[row]
         if row in found or not person or (matches[owner].is_by_name and person.id in elsewhere):
             continue
         own = grades.totals.get(person.id)
-        if own and own.standing.status != "missing":
+        if own and own.summary.status != "missing":
             if person.id not in placed:
                 found[row] = person.id
         else:

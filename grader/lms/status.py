@@ -28,7 +28,7 @@ class LabStatus:
     next: str = ""
 
     def having(self, status: str) -> list[Total]:
-        return [total for total in self.totals if total.standing.status == status]
+        return [total for total in self.totals if total.summary.status == status]
 
     @property
     def handed_in(self) -> int:
@@ -40,7 +40,7 @@ class LabStatus:
 
     @property
     def late(self) -> list[Total]:
-        return [total for total in self.totals if total.standing.late]
+        return [total for total in self.totals if total.summary.late]
 
 
 def course_status(course: Course) -> list[LabStatus]:
@@ -88,7 +88,7 @@ def _next(course: Course, status: LabStatus, deadline: Deadline) -> str:
     except LabError as problem:
         status.notices.append(str(problem))
         return f"grader collect {folder} {lab} --sheet WORKSHEET --timezone ZONE"
-    if untimed := [total.standing.id for total in status.totals if total.awaits_time]:
+    if untimed := [total.summary.id for total in status.totals if total.awaits_time]:
         status.notices.append(f"The penalty of {', '.join(untimed)} depends on how late they were.")
         return time_needed(course, lab, status.due, untimed[0])
     if any(total.awaits_live for total in status.totals):
@@ -112,7 +112,7 @@ def _untimed(course: Course, status: LabStatus) -> list[str]:
     receipts = load_ledger(course, status.lab).receipts
     return [
         row.id
-        for row in (total.standing for total in status.having("graded"))
+        for row in (total.summary for total in status.having("graded"))
         if not row.late and (row.id not in receipts or receipts[row.id].platform == "plain")
         if not (course.submitted(row.id, status.lab) / TIMESTAMP_FILE).exists()
     ]

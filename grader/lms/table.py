@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grader.batch.totals import Total
 from grader.lms.people import People, Person
-from grader.schema.summary import LiveStanding, StudentSummary
+from grader.schema.summary import LiveSummary, StudentSummary
 from labkit.display.labels import points
 
 Value = str | float | None
@@ -32,7 +32,7 @@ def grade_table(labs: Mapping[str, list[Total]], people: People) -> list[list[Va
 
 
 def _row(lab: str, total: Total, people: People) -> dict[str, Value]:
-    row = total.standing
+    row = total.summary
     person = people.by_id(row.id) or Person(row.id)
     values: dict[str, Value] = {
         "student": person.id,
@@ -69,9 +69,9 @@ def totals_table(
     by_student: dict[Person, dict[str, Total | None]] = defaultdict(dict)
     for lab in labs:
         waiting = [(student, None) for student in ungraded.get(lab, [])]
-        for student, total in (*waiting, *((one.standing.id, one) for one in graded.get(lab, []))):
+        for student, total in (*waiting, *((one.summary.id, one) for one in graded.get(lab, []))):
             own = by_student[people.by_id(student) or Person(student)]
-            if lab not in own or (total and total.standing.status != "missing"):
+            if lab not in own or (total and total.summary.status != "missing"):
                 own[lab] = total
     most = sum(totals[0].max_score for totals in graded.values() if totals)
     rows: list[list[Value]] = [["student", "name", "email", *labs, "total", "max_total", "notes"]]
@@ -87,9 +87,9 @@ def totals_table(
 
 def _notes(total: Total | None) -> Iterator[str]:
     if total is None or total.score is None:
-        yield total.standing.status if total else "not graded yet"
+        yield total.summary.status if total else "not graded yet"
         return
-    row = total.standing
+    row = total.summary
     yield from (f"{name} is unmarked" for name, part in total.parts.items() if part.score is None)
     yield from _overrides(row)
     if total.awaits_live:
@@ -116,7 +116,7 @@ def _rounded(value: float | None) -> float | None:
     return None if value is None else round(value, 2)
 
 
-def _live(live: LiveStanding) -> dict[str, Value]:
+def _live(live: LiveSummary) -> dict[str, Value]:
     figures = {"live_pass_ratio": live.pass_ratio, "live_pass_k": live.pass_k, "live_score": live.score}
     rounded = {name: None if value is None else round(value, 4) for name, value in figures.items()}
     return {"live_model": live.model, "live_k": live.repeat, **rounded, "max_live_score": live.max_score}

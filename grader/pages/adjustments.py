@@ -56,11 +56,11 @@ def pending_text(total: Total, lang: Lang, penalties: "Penalties") -> str | None
     """What marking can still add. The penalty is worked out on the whole score, so it may take that too."""
     if total.score is None or not total.is_pending:
         return None
-    if late := total.standing.late:
+    if late := total.summary.late:
         most = sum(part.max_score if part.score is None else part.score for part in total.parts.values())
-        if live := total.standing.live:
+        if live := total.summary.live:
             most += live.max_score if live.score is None else live.score
-        penalty = penalties.of(total.standing.id, most, late)
+        penalty = penalties.of(total.summary.id, most, late)
         if round(most - penalty - total.score, 2) <= 0:
             return i18n.text("feedback.pending_in_vain", lang)
         if penalty != late.penalty:

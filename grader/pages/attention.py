@@ -30,7 +30,7 @@ class Concern(StrEnum):
 
 def concerns(total: Total, marks: Marks, lang: Lang) -> Iterator[tuple[Concern, str]]:
     """Each concern about one student, with its details."""
-    row = total.standing
+    row = total.summary
     if row.score is None:
         concern = Concern.UNREADABLE if row.status == "unreadable" else Concern.MISSING
         yield concern, clip(" ".join(row.notes), 400)

@@ -68,7 +68,7 @@ def draw_cases(tally: Tally) -> Chart:
     cases = [tally.cases[at] for at in columns]
     # Equal scores are sorted by their pattern, so that students with the same mistake form a block.
     rows = sorted(
-        (-(one.total.standing.score or 0), [_cell(tally, one, at) for at in columns], one.label)
+        (-(one.total.summary.score or 0), [_cell(tally, one, at) for at in columns], one.label)
         for one in tally.graded
     )
     is_named = len(rows) <= MAX_NAMED

@@ -20,14 +20,14 @@ def write_feedback(course: Course, lab: str, totals: list[Total]) -> Iterator[Pa
 
     penalties = Penalties(course, lab)
     for total in totals:
-        student = total.standing.id
+        student = total.summary.id
         record = load_record(course, lab, student)
         marks = record.marks if record else Marks(status="missing", lang=course.lang)
         path = course.root / "feedback" / student / lab / f"{lab}.html"
         page = environment(marks.lang, TEMPLATES).get_template("feedback.html")
         notices = {
-            "timing": timing_texts(total.standing, marks.lang),
-            "overrides": {one.part: override_text(one, marks.lang) for one in total.standing.overrides},
+            "timing": timing_texts(total.summary, marks.lang),
+            "overrides": {one.part: override_text(one, marks.lang) for one in total.summary.overrides},
             "pending": pending_text(total, marks.lang, penalties),
         }
         html = page.render(

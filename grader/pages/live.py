@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import fmean
 
-from grader.schema.summary import LiveCase, LiveStanding, StudentSummary
+from grader.schema.summary import LiveCase, LiveSummary, StudentSummary
 
 
 @dataclass(frozen=True)
 class LiveSummary:
-    sample: LiveStanding  # the model, the repeats and the points are the same for all
+    sample: LiveSummary  # the model, the repeats and the points are the same for all
     whole: int
     done: int = 0
     pass_ratio: float = 0

@@ -81,7 +81,7 @@ class ClassReport:
 
     @cached_property
     def _labels(self) -> dict[str, str]:
-        return {student.total.standing.id: student.label for student in self._tally.graded}
+        return {student.total.summary.id: student.label for student in self._tally.graded}
 
     @cached_property
     def _similar(self) -> SimilarView:

@@ -78,14 +78,14 @@ class Tally:
 
     def __init__(self, course: Course, lab: str) -> None:
         totals, ungraded = class_totals(course, lab)
-        if all(total.standing.status == "missing" for total in totals):
+        if all(total.summary.status == "missing" for total in totals):
             raise LabError(
                 f"Nothing of {lab} has been graded. Run `grader grade {typed(course.root)} {lab}` first."
             )
         self.lab, self.lang = lab, course.lang
-        self.max_score = totals[0].standing.max_score
+        self.max_score = totals[0].summary.max_score
         self.ungraded = ungraded
-        self.live = live_summary(total.standing for total in totals)
+        self.live = live_summary(total.summary for total in totals)
         self.students: list[Student] = []
         self.cases: list[CaseTally] = []
         self.exercises: dict[str, ExerciseTally] = defaultdict(ExerciseTally)
@@ -96,20 +96,20 @@ class Tally:
         self.ungraded_labels = [_label(student, names) for student in ungraded]
         self.attention[Concern.UNGRADED] = [(label, "") for label in self.ungraded_labels]
         # The lowest score first, which is the order of every list of who needs attention.
-        for total in sorted(totals, key=lambda total: total.standing.score or 0):
-            record = load_record(course, lab, total.standing.id)
+        for total in sorted(totals, key=lambda total: total.summary.score or 0):
+            record = load_record(course, lab, total.summary.id)
             marks = record.marks if record else Marks(status="missing", lang=course.lang)
-            adjustments = adjustment_texts(total.standing, course.lang)
-            self._add(Student(_label(total.standing.id, names), total, adjustments), marks)
+            adjustments = adjustment_texts(total.summary, course.lang)
+            self._add(Student(_label(total.summary.id, names), total, adjustments), marks)
         self.students.sort(key=lambda student: student.label)
 
     @property
     def graded(self) -> list[Student]:
-        return [student for student in self.students if student.total.standing.score is not None]
+        return [student for student in self.students if student.total.summary.score is not None]
 
     @property
     def scores(self) -> list[float]:
-        return [score for one in self.students if (score := one.total.standing.score) is not None]
+        return [score for one in self.students if (score := one.total.summary.score) is not None]
 
     @property
     def size(self) -> int:

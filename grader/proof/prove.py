@@ -145,7 +145,7 @@ class Proof:
 
 def _narrowed(exam: Exam, exercise: str, case: int | None) -> Exam:
     """The exam with one exercise's cases, or only one of them: a lab has dozens of faults to try."""
-    paper = exam.editions[exam.lang]
+    edition = exam.editions[exam.lang]
 
     def only(suites: dict[str, Suite]) -> dict[str, Suite]:
         kept = {one.id: Suite(cases=[]) for one in exam.manifest.exercises}
@@ -159,7 +159,7 @@ def _narrowed(exam: Exam, exercise: str, case: int | None) -> Exam:
         one if one.id == exercise else one.model_copy(update={"own_cases": None})
         for one in exam.manifest.exercises
     ]
-    narrow = paper.model_copy(update={"visible": only(paper.visible), "twins": only(paper.twins)})
+    narrow = edition.model_copy(update={"visible": only(edition.visible), "twins": only(edition.twins)})
     manifest = exam.manifest.model_copy(update={"exercises": exercises})
     return exam.model_copy(update={"manifest": manifest, "editions": {exam.lang: narrow}})
 

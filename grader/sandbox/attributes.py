@@ -1,7 +1,7 @@
 """Landlock has no say over a file's mode, owner, times, extended attributes or flags.
 
 So a filter refuses those calls. It cannot read a path, and copying a file sets its mode, owner and times, so it
-passes those on to the template, which makes the change itself if the file is in the child's own folder.
+passes those on to the fork server, which makes the change itself if the file is in the child's own folder.
 """
 
 import ctypes
@@ -60,7 +60,7 @@ def restrict(landlock: int, *, owns_other_files: bool) -> int | None:
         return None
     refuse, absent = [seccomp.fail(errno.EPERM)], [seccomp.fail(errno.ENOSYS)]
     steps = seccomp.from_number(_NEWER_CALLS, absent) + seccomp.on(_OPENAT2, absent)
-    steps += seccomp.on(seccomp.SECCOMP, refuse)  # or a child could answer in the template's place
+    steps += seccomp.on(seccomp.SECCOMP, refuse)  # or a child could answer in the fork server's place
     for numbers in _UNSUPPORTED.values():
         steps += seccomp.on(numbers, [seccomp.fail(errno.ENOTSUP)])
     if landlock < 3:
@@ -84,7 +84,7 @@ def restrict(landlock: int, *, owns_other_files: bool) -> int | None:
 
 
 def answer(listener: int, folder: Path) -> None:
-    """In the template: settle one call that is waiting."""
+    """In the fork server: settle one call that is waiting."""
     with suppress(OSError):  # the caller has gone
         request = bytearray(_REQUEST.size)
         fcntl.ioctl(listener, _RECEIVE, request)

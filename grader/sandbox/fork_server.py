@@ -1,6 +1,6 @@
-"""The warm templates: one process imports what notebooks need, and forks into a template for each worker.
+"""The warm fork servers: one process imports what notebooks need, and forks into a fork server for each worker.
 
-A template forks a child for each submission. It is told no key, no answer and no case. It ends, with every child,
+A fork server forks a child for each submission. It is told no key, no answer and no case. It ends, with every child,
 when the worker's end of its socket closes.
 """
 
@@ -146,13 +146,13 @@ class _Children:
                 # If the machine runs out of memory, the kernel takes a submission and not the grader.
                 Path("/proc/self/oom_score_adj").write_bytes(b"1000")
             try:
-                door = self._isolation.confine(port)
+                listener = self._isolation.confine(port)
             except OSError as problem:
                 link.send(str(problem).encode(errors="replace"))
                 raise
-            socket.send_fds(link, [b"\n"], [door.fileno()] if door else [])
-            if door:
-                door.close()
+            socket.send_fds(link, [b"\n"], [listener.fileno()] if listener else [])
+            if listener:
+                listener.close()
             self._serve(link)
         finally:
             os._exit(1)
@@ -171,7 +171,7 @@ class _Children:
         self._isolation.clear(pid)
 
     def _end_strays(self) -> None:
-        """Without a pid namespace, what a dead child had started falls to the template."""
+        """Without a pid namespace, what a dead child had started falls to the fork server."""
         while strays := [one for one in psutil.Process().children() if one.pid not in self._children]:
             for stray in strays:
                 with suppress(OSError):
@@ -221,9 +221,9 @@ def _run(controls: list[socket.socket], home: Path) -> None:
         return
     isolation = _ISOLATIONS[way](view, home)
     serve = _warmed(request["preload"])
-    templates = []
+    fork_servers = []
     while controls:
-        # Each template keeps only its own socket, and enters walls of its own.
+        # Each fork server keeps only its own socket, and isolates itself.
         if not (pid := os.fork()):
             for other in controls[1:]:
                 other.close()
@@ -231,9 +231,9 @@ def _run(controls: list[socket.socket], home: Path) -> None:
             isolation.enter()
             _Children(controls[0], isolation, serve).run()
             return
-        templates.append(pid)
+        fork_servers.append(pid)
         controls.pop(0).close()
-    for pid in templates:
+    for pid in fork_servers:
         os.waitpid(pid, 0)
 
 

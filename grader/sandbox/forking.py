@@ -1,4 +1,4 @@
-"""The grader's side of the warm templates: start them, ask one for a child, and have it end that child."""
+"""The grader's side of the warm fork servers: start them, ask one for a child, and have it end that child."""
 
 import json
 import operator
@@ -31,7 +31,7 @@ from labkit.server.server import Server
 def start_fork_servers(
     count: int, ways: Sequence[str], hide: Sequence[Path], preload: Sequence[str]
 ) -> Iterator[list[socket.socket]]:
-    """One process warms up, then forks into `count` templates. Gives a socket to each, without waiting."""
+    """One process warms up, then forks into `count` fork servers. Gives a socket to each, without waiting."""
     with ExitStack() as stack:
         home = stack.enter_context(tempfile.TemporaryDirectory(prefix="labkit-", ignore_cleanup_errors=True))
         ours, theirs = zip(
@@ -100,7 +100,7 @@ class ForkServer:
 class Forked:
     """A child that has run nothing yet. It can reach the kit once it is admitted."""
 
-    def __init__(self, template: ForkServer, port: int, later: Callable[..., object]) -> None:
+    def __init__(self, fork_server: ForkServer, port: int, later: Callable[..., object]) -> None:
         """`later(function, *arguments)` sees to its end."""
         self.port = port
         ours, theirs = socket.socketpair()
@@ -108,15 +108,15 @@ class Forked:
             undo.enter_context(ours)
             ours.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
             with theirs:
-                pid = template.ask(theirs, port=port)["pid"]
-            undo.callback(later, _end, template, pid)
+                pid = fork_server.ask(theirs, port=port)["pid"]
+            undo.callback(later, _end, fork_server, pid)
             # This much is said before any of the notebook runs, so it can be believed.
             said, enclosed, _, _ = ours.recvmsg(2000, 256, socket.MSG_CMSG_CLOEXEC)
             if said != b"\n":
                 raise _failed(said.decode(errors="replace") or "its child died")
             ours.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 0)
             numbers = {kind: struct.unpack_from("i", data)[0] for _, kind, data in enclosed}
-            # The template may count processes in a namespace of its own. The kernel translates this one.
+            # The fork server may count processes in a namespace of its own. The kernel translates this one.
             self.pid: int = numbers[socket.SCM_CREDENTIALS]
             listening = numbers.get(socket.SCM_RIGHTS)
             self._listening = (
@@ -141,21 +141,21 @@ class Forked:
         list(self.channel.messages())
 
 
-def fork_now(template: ForkServer, server: Server) -> Forked:
-    return Forked(template, server.port, operator.call).admitted(server)
+def fork_now(fork_server: ForkServer, server: Server) -> Forked:
+    return Forked(fork_server, server.port, operator.call).admitted(server)
 
 
 class ForkAhead:
     """Ends the last child and starts the next while this one works. Only namespaces keep the three apart."""
 
-    def __init__(self, template: ForkServer) -> None:
-        self._template = template
+    def __init__(self, fork_server: ForkServer) -> None:
+        self._fork_server = fork_server
         self._thread = ThreadPoolExecutor(1)
         self._spare: Future[Forked] | None = None
 
     def launch(self, server: Server) -> Forked:
         def start() -> Future[Forked]:
-            return self._thread.submit(Forked, self._template, server.port, self._later)
+            return self._thread.submit(Forked, self._fork_server, server.port, self._later)
 
         spare, self._spare = self._spare or start(), None
         if (child := spare.result()).port != server.port:
@@ -165,7 +165,7 @@ class ForkAhead:
         return child.admitted(server)
 
     def _later(self, function: Callable[..., object], *arguments: object) -> None:
-        with suppress(RuntimeError):  # it is closed, and the template ends its children
+        with suppress(RuntimeError):  # it is closed, and the fork server ends its children
             self._thread.submit(function, *arguments)
 
     def close(self) -> None:
@@ -175,9 +175,9 @@ class ForkAhead:
         self._thread.shutdown()
 
 
-def _end(template: ForkServer, pid: int) -> None:
-    with suppress(LabError):  # a template that has gone took its children with it
-        template.ask(pid=pid)
+def _end(fork_server: ForkServer, pid: int) -> None:
+    with suppress(LabError):  # a fork server that has gone took its children with it
+        fork_server.ask(pid=pid)
 
 
 def _failed(cause: object) -> LabError:
@@ -188,7 +188,7 @@ def _failed(cause: object) -> LabError:
 
 
 def _environment(home: str) -> dict[str, str]:
-    """A child can read all that the template ever held, so it gets only what Python needs to start."""
+    """A child can read all that the fork server ever held, so it gets only what Python needs to start."""
     environment = SETTINGS | {
         "HOME": home,
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),

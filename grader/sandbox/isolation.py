@@ -1,4 +1,4 @@
-"""The three ways to wall in a forked child, from the weakest to the strongest."""
+"""The three ways to isolate a forked child, from the weakest to the strongest."""
 
 import os
 import re
@@ -29,7 +29,7 @@ class SameUser:
         self.listeners: dict[int, Path] = {}  # each passes on a child's changes to the files in this folder
 
     def enter(self) -> None:
-        """In each template, once it is warm."""
+        """In each fork server, once it is warm."""
         kernel.prctl(kernel.SET_SUBREAPER, 1)
         names = [Path("/etc", name) for name in ("passwd", "group", "hosts", "nsswitch.conf")]
         shared = [folder for folder in tree.WRITABLE if not self.view.hides_within(folder)]
@@ -66,7 +66,7 @@ class SameUser:
         pass
 
     def clear(self, pid: int) -> None:
-        """In the template, once the child and all that it started have ended."""
+        """In the fork server, once the child and all that it started have ended."""
         with suppress(RecursionError):
             shutil.rmtree(self.folders.pop(pid), ignore_errors=True)
 
@@ -114,7 +114,7 @@ class OtherUser(SameUser):
 
 
 class Namespaces(SameUser):
-    """The template moves into a tree of its own once, so that a child costs one fork and a few mounts."""
+    """The fork server moves into a tree of its own once, so that a child costs one fork and a few mounts."""
 
     def enter(self) -> None:
         """Returns in a new process, the first of a pid namespace: when that ends, the kernel ends all in it."""
@@ -171,7 +171,7 @@ class Namespaces(SameUser):
         tree.mount_scratch()
         socket.sethostname("localhost")
         kernel.raise_loopback()
-        door = socket.create_server(("127.0.0.1", port), backlog=limits.OPEN_FILES)
+        listener = socket.create_server(("127.0.0.1", port), backlog=limits.OPEN_FILES)
         if self._account:
             self._account.become()
         # With no id mapped in it, the child can make no further namespace. Its processes are counted apart.
@@ -183,7 +183,7 @@ class Namespaces(SameUser):
         self._settle(folder)
         writable = [(path, landlock.WRITE) for path in (*tree.WRITABLE, *DEVICES)]
         landlock.restrict([(tree.ROOT, landlock.READ), *writable])
-        return door
+        return listener
 
     def clear(self, pid: int) -> None:
         pass

@@ -74,7 +74,7 @@ def open_fork_servers(
     preload: Sequence[str],
     at_best: Way = "namespaces",
 ) -> Iterator[Sequence[socket.socket | None]]:
-    """A template for each of `count` launchers, warmed up once for all. None where children are not forked."""
+    """A fork server for each of `count` launchers, warmed up once for all. None where children are not forked."""
     if isolation not in get_args(Isolation):
         raise LabError(f'There is no isolation "{isolation}". {suggest(isolation, get_args(Isolation))}')
     if isolation == "plain" or sys.platform != "linux":
@@ -112,17 +112,17 @@ def launcher_on(control: socket.socket | None, isolation: Isolation, hide: Seque
     else:
         from grader.sandbox.forking import ForkAhead, ForkServer, fork_now
 
-        template = ForkServer(control)
-        if template.way == "namespaces":
-            ahead = ForkAhead(template)
-            return _Chosen(template.way, None, ahead.launch, ahead.close)
-        obstacles = "; ".join(dict.fromkeys(template.obstacles))
+        fork_server = ForkServer(control)
+        if fork_server.way == "namespaces":
+            ahead = ForkAhead(fork_server)
+            return _Chosen(fork_server.way, None, ahead.launch, ahead.close)
+        obstacles = "; ".join(dict.fromkeys(fork_server.obstacles))
         cause = (
             f"the sandbox could not be set up ({obstacles})" if obstacles else "namespaces were not asked for"
         )
-        if template.way and isolation != "required":
-            warning = _warning(cause, _left_open(template.way, template.landlock, hide))
-            return _Chosen(template.way, warning, partial(fork_now, template))
+        if fork_server.way and isolation != "required":
+            warning = _warning(cause, _left_open(fork_server.way, fork_server.landlock, hide))
+            return _Chosen(fork_server.way, warning, partial(fork_now, fork_server))
     if isolation == "required":
         raise LabError(
             f"Nothing was graded: students' code must run in a sandbox, and {cause}. Grade on Linux with user "

@@ -1,4 +1,4 @@
-"""Do once, in the template, whatever a notebook's first run would pay for."""
+"""Do once, in the fork server, whatever a notebook's first run would pay for."""
 
 import asyncio
 import gc

@@ -71,7 +71,7 @@ class LiveCase(BaseModel):
     is_attempted: bool = True
 
 
-class LiveStanding(BaseModel):
+class LiveSummary(BaseModel):
     """On a real model. Its figures are None until every run has a verdict."""
 
     model: str | None = None
@@ -120,7 +120,7 @@ class StudentSummary(BaseModel):
     exercises: dict[str, Ratio] = {}
     isolation: str | None = None
     late: Lateness | None = None
-    live: LiveStanding | None = None
+    live: LiveSummary | None = None
     total_score: float | None = None  # with manual marks and live points, after any late penalty
     max_total_score: float | None = None
     overrides: list[Override] = []
@@ -146,8 +146,8 @@ class ClassSummary(BaseModel):
     regraded: int = 0  # hand-ins that it graded, and that had been graded before
 
 
-def standing(
-    student: str, marks: Marks, manifest: LabManifest, live: LiveStanding | None = None
+def summarise(
+    student: str, marks: Marks, manifest: LabManifest, live: LiveSummary | None = None
 ) -> StudentSummary:
     return StudentSummary(
         id=student,

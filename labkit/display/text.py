@@ -148,7 +148,7 @@ def _comparison_text(comparison: Comparison) -> str:
 def _submission_text(submission: Submission) -> str:
     lang = submission.lang
     lines = [i18n.text("views.submit_head", lang, lab=submission.lab, time=submission.saved_at)]
-    for row in submission.standings:
+    for row in submission.exercises:
         name, report, worth = row.exercise.id, row.report, points(row.exercise.points)
         if row.score is None:
             count = i18n.text("views.own_count", lang, count=report.total)

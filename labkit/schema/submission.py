@@ -6,7 +6,7 @@ from labkit.schema.catalog import Exercise
 from labkit.schema.results import Report, Shown
 
 
-class Standing(BaseModel):
+class ExerciseScore(BaseModel):
     exercise: Exercise
     report: Report
     score: float | None  # None: only the grader can tell
@@ -22,18 +22,18 @@ class Submission(Shown):
     hand_in: str
     link: str | None = None  # its address from the notebook, for a browser to download
     files: list[str] = []  # what it holds beside the notebook or the script
-    standings: list[Standing]
+    exercises: list[ExerciseScore]
     warnings: list[str]
     has_written: bool
 
     @property
     def ok(self) -> bool:
-        return all(row.ok for row in self.standings)
+        return all(row.ok for row in self.exercises)
 
     @property
     def score(self) -> float:
-        return sum(row.score or 0 for row in self.standings)
+        return sum(row.score or 0 for row in self.exercises)
 
     @property
     def max_score(self) -> float:
-        return sum(row.exercise.points for row in self.standings if row.score is not None)
+        return sum(row.exercise.points for row in self.exercises if row.score is not None)

@@ -331,12 +331,12 @@ def test_nothing_of_a_twin_reaches_the_student_but_the_instructor_can_see_it_all
             for step in case.requests()
         }
 
-    paper = batch.exam.editions["en"]
+    edition = batch.exam.editions["en"]
     secrets = {
-        number for text in messages(paper.twins) - {None} for number in re.findall(r"\w+[ -]\d{4}", text)
+        number for text in messages(edition.twins) - {None} for number in re.findall(r"\w+[ -]\d{4}", text)
     }
     secrets -= {
-        number for text in messages(paper.visible) - {None} for number in re.findall(r"\w+[ -]\d{4}", text)
+        number for text in messages(edition.visible) - {None} for number in re.findall(r"\w+[ -]\d{4}", text)
     }
     root = batch.course.root
     stored = [

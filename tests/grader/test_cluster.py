@@ -97,11 +97,11 @@ def test_a_worker_is_killed_and_everybody_is_graded_once_with_the_local_scores(d
     with ThreadPoolExecutor(1) as aside:
         killing = aside.submit(kill_in_mid_notebook)
         watcher = Watcher(graded=lambda record: graded.append(record.student))
-        standings = grade_class(course, LAB, Options(scheduler=dask.address), watcher)
+        summary = grade_class(course, LAB, Options(scheduler=dask.address), watcher)
     started, graded_by_then = killing.result()
     assert graded_by_then < len(graded)
-    assert standings == local
-    assert {row.score for row in standings.students} == {0, 10, 15}
+    assert summary == local
+    assert {row.score for row in summary.students} == {0, 10, 15}
     assert sorted(graded) == [row.id for row in local.students]
     with open_gradebook(course) as gradebook:
         entered = [(one.student_id, one.code_score) for one in gradebook.assignment_submissions(LAB)]

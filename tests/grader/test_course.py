@@ -33,10 +33,10 @@ def hand_in(course, student, content, lab=LAB, timestamp=None):
 def grade(course, lab=LAB, **options):
     """Each student's score, and who was really graded in this run."""
     graded = []
-    standings = grade_class(
+    summary = grade_class(
         course, lab, Options(**{"jobs": 1} | options), Watcher(graded=lambda one: graded.append(one.student))
     )
-    return {row.id: row.score for row in standings.students}, sorted(graded)
+    return {row.id: row.score for row in summary.students}, sorted(graded)
 
 
 @pytest.mark.parametrize(("lab", "lang"), [("lab01", "en"), ("lab02", "ko"), ("lab03", "ko")])
@@ -89,7 +89,7 @@ def test_a_regrade_keeps_manual_marks_and_follows_due_dates_and_extensions(new_c
         gradebook.find_comment("analysis", LAB, LAB, "a").manual_comment = "Good <b>table</b>"
         gradebook.db.commit()
     (late,), _ = class_totals(course, LAB)
-    assert (late.standing.late.seconds, late.standing.late.penalty, late.score) == (3600, 19, 0)
+    assert (late.summary.late.seconds, late.summary.late.penalty, late.score) == (3600, 19, 0)
 
     with open_gradebook(course) as gradebook:
         gradebook.find_submission(LAB, "a").extension = timedelta(hours=2)

@@ -106,12 +106,12 @@ def test_a_partly_right_one_gets_the_local_scores_and_nothing_of_the_exam(root, 
         (exercise.score, exercise.points) for exercise in local.exercises
     ]
     assert 0 < results["score"] == local.score < 15
-    shown, paper = results["tests"][1]["output"], exam.editions["ko"]
+    shown, edition = results["tests"][1]["output"], exam.editions["ko"]
     for result in local.exercises[1].visible:
         assert all(text in shown for text in (result.case, result.problems[0], result.hint))
     visible, twins = (
         {files.to_json(step.body["message"]) for case in suite["assign"].cases for step in case.requests()}
-        for suite in (paper.visible, paper.twins)
+        for suite in (edition.visible, edition.twins)
     )
     assert any(message in shown for message in visible)
     assert twins - visible

@@ -95,7 +95,7 @@ def test_who_needs_attention(course):
 
 
 def test_hangs_and_fitting_the_visible_case_need_attention(course):
-    total = next(total for total in class_totals(course, LAB)[0] if total.standing.id == "blank")
+    total = next(total for total in class_totals(course, LAB)[0] if total.summary.id == "blank")
     marks = load_record(course, LAB, "blank").marks
     marks.has_hung_cell = True
     marks.exercises[0].visible[0].timed_out = True
@@ -106,7 +106,7 @@ def test_hangs_and_fitting_the_visible_case_need_attention(course):
 
 def test_a_thousand_students_are_read_one_at_a_time_and_drawn_on_one_screen(course, monkeypatch):
     totals, _ = class_totals(course, LAB)
-    total = next(total for total in totals if total.standing.id == "right")
+    total = next(total for total in totals if total.summary.id == "right")
     loaded = []
 
     def load(*place):
@@ -118,7 +118,7 @@ def test_a_thousand_students_are_read_one_at_a_time_and_drawn_on_one_screen(cour
     monkeypatch.setattr(tallying, "class_totals", lambda *_: ([total] * 1000, []))
     monkeypatch.setattr(tallying, "load_record", load)
     large = ClassReport(course.root, LAB)
-    assert large.cases().axes[0].images[0].get_array().shape == (1000, total.standing.total)
+    assert large.cases().axes[0].images[0].get_array().shape == (1000, total.summary.total)
     assert large.cases().get_figheight() <= 8
     assert "992 more" in shown(large.attention())
 

@@ -140,7 +140,7 @@ def test_a_run_keeps_to_its_budget_and_goes_on_where_it_stopped(course, command,
     )
     assert (command("grade", LAB, "--live")[0], len(provider.bodies)) == (0, 8)
     assert (command("grade", LAB, "--live", "--repeat", 3)[0], len(provider.bodies)) == (0, 12)
-    assert [one.standing.live.score for one in class_totals(course, LAB)[0]] == [0, 0, 4]
+    assert [one.summary.live.score for one in class_totals(course, LAB)[0]] == [0, 0, 4]
 
 
 def test_a_failing_service_costs_no_student_a_case(course, command, provider):
