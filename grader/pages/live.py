@@ -9,7 +9,7 @@ from grader.schema.summary import LiveCase, LiveSummary, StudentSummary
 
 
 @dataclass(frozen=True)
-class LiveSummary:
+class ClassLiveSummary:
     sample: LiveSummary  # the model, the repeats and the points are the same for all
     whole: int
     done: int = 0
@@ -18,13 +18,13 @@ class LiveSummary:
     cases: tuple[LiveCase, ...] = ()  # each with the runs of all who attempted it, and its commonest problem
 
 
-def live_summary(rows: Iterable[StudentSummary]) -> LiveSummary | None:
+def live_summary(rows: Iterable[StudentSummary]) -> ClassLiveSummary | None:
     """None unless the lab was run live. Only hand-ins that ran in full are in the figures."""
     everyone = [row.live for row in rows if row.live and row.live.model]
     done = [one for one in everyone if one.is_complete]
     if not done:
-        return LiveSummary(everyone[0], len(everyone)) if everyone else None
-    return LiveSummary(
+        return ClassLiveSummary(everyone[0], len(everyone)) if everyone else None
+    return ClassLiveSummary(
         done[0],
         len(everyone),
         len(done),
