@@ -13,11 +13,13 @@ from grader.authoring.trials import Trials
 from grader.proof.prove import Proof
 from labkit.base.i18n import LANGS
 from labkit.schema import catalog
+from labkit.server.routes import ROUTES
 
 ANSWERS = Answers.shipped()
 SHIPPED = catalog.shipped()
 GRADED = [lab for lab in SHIPPED.labs("en") if SHIPPED.manifest(lab, "en").exercises]
 EDITIONS = [(lab, lang) for lab in GRADED for lang in LANGS]
+WITHOUT_A_MODEL = {"client", "publish"}
 
 
 @pytest.fixture(scope="session")
@@ -67,6 +69,19 @@ FAULTS = [
 @pytest.mark.parametrize(("lab", "name", "at", "lang"), in_turn(FAULTS))
 def test_a_planted_fault_loses_marks_on_a_case_that_points_to_it(proof, trials, lab, name, at, lang):
     assert_hold(proof(lab, lang).fault(trials(lab, lang).faults()[at]))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("lab", "lang"), in_turn((lab,) for lab in GRADED))
+def test_the_responses_solution_needs_no_chat_completions(grader, trials, lab, lang, monkeypatch):
+    """A student's own cases are run on the model answer, so those exercises do not count here."""
+    monkeypatch.delitem(ROUTES, ("POST", "/v1/chat/completions"))
+    made, exam = trials(lab, lang), set_exam(ANSWERS, lab, lang, "a secret for tests", {lang: SHIPPED})
+    answers = made.all_solutions["responses"].answers
+    coded = {one.id for one in made.manifest.exercises if not one.own_cases}
+    marks = grader.grade(made.hand_in(own=answers), exam)
+    assert coded <= {one.id for one in marks.exercises if one.passed == one.total > 0}
+    assert coded - answers.keys() <= WITHOUT_A_MODEL
 
 
 @pytest.mark.parametrize(("lab", "lang"), in_turn((lab,) for lab in GRADED))

@@ -26,3 +26,11 @@ def answer(agent, chat):
 
 
 # the answer
+
+# %%
+# exercise: confirm
+# the answer
+
+# %%
+# exercise: screen
+# the answer
