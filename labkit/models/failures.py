@@ -39,9 +39,13 @@ _NO_TOOLS = re.compile(
     r"|(tool|function).(use|call\w*)\W+(is|are) not (supported|enabled)"
 )
 _NO_MODEL = re.compile(
-    r"(model|deployment).?not.?found|(unknown|invalid|no such|not a valid) model|decommissioned"
+    r"(model|deployment).?not.?(found|available)|(unknown|invalid|no such|not a valid) model|decommissioned"
     r"|access to model|no endpoints found for"
     r"|(model|deployment)\b.{0,80}(not found|not exist|deprecated|retired|no longer|not loaded)"
+)
+# No request would do, though the status blames this one.
+_NOT_OFFERED = re.compile(
+    r"(location|country|region|territory) (is )?not supported|failed_precondition|operationnotsupported"
 )
 _NO_PATH = re.compile(
     r"^\W*(404\W*)?(\w+ )?not.found\b|(invalid|unknown|unrecognized).{0,10}(url|path|route)"
@@ -79,6 +83,8 @@ def _kind(status: int, said: Any, words: str) -> str:
         return "no_tools"
     if _NO_MODEL.search(text) and "parameter" not in text:
         return "no_model"
+    if status == 400 and _NOT_OFFERED.search(text):
+        return "refused"
     if status in (400, 413, 422) or (status == 403 and _FILTERED.search(text) and _objects(said)):
         return BAD_REQUEST
     if status == 501 or _NOT_IMPLEMENTED.search(words):

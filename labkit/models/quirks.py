@@ -8,10 +8,12 @@ from pydantic import BaseModel, ConfigDict
 
 from labkit.base import keys
 from labkit.base.files import json_or_text, to_json
+from labkit.base.remote_errors import quoted, words_of
 from labkit.models.fragments import joined, without_keys
 from labkit.schema.model import REASONING_FIELDS, TEXT_FIELDS, Called, Emit, ModelReply, PassedOn
 
 _USUAL_FINISHES = ("stop", "tool_calls", "length")
+FILTERED = ("content_filter", "recitation")
 
 
 class _Part(BaseModel):
@@ -195,6 +197,13 @@ def without_thoughts(answer: ModelReply) -> ModelReply:
         # A server that misreads where the thoughts end files the whole answer under them.
         text = next((answer.extras[name] for name in REASONING_FIELDS if answer.extras.get(name)), "")
     return replace(answer, content=spoken(text) or None)
+
+
+def why_unfinished(answer: ModelReply) -> str:
+    """In the provider's own words, where it gave any."""
+    choice = answer.passed.choice
+    words = words_of(choice.get("error") or answer.passed.response.get("error"))
+    return words or quoted(f"finish_reason: {choice.get('native_finish_reason') or answer.finish_reason}")
 
 
 def spoken(text: str) -> str:

@@ -174,6 +174,13 @@ class ModelReply:
     def finish_reason(self) -> str:
         return "length" if self.truncated else self.finish or ("tool_calls" if self.calls else "stop")
 
+    @property
+    def has_failed(self) -> bool:
+        """The provider broke off, though its status was 200."""
+        return self.finish in ("error", "insufficient_system_resource") or bool(
+            self.passed.choice.get("error")
+        )
+
 
 def calling(name: str, arguments: Any) -> Called:
     return Called(name=name, arguments=to_json(arguments))

@@ -9,7 +9,7 @@ from typing import Any
 from starlette.responses import Response, StreamingResponse
 
 from labkit.base import i18n, keys
-from labkit.models.quirks import without_thoughts
+from labkit.models.quirks import FILTERED, why_unfinished, without_thoughts
 from labkit.schema.model import Emit, ModelError, ModelReply, ModelRequest, ProviderError
 from labkit.schema.tokens import prompt_tokens, total_tokens
 from labkit.schema.trace import Call
@@ -24,6 +24,7 @@ from labkit.world.replies import Reply
 # Fitted to gpt-4.1-mini: about 1.1 s to split a request, and 3.5 s to split and answer one task.
 PACE_SECONDS = 0.9
 PACE_PER_TOKEN = 0.007
+AGENT_RETRIES = 2
 
 
 async def complete(model: Model, ctx: Context[Any], body: Any) -> Reply:
@@ -113,13 +114,29 @@ async def _answer(
         return ModelReply()  # the fault would throw away an answer that had been paid for
     if (agent := ctx.call) is None:
         return await model.generate(request, ctx, None if call.fault else emit)
+    return await _answer_agent(model, ctx, request, agent.name)
+
+
+async def _answer_agent(model: Model, ctx: Context[Any], request: ModelRequest, agent: str) -> ModelReply:
+    """An agent would report a reply that was broken off as "I found no answer"."""
+
+    def trouble(kind: str, cause: str) -> ProviderError:
+        text = i18n.text(f"live.{kind}", ctx.lang, model=model.name, agent=agent, cause=cause)
+        return ProviderError(502, text, f"labkit_{kind}")
+
     try:
-        return without_thoughts(await model.generate(request, ctx))
+        answer = await model.generate(request, ctx)
+        for _ in range(AGENT_RETRIES):
+            if answer.has_failed:
+                ctx.request.tally.tokens += total_tokens(request, answer)
+                answer = await model.generate(request, ctx)
     except ProviderError:
         raise
     except ModelError as problem:
-        text = i18n.text("live.agent_refused", ctx.lang, model=model.name, agent=agent.name, cause=problem)
-        raise ProviderError(502, text, "labkit_agent_refused") from None
+        raise trouble("agent_refused", str(problem)) from None
+    if answer.has_failed or answer.finish in FILTERED:
+        raise trouble("agent_unfinished", why_unfinished(answer))
+    return without_thoughts(answer)
 
 
 async def _stream(

@@ -21,7 +21,7 @@ from labkit.world.replies import DROPPED, Refused, Reply, refusal
 from labkit.world.request import APPS, RequestContext
 
 
-async def respond(environment: Environment, request: Request) -> Response:
+async def respond(environment: Environment, request: Request) -> Reply | Response:
     with i18n.language(environment.lang):
         try:
             reply = await _dispatch(environment, request)
@@ -31,7 +31,7 @@ async def respond(environment: Environment, request: Request) -> Response:
             reply = refusal(500, str(mistake))
         except ClientDisconnect:
             reply = Reply(DROPPED, None)
-    return reply.response() if isinstance(reply, Reply) else reply
+    return reply
 
 
 async def _dispatch(environment: Environment, request: Request) -> Reply | Response:

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Self
 
 from starlette.requests import Request
@@ -10,11 +11,12 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from labkit.base import i18n
+from labkit.schema.model import ModelError
 from labkit.server import guard
 from labkit.server.environment import Environment
 from labkit.server.listener import Listener
 from labkit.server.routes import respond
-from labkit.world.replies import refusal
+from labkit.world.replies import Reply, refusal
 
 
 class Server(Listener):
@@ -40,15 +42,17 @@ class Server(Listener):
                 del self.environments[environment.token]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        response = await self._answer(Request(scope, receive))
-        await response(scope, receive, send)
+        answer = await self._answer(Request(scope, receive))
+        if isinstance(answer, Reply):
+            answer = (_in_openai_shape(answer) if scope["path"].startswith("/v1/") else answer).response()
+        await answer(scope, receive, send)
 
-    async def _answer(self, request: Request) -> Response:
+    async def _answer(self, request: Request) -> Reply | Response:
         # Through a proxy the host's name proves nothing, so that way never leads to an open environment.
         environments = list(self.environments.values())
         proxied = [one for one in environments if one.links.is_proxied(request) and not one.is_open]
         if refused := guard.objection(request.method, request.headers, bool(proxied)):
-            return refused.response()
+            return refused
         given = request.headers.get("authorization", "").removeprefix("Bearer ").encode()
         environments = proxied or environments
         for one in environments:
@@ -58,14 +62,22 @@ class Server(Listener):
             if one.is_open or (one.is_public and request.scope["path"] == "/health"):
                 return await respond(one, request)
             if welcome := one.links.redeem(request):
-                return welcome.response()
+                return welcome
             if one.links.admit(request):
                 return await respond(one, request)
         in_browser = "ticket" in request.query_params or "sec-fetch-site" in request.headers
-        return refusal(401, i18n.text("server.stale_ticket" if in_browser else "server.no_token")).response()
+        return refusal(401, i18n.text("server.stale_ticket" if in_browser else "server.no_token"))
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _in_openai_shape(reply: Reply) -> Reply:
+    """Of a refusal in any other shape, the openai package shows only the status."""
+    match reply.body:
+        case {"error": str(message)}:
+            return replace(reply, body={"error": ModelError(reply.status, message).wire()})
+    return reply

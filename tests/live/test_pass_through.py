@@ -175,6 +175,56 @@ def test_the_reason_to_stop_is_the_providers(finish, live_and_replayed, provider
     assert live_and_replayed(reasons) == ([finish] * 2, [finish] * 2)
 
 
+UNFINISHED = [
+    ("error", {"error": {"message": "Upstream died", "code": 502}}, "Upstream died", 3),
+    ("error", {"native_finish_reason": "MALFORMED_CALL"}, "finish_reason: MALFORMED_CALL", 3),
+    ("insufficient_system_resource", {}, "finish_reason: insufficient_system_resource", 3),
+    ("content_filter", {}, "finish_reason: content_filter", 1),
+]
+
+
+@pytest.mark.parametrize(("finish", "choice", "words", "tries"), UNFINISHED)
+def test_an_agent_does_not_take_an_unfinished_reply_for_no_answer(
+    finish, choice, words, tries, live_and_replayed, provider, target
+):
+    provider.respond = lambda body: JSONResponse(whole({"content": ""}, finish, choice))
+    for exchange in live_and_replayed(lambda: target.send("it-agent", QUESTION, RequestOptions())):
+        assert exchange.trouble.startswith(f"“{words}”. ")
+    assert len(provider.bodies) == tries
+
+
+def test_an_agent_asks_again_after_a_reply_that_broke_off(live_and_replayed, provider, target):
+    replies = iter(
+        [JSONResponse(whole({"content": "Rest"}, "error")), {"tool_calls": [{"function": SEARCH}]}]
+    )
+    provider.respond = lambda body: next(replies, "Restart it.")
+    for exchange in live_and_replayed(lambda: target.send("it-agent", QUESTION, RequestOptions())):
+        assert (exchange.trouble, exchange.response["answer"]) == (None, "Restart it.")
+
+
+@pytest.mark.parametrize("stream", [False, True])
+@pytest.mark.parametrize(
+    ("finish", "choice", "status", "cause"),
+    [
+        ("error", {"error": {"message": "Upstream died"}}, "failed", "Upstream died"),
+        ("insufficient_system_resource", {}, "failed", "finish_reason: insufficient_system_resource"),
+        ("model_length", {}, "incomplete", "max_output_tokens"),
+        ("recitation", {}, "incomplete", "content_filter"),
+        ("eos", {}, "completed", None),
+    ],
+)
+def test_a_response_keeps_a_chat_server_s_reason(
+    finish, choice, status, cause, stream, go_live, provider, respond
+):
+    go_live()
+    reply = JSONResponse(whole({"content": "Ha"}, finish, choice))
+    provider.respond = lambda body: reply if "messages" in body else JSONResponse({}, 404)
+    response = respond(input="Hi", stream=stream)
+    details = response["error"] or response["incomplete_details"] or {}
+    assert (response["status"], response["finish_reason"]) == (status, finish)
+    assert details.get("message", details.get("reason")) == cause
+
+
 @pytest.mark.parametrize(
     ("usage", "total"),
     [

@@ -60,6 +60,20 @@ def test_every_form_of_input_is_read(respond, body, stream):
     assert types(respond(**body, stream=stream)) == ["it", "meeting"]
 
 
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda llm: llm.responses.retrieve("resp_1"), "does not serve GET /v1/responses/resp_1"),
+        (lambda llm: llm.conversations.create(), "does not serve POST /v1/conversations"),
+        (lambda llm: llm.embeddings.create(model="m", input="Hi"), "does not serve POST /v1/embeddings"),
+        (lambda llm: llm.with_options(api_key="old").responses.create(model="m", input="Hi"), "token"),
+    ],
+)
+def test_the_client_s_exception_names_the_cause(llm, call, words):
+    with pytest.raises(openai.APIStatusError, match=words):
+        call(llm)
+
+
 def test_the_client_parses_a_reply_whole_and_streamed(llm):
     class Task(BaseModel):
         type: Literal["it", "meeting", "other"]

@@ -13,6 +13,7 @@ FORMS = {
     "a string alone": REQUEST,
     "an object alone": {"role": "user", "content": REQUEST},
     "blocks": [{"role": "user", "content": [{"type": "text", "text": REQUEST}]}],
+    "Responses blocks": [{"role": "user", "content": [{"type": "input_text", "text": REQUEST}]}],
     "blocks in a tuple": [("human", [REQUEST])],
     "a role and a type": [{"type": "message", "role": "user", "content": REQUEST}],
     "LangChain's object": [HumanMessage(REQUEST)],

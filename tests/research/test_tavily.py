@@ -89,6 +89,12 @@ def test_a_bad_query_is_left_to_the_code_that_sent_it(tavily, kit, target, answe
     assert refused.response["error"].startswith("“Query is too short”")
 
 
+def test_a_page_with_no_title_or_no_text_spoils_no_search(tavily, kit, target):
+    kit.change(model=LiveModel("any", Settings()))
+    tavily.answer = ({"results": [PAGE | {"title": None}, PAGE | {"content": None}, PAGE]}, 200)
+    assert [page["title"] for page in search(target).response["results"]] == [PAGE["url"], "Beans"]
+
+
 def test_a_personal_key_does_not_reach_the_files_server(tavily, kit, target, tmp_path, monkeypatch):
     (tmp_path / ".env").write_text(f"TAVILY_BASE_URL={os.environ['TAVILY_BASE_URL']}", encoding="utf-8")
     monkeypatch.delenv("TAVILY_BASE_URL")

@@ -139,7 +139,6 @@ def test_bad_requests_say_what_to_do(kit, http):
     kit.handlers.functions["my-split"] = dict
     assert 'Did you mean "my-split"' in http.post("/webhook/my_split", json={}).json()["error"]
     assert http.post("/webhook/my-split", content=b"{").json() == {"error": "the body must be a JSON object"}
-    assert "does not serve POST /v1/embeddings" in http.post("/v1/embeddings", json={}).json()["error"]
 
 
 @pytest.mark.parametrize(

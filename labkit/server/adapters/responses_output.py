@@ -3,6 +3,7 @@
 import time
 from typing import Any
 
+from labkit.models.quirks import FILTERED, why_unfinished
 from labkit.schema.model import REASONING_FIELDS, ModelReply
 from labkit.schema.responses import OWN_ID, Item, ResponsesRequest, calls_in, text_in, text_key
 from labkit.schema.tokens import total_tokens, usage_of
@@ -25,7 +26,8 @@ _ECHOED: dict[str, Any] = {
 }
 # The kit keeps the conversation, whoever answers.
 _ALWAYS_OWN = ("id", "object", "previous_response_id", "store")
-_INCOMPLETE = {"length": "max_output_tokens", "content_filter": "content_filter"}
+_INCOMPLETE = dict.fromkeys(("length", "model_length", "max_tokens"), "max_output_tokens")
+_INCOMPLETE |= dict.fromkeys(FILTERED, "content_filter")
 
 
 def begun(request: ResponsesRequest, model: str) -> dict[str, Any]:
@@ -58,8 +60,10 @@ def finished(request: ResponsesRequest, reply: ModelReply, model: str) -> dict[s
         if name not in own or (value is not None and name not in _ALWAYS_OWN)
     }
     response |= {"output": output, "usage": _usage(request, reply)}
-    if reply.finish_reason == "error":
-        return response | failure(f"finish_reason: {reply.finish_reason}")
+    if reply.finish and not theirs:
+        response["finish_reason"] = reply.finish  # this API has no status for most providers' own reasons
+    if reply.has_failed:
+        return response | failure(why_unfinished(reply))
     if reason := _INCOMPLETE.get(reply.finish_reason):
         return response | {"status": "incomplete", "incomplete_details": {"reason": reason}}
     if theirs.get("status") == "incomplete":

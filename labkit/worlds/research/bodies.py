@@ -14,6 +14,7 @@ from labkit.worlds.research.threads import Status
 
 MAX_INPUT = 100_000  # characters; every checkpoint repeats them
 MAX_PAGE = 1000
+_TEXT_BLOCKS = ("text", "input_text", "output_text")  # the last two are the Responses API's
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -25,7 +26,7 @@ def text_of(content: Any) -> str:
 
 
 def _text_in(block: Any) -> str | None:
-    text = block.get("text") if isinstance(block, dict) and block.get("type") == "text" else block
+    text = block.get("text") if isinstance(block, dict) and block.get("type") in _TEXT_BLOCKS else block
     return text if isinstance(text, str) else None
 
 

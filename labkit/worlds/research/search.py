@@ -22,9 +22,9 @@ _FIXES |= dict.fromkeys((402, 432, 433), "no_credit")
 
 
 class _Page(BaseModel):
-    title: str
+    title: str | None = None
     url: str
-    content: str
+    content: str | None = None
 
 
 class _Pages(BaseModel):
@@ -55,7 +55,11 @@ async def _tavily(ctx: Context[Research], client: httpx.AsyncClient, query: str)
     pages = _Pages.model_validate_json(response.content).results[: corpus.MAX_RESULTS]
     ctx.note(ctx.text("research.from_tavily"))
     return {
-        "results": [{"id": page.url, "title": page.title, "text": page.content[:MAX_TEXT]} for page in pages]
+        "results": [
+            {"id": page.url, "title": page.title or page.url, "text": page.content[:MAX_TEXT]}
+            for page in pages
+            if page.content
+        ]
     }
 
 
