@@ -10,13 +10,16 @@ if not exist start.py (
 
 rem Being on PATH proves nothing: without Python, "python" is a link to the Microsoft Store.
 set "LABS_PYTHON=py -3"
-%LABS_PYTHON% -c pass >nul 2>nul || set "LABS_PYTHON=python"
-%LABS_PYTHON% -c pass >nul 2>nul || (
+%LABS_PYTHON% -c pass >nul 2>nul
+if %errorlevel% neq 0 set "LABS_PYTHON=python"
+%LABS_PYTHON% -c pass >nul 2>nul
+if %errorlevel% neq 0 (
   echo The labs need Python 3.11 or newer. Install it from https://www.python.org/downloads/ and start again.
   goto failed
 )
 
-%LABS_PYTHON% start.py %* || goto failed
+%LABS_PYTHON% start.py %*
+if %errorlevel% neq 0 goto failed
 popd
 exit /b 0
 
