@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from grader.course.folder import Course, digest
 from grader.course.packages import REQUIREMENTS
-from labkit.base import files
+from labkit.base import files, windows_names
 from labkit.base.errors import LabError
 from labkit.programs.typed_keys import without_keys
 from labkit.schema.notebook import load_notebook
@@ -33,9 +33,6 @@ _PRIVATE_NAMES = {
     r"(?:.*\.)?env(?:\.txt)?|.*\.(?:pem|key|p12|pfx)|id_(?:rsa|ecdsa|ed25519)"
     r"|(?:credentials|secrets?|(?:api.?)?keys?)\.\w+": (
         "its name suggests a key file. If it is none, rename it"
-    ),
-    r'.*[<>:"\\|?*\x00-\x1f\ud800-\udfff].*|.*[. ]|(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?': (
-        "Windows allows no such name. Rename it"
     ),
 }
 _KIT_NAMES = ("agents.md", "cases", "labkit", "worlds")
@@ -103,7 +100,7 @@ def _private_name(name: str, lab: str) -> str | None:
     for pattern, reason in _PRIVATE_NAMES.items():
         if any(re.fullmatch(pattern, part, re.DOTALL) for part in parts):
             return reason
-    return None
+    return None if all(map(windows_names.is_allowed, parts)) else "Windows allows no such name. Rename it"
 
 
 def solutions_in(source: Path) -> list[str]:

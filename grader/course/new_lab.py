@@ -9,12 +9,12 @@ from grader.authoring.source import in_edition, source_notebook
 from grader.authoring.stubs import to_bytes
 from grader.course.folder import Course
 from grader.course.refresh import refresh
-from labkit.base import files
+from labkit.base import files, windows_names
 from labkit.base.errors import LabError
 from labkit.world.registry import FOLDER
 
-# These are other things in answers/, cases/ or notebooks/, or cannot name a file on Windows.
-_RESERVED = re.compile(r"pools|suites|requests|demo|template|agents|con|prn|aux|nul|(com|lpt)\d")
+# These are other things in answers/, cases/ or notebooks/.
+_RESERVED = ("pools", "suites", "requests", "demo", "template", "agents")
 
 
 def add_lab(course: Course, lab: str) -> list[Path]:
@@ -57,8 +57,9 @@ def _check_name(course: Course, lab: str) -> None:
             f'"{lab[:60]}" cannot name a lab, whose name goes into file names on every system. Use up to 40 '
             "lower-case English letters, digits, - and _, beginning with a letter, such as writer."
         )
+    is_reserved = lab in _RESERVED or not windows_names.is_allowed(lab)
     for folder in (course.source(lab).parent, course.answers.root / lab):
-        if any(folder.glob("*")) and not _RESERVED.fullmatch(lab):
+        if not is_reserved and any(folder.glob("*")):
             raise LabError(f"{folder} already exists, and nothing was changed. Choose another name.")
-    if _RESERVED.fullmatch(lab) or lab in Answers.shipped().labs():
+    if is_reserved or lab in Answers.shipped().labs():
         raise LabError(f'The name "{lab}" is reserved. Choose another, such as writer.')

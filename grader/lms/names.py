@@ -4,23 +4,21 @@ import hashlib
 import re
 import unicodedata
 
-from labkit.base import files
+from labkit.base import files, windows_names
 
 MAX_ID = 100  # characters
 MAX_ID_BYTES = 240  # file systems allow 255, and results/ adds ".json"
 
-# What Windows forbids in a folder's name, and what nbgrader would read as a pattern.
-_UNFIT = re.compile(r'[\\/:*?"<>|\[\]\x00-\x1f\x7f]')
-_RESERVED = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?", re.IGNORECASE)
+_UNFIT = re.compile(r"[\[\]\x7f]")  # nbgrader would read brackets as a pattern
 
 
 def as_id(text: str) -> str:
     """`text` as a folder's name on any system. Two long texts that begin alike stay apart."""
-    name = _UNFIT.sub("_", files.tidy(text)).strip(" .")
+    name = windows_names.allowed(_UNFIT.sub("_", files.tidy(text)).lstrip(" ."))
     if len(name) > MAX_ID or len(name.encode()) > MAX_ID_BYTES:
         start = name[: MAX_ID - 9].encode()[: MAX_ID_BYTES - 9].decode(errors="ignore")
         name = f"{start}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
-    return f"{name}_" if not name or _RESERVED.fullmatch(name) else name
+    return name
 
 
 def key(text: str) -> str:

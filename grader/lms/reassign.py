@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -77,18 +78,18 @@ def _swap(course: Course, gradebook: Any, lab: str, one: str, other: str, is_ren
     # A running program's marks are its student's, whoever a file turns out to belong to.
     scores_move = not any(record.url and not (is_rename and record.student == one) for record in kept)
     for student in partner:
-        if scores_move:
-            # First, so that a crash below leaves hand-ins to grade again, never a score under the wrong name.
-            records.forget_record(course, lab, student)
         _remove(course.root / "feedback" / student / lab)
-    for kind in ("submitted", "autograded", "older") if scores_move else ("submitted", "older"):
-        first, second = (course.root / kind / student / lab for student in partner)
-        aside = first.with_name(f"{lab}-moving")
-        for source, target in ((first, aside), (second, first), (aside, second)):
-            if source.exists():
-                target.parent.mkdir(parents=True, exist_ok=True)
-                source.rename(target)
-        _prune(first.parent)
+    if scores_move:
+        # First, so that a crash below leaves hand-ins to grade again, never a score under the wrong name.
+        for student in partner:
+            records.forget_record(course, lab, student)
+    kinds = ("submitted", "autograded", "older") if scores_move else ("submitted", "older")
+    try:
+        _swap_folders([(course.root / kind / one / lab, course.root / kind / other / lab) for kind in kinds])
+    except PermissionError:
+        for record in kept:
+            records.save_record(course, lab, record)
+        raise
     ledger = load_ledger(course, lab)
     for field in ("receipts", "others", "clock_times"):
         setattr(ledger, field, {partner.get(name, name): it for name, it in getattr(ledger, field).items()})
@@ -108,8 +109,27 @@ def _swap(course: Course, gradebook: Any, lab: str, one: str, other: str, is_ren
         records.save_record(course, lab, record.model_copy(update={"student": partner[record.student]}))
 
 
+def _swap_folders(pairs: list[tuple[Path, Path]]) -> None:
+    """All or none: Windows does not move a folder while a program has a file in it open."""
+    try:
+        with ExitStack() as undo:
+            for first, second in pairs:
+                aside = first.with_name(f"{first.name}-moving")
+                for source, target in ((first, aside), (second, first), (aside, second)):
+                    if source.exists():
+                        target.parent.mkdir(parents=True, exist_ok=True)
+                        source.rename(target)
+                        undo.callback(target.rename, source)
+            undo.pop_all()
+    finally:
+        for first, second in pairs:
+            _prune(first.parent)
+            _prune(second.parent)
+
+
 def _remove(folder: Path) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
+    if folder.exists():
+        shutil.rmtree(folder)
     _prune(folder.parent)
 
 

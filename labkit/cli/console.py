@@ -8,7 +8,7 @@ from enum import StrEnum
 import typer
 
 from labkit.base import keys
-from labkit.base.errors import LabError
+from labkit.base.errors import LabError, error
 from labkit.base.i18n import Lang
 from labkit.display.text import safe
 
@@ -39,6 +39,11 @@ def run(app: typer.Typer, name: str) -> None:
         app(prog_name=name)
     except LabError as problem:
         warn(str(problem))
+        sys.exit(COULD_NOT_RUN)
+    except PermissionError as problem:  # on Windows, from any file that another program has open
+        if problem.filename is None:
+            raise
+        warn(str(error("files.refused", path=problem.filename, cause=problem.strerror)))
         sys.exit(COULD_NOT_RUN)
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import PurePosixPath
 
-from labkit.base import files, i18n, zips
+from labkit.base import files, i18n, windows_names, zips
 from labkit.base.errors import LabError, error
 from labkit.programs.folders import Folder, Reader, below, matching, walk, zip_folder
 from labkit.programs.references import references
@@ -18,14 +18,12 @@ from labkit.schema.notebook import MAX_CODE, MAX_NOTEBOOK, read_notebook
 # For all the files beside the notebook or the script, together.
 MAX_FILES = 200
 MAX_BYTES = 5 * files.MB
+MAX_NAME = 80  # characters, of each file or folder
 
 # From a folder that the student chose to upload, these are taken even if no code names them.
 _TEXT = re.compile(r"\.(?:py|txt|md|jsonl?|[ct]sv|toml|ya?ml|xml|ini|cfg|sql|j2|jinja2?)$", re.IGNORECASE)
 # The first two would stand in for the kit; the others tell the grader when work came in.
 _RESERVED = re.compile(r"(?:labkit|grader)(?:\.py)?|timestamp\.txt|late\.txt", re.IGNORECASE)
-_UNWRITABLE = re.compile(
-    r'.*[<>:"\\|?*\x00-\x1f].*|.*[. ]|.{81,}|(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?', re.I | re.S
-)
 _NOT_OWN = re.compile(r"hand-in/.*|.*\.ipynb.*|.*\.threads\.sqlite.*|.*\.py[co]", re.IGNORECASE)
 
 
@@ -160,7 +158,7 @@ class _Taken:
             self.left_out[parts[0]] = "project.reserved"
         elif name.endswith(".py") and parts[0].removesuffix(".py") in sys.stdlib_module_names:
             self.left_out[name] = "project.hides_python"
-        elif any(map(_UNWRITABLE.fullmatch, parts)):
+        elif any(len(part) > MAX_NAME or not windows_names.is_allowed(part) for part in parts):
             self.left_out[name] = "project.bad_name"
         else:
             try:
