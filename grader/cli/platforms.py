@@ -24,7 +24,8 @@ def roster(
     """Enter the class list, so that hand-ins are matched to it and absent ones show as missing."""
     from grader.lms.roster import read_roster
 
-    course, people = Course.open(folder), read_roster(path)
+    course = Course.open(folder)
+    people = read_roster(path, course.submitters())
     from grader.gradebook.book import open_gradebook
     from grader.lms.enrol import enter_roster
 

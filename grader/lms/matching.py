@@ -121,7 +121,7 @@ class Matcher:
         def enrolled(owner: Owner) -> Match:
             if found[owner] == Match():
                 # Two spellings of one folder's name, such as Ann and ann, are one student.
-                person = self._people.by_id(as_id(owner.id)) if owner.platform == "plain" else None
+                person = self._people.by_folder(owner.id) if owner.platform == "plain" else None
                 found[owner] = Match(
                     person or new_person(owner, self._people, namesakes[key(owner.name)] > 1)
                 )

@@ -84,6 +84,11 @@ class People:
         """By the id in the gradebook, whatever it was made from."""
         return self._by_id.get(key(text))
 
+    def by_folder(self, name: str) -> Person | None:
+        """By the id that was made from a folder's name. Older courses have "con.lee_" for "con_.lee"."""
+        made = as_id(name)
+        return self.by_id(made) or (self.by_id(f"{name}_") if made != name else None)
+
     def by_school(self, text: str) -> Person | None:
         """By the school's id or an e-mail address, never by a platform's number."""
         found = self._by_school.get(key(text), set())

@@ -1,6 +1,7 @@
 """Read a class list."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -39,7 +40,8 @@ _HEADINGS = {
 }
 
 
-def read_roster(path: Path) -> list[Person]:
+def read_roster(path: Path, folders: Collection[str] = ()) -> list[Person]:
+    """An id in `folders` names a student's folder already, and so is fit to."""
     rows = read_sheet(path).rows
     top, columns = _header(rows, path)
     school_ids = {id_cell(row, at) for row in rows for at in columns["id"][:-1]}
@@ -60,7 +62,7 @@ def read_roster(path: Path) -> list[Person]:
             raise LabError(
                 f'{path}, row {line}: "{found["id"][:40]}" looks like a note, not a student. Delete the row.'
             )
-        person = _person(found, f"{path}, row {line}")
+        person = _person(found, f"{path}, row {line}", folders)
         if person.id in school_ids - {id_cell(row, at) for at in columns["id"][:-1]} and person.lms_user_id:
             person = replace(person, id=f"canvas-{person.id}")
         first_line, first = people.setdefault(key(person.id), (line, person))
@@ -118,7 +120,7 @@ def _is_total(row: list[str]) -> bool:
     return heading(next(filter(None, row), "")) in ("total", "sum", "합계", "총계", "계", "총원")
 
 
-def _person(found: dict[str, str], where: str) -> Person:
+def _person(found: dict[str, str], where: str, folders: Collection[str]) -> Person:
     student = found["id"]
     if not student:
         raise LabError(f"{where}: this student has no id. Fill it in, or delete the row.")
@@ -126,7 +128,7 @@ def _person(found: dict[str, str], where: str) -> Person:
         raise LabError(
             f'{where}: a spreadsheet has rounded the id to "{student}". Format the column as text.'
         )
-    if as_id(student) != student:
+    if as_id(student) != student and student not in folders:
         raise LabError(f'{where}: the id "{student}" cannot be a folder\'s name. Use "{as_id(student)}".')
     found = {field: " ".join(re.sub(r"[\x00-\x1f]", " ", text).split()) for field, text in found.items()}
     last_name = found.get("last_name") or found.get("name", "")

@@ -48,6 +48,16 @@ def test_an_id_is_an_allowed_name_and_its_own_id(text):
     assert windows_names.is_allowed(student) and as_id(student) == student
 
 
+def test_an_id_that_the_first_release_made_stays_its_students(term, work, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(windows_names, "allowed", lambda name: "con.lee_" if name == "con.lee" else name)
+        term.collect({"con.lee/lab01.ipynb": work(1)}, day=1)
+    term.collect({"con.lee/lab01.ipynb": work(2)})
+    term.run("roster", term.saved("roster.csv", "id,name\ncon.lee_,Con Lee"))
+    term.collect({"con.lee/lab01.ipynb": work(3)}, day=3)
+    assert term.students() == ["con.lee_"] and term.held() == {"con.lee_": "3"}
+
+
 def keep_open(patch, held):
     """As on Windows, neither the file nor a folder above it can be moved or deleted."""
 
