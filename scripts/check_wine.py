@@ -30,7 +30,8 @@ class Wine(Computer):
     """Linux downloads the packages, so nothing in Wine uses the network."""
 
     windows = True
-    emulator = ("env", "PIP_NO_INDEX=1", "wine")
+    # On Wine, Python cannot start with a Linux file as its output, so it always gets a pipe.
+    emulator = ("bash", "-o", "pipefail", "-c", 'PIP_NO_INDEX=1 wine "$@" 2>&1 | cat', "wine")
     python = "python"
 
     def __init__(self, desk: Desk) -> None:
