@@ -16,12 +16,13 @@ from labkit.base import i18n
 from labkit.base.errors import LabError, error, suggest
 from labkit.base.i18n import LANGS, Lang
 from labkit.base.kernel import own_notebook, running_shell
+from labkit.display.html import save_scorecard
 from labkit.display.notebook import announce, present
 from labkit.models.choose import choose_model
 from labkit.models.membership import membership
 from labkit.programs import session
 from labkit.programs.history import cells_run, out_of_step
-from labkit.runner.checks import check, published
+from labkit.runner.checks import check, published, scorecard
 from labkit.runner.load import given_body, load_suite
 from labkit.runner.reporting import reporter, summary
 from labkit.runner.run import MAX_REPEAT, run_suite
@@ -31,6 +32,7 @@ from labkit.schema.comparison import Comparison, compare
 from labkit.schema.notebook import load_notebook
 from labkit.schema.options import RequestOptions
 from labkit.schema.results import Exchange, Report
+from labkit.schema.scorecard import Scorecard
 from labkit.schema.submission import Submission
 from labkit.server import apps, clients
 from labkit.server import faults as known_faults
@@ -157,7 +159,7 @@ class Lab:
         found = self._manifest.exercise(exercise)
         report = check(self._catalog, self._manifest, found, target, _runs(repeat))
         listing = [found.own_cases.webhook] if found.own_cases else []
-        if stale := session.failed_cells.notes(listing, self.lang, exercise):
+        if stale := session.failed_cells.notes(listing, self.lang, self._manifest.answer_to(exercise)):
             report.mark_stale(stale)
         elif not (report.ok or report.trouble or report.stale) and (ran := cells_run()):
             pristine = load_notebook(self._catalog.notebook(self.name, self.lang)).cells
@@ -208,6 +210,16 @@ class Lab:
             if name not in served:
                 compared.notices.append(i18n.text("views.compare_unserved", self.lang, name=name))
         return compared
+
+    def scorecard(self, path: str | PathLike[str] | None = None) -> Scorecard | None:
+        """Run every check, and time your design. With `path`, also save the result as a web page."""
+        if not (target := self._session.own_target):
+            return None
+        card = scorecard(self._catalog, self._manifest, target)
+        card.stale = card.stale or session.failed_cells.notes([], self.lang, self._manifest.answer)
+        if path is not None:
+            save_scorecard(card, Path(path))
+        return card
 
     def inspect(self, subject: Exchange | Report | Comparison) -> "ipywidgets.Widget | None":
         """Explore what `call`, `check`, `test` or `compare` returned: each case, each repeat, each call."""

@@ -119,6 +119,19 @@ report.timings()
 
 # %% [markdown] tags=["en"]
 """
+In a lab with a scorecard, such as Lab 9, the designs themselves can be compared. Their times are simulated, and no student is named.
+"""
+
+# %% [markdown] tags=["ko"]
+"""
+실습 9처럼 성적표가 있는 실습에서는 설계끼리 비교할 수도 있습니다. 시간은 시뮬레이션 값이고, 학생 이름은 나오지 않습니다.
+"""
+
+# %%
+report.designs()
+
+# %% [markdown] tags=["en"]
+"""
 ## Keep it
 
 This writes all of the above as one page, as `grader report` does. For a slide, save one chart: `report.scores().savefig("scores.png")`.

@@ -7,7 +7,7 @@ from grader.authoring.templates import suite_from
 from grader.schema.exam import EditionExam, Exam
 from labkit.base import files
 from labkit.base.i18n import Lang
-from labkit.runner.checks import published
+from labkit.runner.checks import published, timed_suite
 from labkit.schema.catalog import Catalog, Exercise
 from labkit.schema.notebook import load_notebook
 
@@ -34,11 +34,13 @@ def edition_exam(
 ) -> EditionExam:
     templates = {one.id: answers.template(lab, one.id) for one in exercises if not one.own_cases}
     writes_cases = len(templates) < len(exercises)
+    manifest = catalog.manifest(lab, lang)
     return EditionExam(
         pristine=load_notebook(catalog.notebook(lab, lang)).cells,
         visible={name: suite_from(answers, path, lang) for name, path in templates.items()},
         twins={name: suite_from(answers, path, lang, seed) for name, path in templates.items()},
-        published=published(catalog, catalog.manifest(lab, lang), lang) if writes_cases else [],
+        published=published(catalog, manifest, lang) if writes_cases else [],
+        timed=timed_suite(catalog, manifest, lang),
     )
 
 

@@ -115,6 +115,6 @@ def manifest_of(source: NotebookNode, lab: str) -> LabManifest:
         if cell.cell_type == "code" and grade_id(cell).endswith(CHECK_SUFFIX)
     ]
     stamp = source.metadata.get("labkit", {})
-    return LabManifest(
-        lab=lab, world=stamp.get("world", DEFAULT_WORLD), exercises=exercises, suites=stamp.get("suites", [])
-    )
+    settings = {key: stamp[key] for key in ("world", "suites", "answer", "timed") if key in stamp}
+    manifest = {"lab": lab, "world": DEFAULT_WORLD, "exercises": exercises, **settings}
+    return validate(LabManifest, manifest, f"{lab}, its metadata's labkit")

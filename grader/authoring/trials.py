@@ -1,7 +1,9 @@
 """Notebooks as students might hand them in: the answers, other correct solutions, and planted faults."""
 
 import copy
+import io
 import re
+import zipfile
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +12,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from grader.authoring.answers import Answers, read_yaml
+from grader.authoring.answers import Answers, package_files, read_yaml
 from grader.authoring.source import (
     grade_id,
     in_edition,
@@ -37,6 +39,7 @@ class Fault(Strict):
     append: str = ""
     caught_by: str = ""  # the case's name, in English if it has two; an exercise in writing cases has none
     zero: bool = False  # it must fail every case of its exercise
+    alone: bool = False  # it must cost nothing in any other exercise
     says: str  # part of a problem, a crash or a note
 
 
@@ -94,6 +97,18 @@ class Trials:
         paths = sorted((self.answers.root / self.lab / "solutions").glob("*.py"))
         return {path.stem: self._solution(path) for path in paths}
 
+    def projects(self) -> dict[str, bytes]:
+        """Each folder in solutions/, which holds LAB.py and its other files, as the zip to hand in."""
+        found = {}
+        for script in sorted((self.answers.root / self.lab / "solutions").glob(f"*/{self.lab}.py")):
+            content = io.BytesIO()
+            with zipfile.ZipFile(content, "w") as archive:
+                for name, data in package_files(script.parent):
+                    text = data.decode("utf-8", "surrogateescape")
+                    archive.writestr(name, in_edition(text, self.lang).encode("utf-8", "surrogateescape"))
+            found[script.parent.name] = content.getvalue()
+        return found
+
     def solutions(self) -> dict[str, dict[str, str]]:
         """The answers of each solution that is written another way, and runs wherever the lab does."""
         return {
@@ -127,7 +142,7 @@ class Trials:
             yield from own
             rewritten = {(fault.exercise, fault.name) for fault in own}
             for fault in self.faults() if solution.shares_faults else ():
-                text = solution.answers.get(fault.exercise)
+                text = solution.answers.get(self.manifest.answer_to(fault.exercise))
                 fits = text and all(in_edition(old, self.lang) in text for old in fault.replace)
                 if fits and (fault.exercise, fault.name) not in rewritten:
                     yield fault.model_copy(update={"solution": name})
@@ -145,7 +160,8 @@ class Trials:
                 fix = suggest(fault.exercise, names)
                 raise located(str(path), [at], f'there is no exercise "{fault.exercise}". {fix}')
             if fault.solution:
-                able = [name for name, one in self.all_solutions.items() if fault.exercise in one.answers]
+                answer = self.manifest.answer_to(fault.exercise)
+                able = [name for name, one in self.all_solutions.items() if answer in one.answers]
                 if fault.solution not in able:
                     what = f'no solution "{fault.solution}" answers {fault.exercise}.'
                     raise located(str(path), [at], f"{what} {suggest(fault.solution, able)}")
@@ -154,8 +170,9 @@ class Trials:
     def planted(self, fault: Fault) -> dict[str, str]:
         """The faulty answer by its exercise, after the answers before it of the solution that it is in."""
         given = self.all_solutions[fault.solution].answers if fault.solution else {}
-        earlier = takewhile(lambda name: name != fault.exercise, self.solved)
-        text = (self.solved | given)[fault.exercise]
+        answer = self.manifest.answer_to(fault.exercise)
+        earlier = takewhile(lambda name: name != answer, self.solved)
+        text = (self.solved | given)[answer]
         whose = f'the solution "{fault.solution}"' if given else f"the answer to {fault.exercise}"
         for old, new in fault.replace.items():
             if in_edition(old, self.lang) not in text:
@@ -165,4 +182,4 @@ class Trials:
                 )
             text = text.replace(in_edition(old, self.lang), in_edition(new, self.lang))
         faulty = f"{text}\n{in_edition(fault.append, self.lang)}"
-        return {name: given[name] for name in earlier if name in given} | {fault.exercise: faulty}
+        return {name: given[name] for name in earlier if name in given} | {answer: faulty}

@@ -30,8 +30,10 @@ def check_wiring(answers: Answers, lab: str, source: NotebookNode, where: str) -
                 f'{where}: the test cell "{name}" would never be scored. Give it the id EXERCISE{CHECK_SUFFIX}.'
             )
     for exercise in manifest.exercises:
-        if mistake := _mistake(answers, lab, exercise, cells):
+        if mistake := _mistake(answers, lab, exercise, manifest.answer_to(exercise.id), cells):
             raise LabError(f'{where}: the cell "{exercise.id}{CHECK_SUFFIX}" {mistake}')
+    if manifest.timed not in (None, *manifest.suites):
+        raise LabError(f'{where} times the suite "{manifest.timed}". List it in labkit.suites too.')
     for name in manifest.suites:
         if not answers.suite(name).is_file():
             raise LabError(f'{where} lists the suite "{name}". Write {answers.suite(name)}, or unlist it.')
@@ -49,13 +51,15 @@ def _misplaced_markers(cell: NotebookNode) -> str | None:
     return None
 
 
-def _mistake(answers: Answers, lab: str, exercise: Exercise, cells: dict[str, NotebookNode]) -> str | None:
+def _mistake(
+    answers: Answers, lab: str, exercise: Exercise, answer: str, cells: dict[str, NotebookNode]
+) -> str | None:
     name = exercise.id
     needed = answers.subjects(lab) if exercise.own_cases else answers.template(lab, name)
     if not needed.is_file():
         return f"has no cases. Write {needed}, or remove the cell."
-    if name not in cells or not cells[name].metadata.nbgrader.get("solution"):
-        return f'has no answer cell. Make one an "Autograded answer" with the id "{name}".'
+    if answer not in cells or not cells[answer].metadata.nbgrader.get("solution"):
+        return f'has no answer cell. Make one an "Autograded answer" with the id "{answer}".'
     # Stock nbgrader scores whatever this call names, so a copied cell would score another exercise.
     call = rf"""score\(\s*["']{re.escape(lab)}["'],\s*["']{re.escape(name)}["']\s*\)"""
     if not re.search(call, cells[name + CHECK_SUFFIX].source):

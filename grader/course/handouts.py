@@ -112,6 +112,10 @@ def write_answers(course: Course, lab: str, until: str | None = None) -> list[Pa
     from grader.authoring.trials import Trials
 
     trials = Trials(course.answers, lab, course.lang, read_source(course, lab))
+    if until and trials.manifest.answer:
+        raise LabError(
+            f"One program answers every exercise of {lab}, so it cannot be given in part. Leave out --until."
+        )
     names = [exercise.id for exercise in trials.manifest.exercises]
     solved = names[: names.index(trials.manifest.exercise(until).id) + 1] if until else list(trials.solved)
     notebook = trials.notebook(

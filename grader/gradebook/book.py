@@ -184,8 +184,10 @@ class Book:
 
 def _work_for(cell: str, marks: Marks) -> object:
     name = cell.removesuffix(CHECK_SUFFIX)
-    verdicts = [[case.passed for case in one.cases] for one in marks.exercises if one.id == name]
-    return marks.work.answers.get(name), marks.work.written.get(name), verdicts
+    found = [one for one in marks.exercises if one.id == name]
+    verdicts = [[case.passed for case in one.cases] for one in found]
+    answer = next((one.answer for one in found if one.answer), name)
+    return marks.work.answers.get(answer), marks.work.written.get(name), verdicts
 
 
 def _shows(notebook: Path, cell: str, marks: Marks) -> bool:

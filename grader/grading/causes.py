@@ -39,7 +39,7 @@ def _failed_cell(
     if not crashes:
         return None
     by_cell = {failed.cell.number: failed for failed in crashes}
-    answers = {cell.number for cell in plan.answers.get(exercise, [])}
+    answers = {cell.number for cell in plan.answers.get(plan.answer_to(exercise), [])}
     uses: dict[str, set[str]] = {}
     undone: dict[str, CellCrash] = {}
     wanted = {*map(webhook_name, webhooks), UNNAMED_WEBHOOK}

@@ -12,6 +12,7 @@ from grader.schema.marks import Cause, ExerciseMark, Marks
 from labkit.base import i18n
 from labkit.programs.program_run import Overloaded, ProgramRun
 from labkit.schema.catalog import Exercise
+from labkit.schema.scorecard import timing_of
 from labkit.server.environment import Environment
 from labkit.server.server import Server
 
@@ -51,18 +52,20 @@ def grade(program: Program, exam: Exam, server: Server, *, reveal: bool = False)
     with i18n.language(program.lang), program.start(server, Environment(exam.states(program.lang))) as run:
         scored = hidden = _run(program, run, lambda name: scorers[name].hidden(run))
 
-        if run.crashes or not all(one.is_full for one, _ in hidden.values()):
+        if edition.timed or run.crashes or not all(one.is_full for one, _ in hidden.values()):
             run.start_over()
             scored = _run(program, run, lambda name: scorers[name].visible(run, hidden[name][0]))
+        timed = run.measure(edition.timed) if edition.timed else []
 
         return Marks(
             status="graded",
             lang=program.lang,
             isolation=program.isolation,
-            exercises=[_mark(exercise, *scored[exercise.id], reveal) for exercise in exercises],
+            exercises=[_mark(one, exam.manifest.answer, *scored[one.id], reveal) for one in exercises],
             notes=[*program.notes, *(failed.text() for failed in run.crashes[:MAX_CRASH_NOTES])],
             has_hung_cell=any(failed.hung for failed in run.crashes),
             work=program.work,
+            timings=list(map(timing_of, timed)),
         )
 
 
@@ -74,7 +77,8 @@ def _run(
     for name in run.follow(program.plan):
         scored = step(name)
         # An exercise that was left untouched would have failed anyway.
-        wants_cause = scored.webhooks and not scored.is_full and name in program.work.answers
+        is_answered = program.plan.answer_to(name) in program.work.answers
+        wants_cause = scored.webhooks and not scored.is_full and is_answered
         cause = (
             cause_of(name, program.plan, run.crashes, scored.webhooks, scored.visible)
             if wants_cause
@@ -84,9 +88,12 @@ def _run(
     return found
 
 
-def _mark(exercise: Exercise, scored: Scored, cause: Cause | None, reveal: bool) -> ExerciseMark:
+def _mark(
+    exercise: Exercise, answer: str | None, scored: Scored, cause: Cause | None, reveal: bool
+) -> ExerciseMark:
     return ExerciseMark(
         id=exercise.id,
+        answer=answer,
         points=exercise.points,
         cases=scored.cases,
         counts_faults=exercise.own_cases is not None,

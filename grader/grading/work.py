@@ -23,6 +23,8 @@ def work_in(code: Code, project: Project) -> Work:
     for name, found in plan.answers.items():
         if typed := [cell.source for cell in found if own.pop(cell.number, None)]:
             work.answers[name] = "\n\n".join(typed)
+    if plan.shared and plan.shared not in work.answers and any(one.kind == "code" for one in own.values()):
+        work.answers[plan.shared] = i18n.text("project.see_cells")
     for name, found in code.written.items():
         work.written[name] = "\n\n".join(map(prose, found))
         for cell in found:
@@ -32,7 +34,7 @@ def work_in(code: Code, project: Project) -> Work:
     ]
     if code.script:
         pointer = i18n.text("project.see_script", file=code.script)
-        work.answers = {step: pointer for step in plan.steps if isinstance(step, str)}
+        work.answers = {plan.answer_to(step): pointer for step in plan.steps if isinstance(step, str)}
         work.other.append(("code", f"# {code.script}\n{cells[0].source}"))
     shown = {code.script, *(cell.file for found in code.written.values() for cell in found)}
     # A script that counts in its notebook's place was not searched for the files that it names.

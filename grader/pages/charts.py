@@ -1,5 +1,6 @@
 """The class report's charts. Each has the same size for 50 students and for 1,000."""
 
+from collections import Counter
 from itertools import groupby
 from statistics import fmean, median
 
@@ -135,6 +136,36 @@ def draw_timings(tally: Tally) -> Chart:
             axes.xaxis.set_major_locator(LogLocator(subs=(1, 3) if max(every) < 30 * min(every) else (1,)))
             axes.xaxis.set_minor_locator(NullLocator())
             axes.grid(axis="x")
+    return figure
+
+
+def draw_designs(tally: Tally) -> Chart:
+    timed = [(one.design, one.pass_ratio) for one in tally.graded if one.design]
+    key = "report.designs_note" if tally.is_timed else "scorecard.untimed"
+    note = i18n.text(key, tally.lang, lab=tally.lab, count=len(timed), graded=len(tally.graded))
+    with styled():
+        title = i18n.text("report.designs_title", tally.lang)
+        figure, unused = _start(tally, title, 4.2 if timed else 1.6, note, is_empty=not timed)
+        if not timed:
+            return figure
+        unused.remove()
+        panels = figure.subplots(1, 2, sharey=True)
+        for axes, at, name in zip(panels, (1, 0), ("model_calls", "time_simulated"), strict=True):
+            dots = Counter((design[at], ratio) for design, ratio in timed)
+            most = max(dots.values())
+            for (value, ratio), count in dots.items():
+                area = 70 + 630 * (count - 1) / max(most - 1, 6)
+                axes.scatter(value, ratio, area, color=BLUE, alpha=0.55, linewidths=0)
+                if count > 1 and (len(dots) <= MAX_NAMED or 4 * count > most):
+                    gap = (area**0.5 / 2 + 2, 0)
+                    axes.annotate(
+                        str(count), (value, ratio), gap, textcoords="offset points", va="center", size=11
+                    )
+            right = max(value for value, _ in dots) * 1.15 or 1
+            axes.set(xlabel=i18n.text(f"scorecard.{name}", tally.lang), xlim=(0, right), ylim=(0, 1.1))
+            axes.grid()
+        panels[0].set(ylabel=i18n.text("views.pass_ratio", tally.lang), yticks=[0, 0.25, 0.5, 0.75, 1])
+        panels[0].yaxis.set_major_formatter(PercentFormatter(1))
     return figure
 
 

@@ -47,6 +47,10 @@ class ClassReport:
         """How long each attempt took, offline on the stand-in model."""
         return charts.draw_timings(self._tally)
 
+    def designs(self) -> Chart:
+        """Each design's pass ratio, against its model calls and its simulated time. For a lab with a timed suite."""
+        return charts.draw_designs(self._tally)
+
     def failures(self) -> HTML:
         """What to teach again: the errors that kept code from running, then the cases failed most."""
         return HTML(self._part("failures"))
@@ -70,7 +74,8 @@ class ClassReport:
 
     def save(self, path: str | Path | None = None) -> Path:
         """Write all of it as one self-contained page, by default reports/LAB.html in the course."""
-        drawn = (self.scores, self.exercises, self.cases, self.timings) if self._tally.scores else ()
+        drawn = [self.scores, self.exercises, self.cases, self.timings] if self._tally.scores else []
+        drawn += [self.designs] if drawn and self._tally.is_timed else []
         pictures = {draw.__name__: _picture(draw()) for draw in drawn}
         path = Path(path or self._course.root / "reports" / f"{self._tally.lab}.html")
         files.write(path, self._render("class.html", pictures=pictures, view=self._similar))

@@ -15,6 +15,7 @@ from grader.schema.marks import ExerciseMark, Marks
 from labkit.base import files
 from labkit.base.errors import LabError
 from labkit.display.json_lines import clip
+from labkit.schema.scorecard import Design, design_of
 
 MAX_PROBLEM = 200
 
@@ -71,6 +72,11 @@ class Student:
     adjustments: list[str]
     passes: dict[int, bool] = field(default_factory=dict)  # by the case's place in `Tally.cases`
     unattempted: set[str] = field(default_factory=set)
+    design: Design | None = None  # None too if it failed a timed case
+
+    @property
+    def pass_ratio(self) -> float:
+        return self.total.summary.passed / (self.total.summary.total or 1)
 
 
 class Tally:
@@ -85,6 +91,7 @@ class Tally:
         self.lab, self.lang = lab, course.lang
         self.max_score = totals[0].summary.max_score
         self.ungraded = ungraded
+        self.is_timed = course.manifest(lab).timed is not None
         self.live = live_summary(total.summary for total in totals)
         self.students: list[Student] = []
         self.cases: list[CaseTally] = []
@@ -119,6 +126,13 @@ class Tally:
         scores = self.scores
         return {"median": median(scores), "mean": fmean(scores)} if scores else {}
 
+    def designs(self) -> dict[Design | None, list[Student]]:
+        """Who has each design, as its figures are shown. The quickest is first, and None last."""
+        found: dict[Design | None, list[Student]] = defaultdict(list)
+        for student in sorted(self.graded, key=lambda one: (one.design is None, one.design or ())):
+            found[student.design].append(student)
+        return dict(found)
+
     def failures(self) -> list[CaseTally]:
         """The cases that attempts failed on, the commonest first."""
         return sorted((case for case in self.cases if case.failed), key=lambda case: -case.failed)
@@ -129,6 +143,7 @@ class Tally:
 
     def _add(self, student: Student, marks: Marks) -> None:
         self.students.append(student)
+        student.design = design_of(marks.timings)
         for concern, detail in concerns(student.total, marks, self.lang):
             self.attention[concern].append((student.label, detail))
         for mark in marks.exercises:

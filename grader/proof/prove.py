@@ -50,7 +50,9 @@ class Proof:
         yield from self.faults()
 
     def answers(self) -> Finding:
-        return Finding("the answers score 100%", _short_of_full(self._grade(self._trials.hand_in())))
+        marks = self._grade(self._trials.hand_in())
+        untimed = [f'the timed case "{one.case}" fails' for one in marks.timings if not one.passed]
+        return Finding("the answers score 100%", [*_short_of_full(marks), *untimed])
 
     def untouched(self) -> Finding:
         marks = self._grade(self._trials.hand_in(solved=()))
@@ -62,6 +64,10 @@ class Proof:
         return Finding("an untouched notebook scores 0", [*flaws, *marks.notes])
 
     def stages(self) -> Iterator[Finding]:
+        if (
+            self._exam.manifest.answer
+        ):  # one cell has no stages; a fault that is `alone` tells its aspects apart
+            return
         for at, name in enumerate(self._exercises[1:], 1):
             marks = self._grade(self._trials.hand_in(solved=self._exercises[:at]))
             flaws = [*_short_of_full(marks, at), *_passes(marks.exercises[at])]
@@ -101,6 +107,8 @@ class Proof:
                 yield Finding(claim, [], lacks)
             else:
                 yield Finding(claim, _short_of_full(self._grade(self._trials.hand_in(own=solution.answers))))
+        for name, project in self._trials.projects().items():
+            yield Finding(f'the project "{name}" scores 100%', _short_of_full(self._grade(project)))
 
     def _lacks(self, solution: str) -> tuple[str, ...]:
         needs = self._trials.all_solutions[solution].needs if solution else []
@@ -114,6 +122,7 @@ class Proof:
     def fault(self, fault: Fault) -> Finding:
         says = in_edition(fault.says, self._trials.lang)
         outcome = "scores 0" if fault.zero else "loses marks"
+        outcome += " there alone" if fault.alone else ""
         place = fault.exercise + (f' of the solution "{fault.solution}"' if fault.solution else "")
         claim = f'the fault "{fault.name}" in {place} {outcome}, with "{says}"'
         if lacks := self._lacks(fault.solution):
@@ -128,12 +137,17 @@ class Proof:
                 )
             case = names.index(fault.caught_by)
         before = self._exercises[: self._exercises.index(fault.exercise)]
-        notebook = self._trials.hand_in(solved=before, own=self._trials.planted(fault))
-        exam = _narrowed(self._exam, fault.exercise, None if fault.zero else case)
+        notebook = self._trials.hand_in(
+            solved=None if fault.alone else before, own=self._trials.planted(fault)
+        )
+        exam = _narrowed(self._exam, fault.exercise, None if fault.zero else case, fault.alone)
         marks = self._grader.grade(notebook, exam, reveal=True)
         exercise = marks.exercises[len(before)]
         if fault.zero and exercise.passed:
             return Finding(claim, _passes(exercise))
+        others = [one for one in marks.exercises if fault.alone and one is not exercise]
+        if lost := [f'{one.id}: "{c.name}" fails' for one in others for c in one.cases if not c.passed]:
+            return Finding(claim, lost)
         said = "\n".join(
             [*exercise.notes, *(result_text(twin) for twin in exercise.twins if not twin.passed)]
         )
@@ -143,12 +157,12 @@ class Proof:
         return Finding(claim, [said or "not caught", *marks.notes])
 
 
-def _narrowed(exam: Exam, exercise: str, case: int | None) -> Exam:
+def _narrowed(exam: Exam, exercise: str, case: int | None, keeps_others: bool) -> Exam:
     """The exam with one exercise's cases, or only one of them: a lab has dozens of faults to try."""
     edition = exam.editions[exam.lang]
 
     def only(suites: dict[str, Suite]) -> dict[str, Suite]:
-        kept = {one.id: Suite(cases=[]) for one in exam.manifest.exercises}
+        kept = {one.id: Suite(cases=[]) for one in exam.manifest.exercises} | (suites if keeps_others else {})
         if suite := suites.get(exercise):
             kept[exercise] = (
                 suite if case is None else suite.model_copy(update={"cases": [suite.cases[case]]})
@@ -159,7 +173,9 @@ def _narrowed(exam: Exam, exercise: str, case: int | None) -> Exam:
         one if one.id == exercise else one.model_copy(update={"own_cases": None})
         for one in exam.manifest.exercises
     ]
-    narrow = edition.model_copy(update={"visible": only(edition.visible), "twins": only(edition.twins)})
+    narrow = edition.model_copy(
+        update={"visible": only(edition.visible), "twins": only(edition.twins), "timed": None}
+    )
     manifest = exam.manifest.model_copy(update={"exercises": exercises})
     return exam.model_copy(update={"manifest": manifest, "editions": {exam.lang: narrow}})
 

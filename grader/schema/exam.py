@@ -22,6 +22,7 @@ class EditionExam(BaseModel):
     visible: dict[str, Suite]
     twins: dict[str, Suite]
     published: list[Suite]  # what a student's own cases may not copy
+    timed: Suite | None = None
 
 
 class Exam(BaseModel):

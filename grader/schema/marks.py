@@ -8,6 +8,7 @@ from labkit.base import i18n
 from labkit.base.i18n import Lang
 from labkit.schema.crashes import Crash
 from labkit.schema.results import Result
+from labkit.schema.scorecard import Timing
 
 Status = Literal["graded", "unreadable", "missing"]
 
@@ -42,6 +43,7 @@ class Cause(BaseModel):
 
 class ExerciseMark(BaseModel):
     id: str
+    answer: str | None = None  # the id of its answer cell, where that is not its own
     points: float
     cases: list[CaseMark]
     # The student wrote cases, and `cases` are the planted faults that they caught.
@@ -97,9 +99,10 @@ class Marks(BaseModel):
     has_hung_cell: bool = False
     was_held_up: bool = False  # the machine kept it from running, so it is to be graded again
     work: Work = Work()
+    timings: list[Timing] = []  # of the lab's timed suite, in a child that never saw a twin
 
     def attempts(self, exercise: ExerciseMark) -> bool:
-        return exercise.id in self.work.answers or exercise.passed > 0
+        return (exercise.answer or exercise.id) in self.work.answers or exercise.passed > 0
 
     @property
     def score(self) -> float | None:

@@ -8,13 +8,15 @@ from typing import Any
 from jinja2 import Environment
 from markupsafe import Markup, escape
 
-from labkit.base import i18n, templates
+from labkit.base import files, i18n, templates
+from labkit.base.errors import error
 from labkit.base.i18n import Lang
 from labkit.display import calls, labels
 from labkit.display.json_lines import clip, json_lines
 from labkit.display.text import summary
 from labkit.schema.comparison import Comparison
 from labkit.schema.results import Exchange, Report, Shown
+from labkit.schema.scorecard import Scorecard
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -48,6 +50,12 @@ def render(template: str, lang: Lang, /, **values: Any) -> str:
 
 
 def html(shown: Shown) -> str:
-    kinds = {Exchange: "exchange", Report: "report", Comparison: "comparison"}
+    kinds = {Exchange: "exchange", Report: "report", Comparison: "comparison", Scorecard: "scorecard"}
     name = next((name for kind, name in kinds.items() if isinstance(shown, kind)), "submission")
     return render(f"{name}.html", shown.lang, shown=shown)
+
+
+def save_scorecard(card: Scorecard, path: Path) -> None:
+    if path.suffix.lower() not in (".html", ".htm"):  # so that a slip cannot overwrite the student's code
+        raise error("scorecard.not_html", path=path)
+    files.write(path, render("scorecard_page.html", card.lang, shown=card))

@@ -6,6 +6,7 @@ from labkit.base import i18n
 from labkit.base.i18n import Lang
 from labkit.schema.comparison import Comparison
 from labkit.schema.results import Exchange, stale_notes
+from labkit.schema.scorecard import Timing, design_of
 
 
 def duration(seconds: float) -> str:
@@ -51,6 +52,22 @@ def comparison_rows(comparison: Comparison) -> dict[str, list[str]]:
         if comparison[label].total
         else ["–"] * len(measures)
         for label, measures in comparison.measures().items()
+    }
+
+
+def timing_line(timing: Timing, lang: Lang) -> str:
+    calls = i18n.text("scorecard.calls", lang, own=timing.own_calls, agents=timing.agent_calls)
+    key = "scorecard.simulated" if timing.simulated else "scorecard.measured"
+    return f"{i18n.text(key, lang, seconds=timing.seconds)} · {calls}"
+
+
+def design_figures(timings: list[Timing], lang: Lang) -> dict[str, str]:
+    """Each figure by its name. A design that fails a timed case has none: failing is quick and cheap."""
+    design = design_of(timings)
+    time = "time_simulated" if all(one.simulated for one in timings) else "time_measured"
+    return {
+        i18n.text("scorecard.model_calls", lang): f"{design.model_calls:.1f}" if design else "–",
+        i18n.text(f"scorecard.{time}", lang): f"{design.seconds:.1f} s" if design else "–",
     }
 
 

@@ -13,14 +13,17 @@ from labkit.display.labels import (
     comparison_headings,
     comparison_notes,
     comparison_rows,
+    design_figures,
     fault_labels,
     mark,
     model_labels,
     points,
+    timing_line,
     verdict,
 )
 from labkit.schema.comparison import Comparison
 from labkit.schema.results import Exchange, Report, Result, Shown
+from labkit.schema.scorecard import Scorecard
 from labkit.schema.submission import Submission
 
 MAX_JSON = 20_000
@@ -38,7 +41,7 @@ def safe(text: str) -> str:
 def plain(shown: Shown) -> str:
     if isinstance(shown, Report) and shown.stale:
         return safe("\n".join([f"! {i18n.text('stale.headline', shown.lang)}", *shown.stale]))
-    stale = shown.stale if isinstance(shown, Exchange | Comparison) else []
+    stale = shown.stale if isinstance(shown, Exchange | Comparison | Scorecard) else []
     return "\n".join([*map(safe, stale), _plain(shown)])
 
 
@@ -51,6 +54,8 @@ def _plain(shown: Shown) -> str:
         return "\n".join([*map(result_text, shown.results), closing_text(shown)])
     if isinstance(shown, Comparison):
         return _comparison_text(shown)
+    if isinstance(shown, Scorecard):
+        return _scorecard_text(shown)
     return _submission_text(cast(Submission, shown))
 
 
@@ -142,6 +147,22 @@ def _comparison_text(comparison: Comparison) -> str:
         )
         lines.append(f"  {label}: {' · '.join(figures)}")
     lines += [*comparison_notes(comparison), *model_labels(comparison.results()), *comparison.notices]
+    return safe("\n".join(lines))
+
+
+def _scorecard_text(card: Scorecard) -> str:
+    lang = card.lang
+    lines = [i18n.text("scorecard.title", lang, lab=card.lab)]
+    for one in card.aspects:
+        passed = verdict(one.passed, one.total, lang)
+        lines.append(f"{mark(not one.failed)} {one.id} · {passed} · {points(one.score)}/{points(one.points)}")
+        lines += [f"    {name}" for name in one.failed]
+    lines += [f"{mark(one.passed)} {one.case} · {timing_line(one, lang)}" for one in card.timings]
+    lines += [f"{name}: {value}" for name, value in design_figures(card.timings, lang).items()]
+    lines += [
+        i18n.text("views.stand_in" if card.stand_in else "views.model", lang, model=card.model),
+        i18n.text("views.submit_score", lang, score=points(card.score), most=points(card.max_score)),
+    ]
     return safe("\n".join(lines))
 
 

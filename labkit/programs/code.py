@@ -54,13 +54,15 @@ def read_code(
     own = notebook.lang if notebook.lang and notebook.lang in editions else lang
     pristine = editions[own]
     if project.is_script:
-        plan = Plan([*notebook.cells, *exercises])
+        plan = Plan([*notebook.cells, *exercises], shared=manifest.answer)
         return Code(
             own, notebook, plan, project.all_files(lab), pristine, _written_beside(project, lab, pristine)
         )
-    if notebook.lab is None and not make_plan(notebook.cells, exercises).answers:
+    answers = [manifest.answer] if manifest.answer else exercises
+    if notebook.lab is None and not make_plan(notebook.cells, answers).answers:
         raise error("repairs.no_lab", where=where, lab=lab)
-    plan = make_plan(notebook.cells, exercises, pristine)
+    plan = make_plan(notebook.cells, answers, pristine)
+    plan = plan.sharing(manifest.answer, exercises) if manifest.answer else plan
     written = written_answers(notebook.cells, pristine, plan)
     if script in project.files and not _has_code(notebook, pristine, plan):
         # The notebook was used for the written answer alone.

@@ -32,12 +32,23 @@ class Plan:
     steps: list[Cell | str] = field(default_factory=list)  # a cell to run, or an exercise to check
     answers: dict[str, list[Cell]] = field(default_factory=dict)
     repairs: list[Repair] = field(default_factory=list)
+    shared: str | None = None  # the one answer to every exercise
+
+    def answer_to(self, exercise: str) -> str:
+        return self.shared or exercise
+
+    def sharing(self, answer: str, exercises: Sequence[str]) -> "Plan":
+        """With all these exercises checked where that answer was due."""
+        at = self.steps.index(answer)
+        return replace(self, steps=[*self.steps[:at], *exercises, *self.steps[at + 1 :]], shared=answer)
 
     def cells(self, until: str | None = None) -> list[Cell]:
         """The cells to run; with `until`, up to and including that exercise's answer or that given cell."""
         cells = [step for step in self.steps if isinstance(step, Cell)]
         if until is None:
             return cells
+        if self.shared and until in self.steps:
+            return [step for step in self.steps[: self.steps.index(until)] if isinstance(step, Cell)]
         named = self.answers.get(until) or [cell for cell in cells if until in _labels(cell)]
         if not named:
             known = [*self.answers, *(name for cell in cells for name in _MARKER.findall(cell.source))]

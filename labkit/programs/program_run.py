@@ -30,6 +30,8 @@ SHORT_HOLD = 0.2
 # holds it up for this long is tried again.
 NOTICEABLE_DELAY = 0.5
 ATTEMPTS = 3
+# On top of a request's limit, for the waits by which a simulation learns which calls overlap.
+SIMULATION_SECONDS = 4.0
 
 
 class Overloaded(LabError):
@@ -91,6 +93,7 @@ class ProgramRun:
         suite: Suite,
         name: str,
         wanted: Callable[[int], bool] = lambda at: True,
+        simulated: bool = False,
     ) -> Report:
         """Run the suite's cases, or those at the wanted positions."""
         # A second pass runs only some cases, so it keeps the shapes that were best for all of them.
@@ -99,24 +102,30 @@ class ProgramRun:
             if wanted(at) and hangs >= self._hangs_allowed:
                 search.add(self._not_run(case, suite))
             elif wanted(at):
-                hangs += search.run(partial(self._run_case, case, suite)).timed_out
+                hangs += search.run(partial(self._run_case, case, suite, simulated)).timed_out
         results = search.best()
         self._shapes[name] = search.shapes
         return Report(
             lang=self.environment.lang, cases=name, exercise=name, webhook=suite.webhook, results=results
         )
 
+    def measure(self, suite: Suite) -> list[Result]:
+        """On the simulated clock."""
+        return self.check(suite, "", simulated=True).results
+
     def own_cases(self, rules: OwnCases, published: Iterable[Suite]) -> own.Vetted:
         vetted = own.fetch(rules, self.target, published, self._request_timeout())
         self._stop_if_overloaded()
         return vetted
 
-    def _run_case(self, case: Case, suite: Suite, shapes: ShapeChoice) -> Result:
-        timeout = self._request_timeout()
+    def _run_case(self, case: Case, suite: Suite, simulated: bool, shapes: ShapeChoice) -> Result:
+        timeout = self._request_timeout() + (SIMULATION_SECONDS if simulated else 0)
         for _ in range(ATTEMPTS if self.environment.model.stand_in else 1):
             self._handlers.recover()
             attempt = TimeLimit(self._handlers.clock, timeout)
-            result = run_case(case, suite, self.target, timeout=timeout, hold=self._hold, shapes=shapes)
+            result = run_case(
+                case, suite, self.target, timeout=timeout, hold=self._hold, shapes=shapes, simulated=simulated
+            )
             self._stop_if_overloaded()
             if result.passed or result.timed_out or attempt.delay() < NOTICEABLE_DELAY:
                 break

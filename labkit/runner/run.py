@@ -31,6 +31,7 @@ def run_suite(
     faults: Mapping[str, str] | None = None,
     repeat: int = 1,
     paced: bool = False,
+    simulated: bool = False,
     on_result: Callable[[Result], None] = lambda result: None,
 ) -> Report:
     """Run every case `repeat` times. `webhook` overrides the cases' own; `faults` add to theirs.
@@ -51,7 +52,16 @@ def run_suite(
         report.notices.append(i18n.text("cases.calls_unseen", target.lang))
 
     def attempt(case: Case, run: int, shapes: ShapeChoice) -> Result:
-        result = run_case(case, suite, target, webhook=webhook, faults=faults, paced=paced, shapes=shapes)
+        result = run_case(
+            case,
+            suite,
+            target,
+            webhook=webhook,
+            faults=faults,
+            paced=paced,
+            simulated=simulated,
+            shapes=shapes,
+        )
         result.run = run
         return result
 
@@ -87,6 +97,7 @@ def run_case(
     webhook: str | None = None,
     faults: Mapping[str, str] | None = None,
     paced: bool = False,
+    simulated: bool = False,
     timeout: float | None = None,
     hold: float | None = None,
     shapes: ShapeChoice | None = None,
@@ -103,7 +114,14 @@ def run_case(
         step = filled(step, saved)
         together = max((rule.together for rule in step.expect.calls.values()), default=0)
         options = RequestOptions(
-            {**(step.faults or {}), **(faults or {})}, step.model, together, paced, timeout, hold, shapes
+            {**(step.faults or {}), **(faults or {})},
+            step.model,
+            together,
+            paced,
+            timeout,
+            hold,
+            shapes,
+            simulated,
         )
         name = step.path or webhook or step.webhook or suite.webhook or ""
         exchange = target.send(name, step.body, options, states, step.path, step.method)

@@ -177,6 +177,9 @@ class KitTarget(Target):
             context.stand_in,
             context.paced,
         )
+        if simulation := context.simulation:
+            exchange.trace = simulation.retimed(exchange.trace)
+            exchange.seconds, exchange.simulated = simulation.now, True
         exchange.held_in_vain = any(barrier.gave_up for barrier in context.barriers)
         if outcome := context.outcome:
             exchange.crash, exchange.printed = outcome.crash, outcome.printed

@@ -39,6 +39,12 @@ class LabManifest(Strict):
     exercises: list[Exercise]
     suites: list[str] = []  # the unscored case files that come with it
     files: list[str] | None = None  # the instructor's own, by their paths from the notebook
+    answer: str | None = None  # the one cell that answers every exercise, which are then aspects of a program
+    timed: str | None = None  # the suite on which a scorecard and the class report measure a design
+
+    def answer_to(self, exercise: str) -> str:
+        """The id of its answer cell."""
+        return self.answer or exercise
 
     def exercise(self, name: str) -> Exercise:
         for exercise in self.exercises:

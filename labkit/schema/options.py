@@ -16,3 +16,4 @@ class RequestOptions:
     timeout: float | None = None
     hold: float | None = None  # how long agents wait for each other, if not the usual
     shapes: ShapeChoice | None = None  # None outside a case
+    simulated: bool = False  # a stand-in's calls take a real model's time on a simulated clock

@@ -60,6 +60,8 @@ async def as_agent(
         reply = await answer(call)
         if fault == "slow":
             await _finish_last(context)
+        if context.simulation:
+            await context.simulation.finish(call)
         return reply
 
 

@@ -72,8 +72,11 @@ async def _call(
         answer = _with_call_ids(answer)
         whole = CHAT_COMPLETIONS.render(request, answer, context.model_name)
         call.tokens, call.note = whole["usage"]["total_tokens"], answer.note
-        if context.paced:
-            await asyncio.sleep(PACE_SECONDS + PACE_PER_TOKEN * whole["usage"]["completion_tokens"])
+        seconds = PACE_SECONDS + PACE_PER_TOKEN * whole["usage"]["completion_tokens"]
+        if context.simulation:
+            await context.simulation.finish(call, seconds)
+        elif context.paced:
+            await asyncio.sleep(seconds)
         traced = Reply(200, whole).noted(call)
         if adapter is CHAT_COMPLETIONS:
             return traced

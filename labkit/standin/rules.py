@@ -26,11 +26,13 @@ def follow(request: ModelRequest, ctx: Context[Any]) -> ModelReply:
         if not lacks and not has:
             return _answer(request, rule, rules)
         note = ctx.text("rules.lacks" if lacks else "rules.has", texts=lacks or has)
-        misses.append((len(lacks) + len(has), number, note))
+        # A rule of which the prompt has nothing is for some other job.
+        is_unrelated = all(text in lacks for text in rule.when) and bool(rule.when)
+        misses.append((is_unrelated, len(lacks) + len(has), number, note))
     if is_agent and made:
         return prose(request, ctx.text("rules.results", results=_results(request)))
     return prose(
-        request, ctx.text("rules.no_answer"), min(misses)[2] if misses else ctx.text("rules.no_rules")
+        request, ctx.text("rules.no_answer"), min(misses)[-1] if misses else ctx.text("rules.no_rules")
     )
 
 

@@ -17,6 +17,7 @@ from labkit.schema.outcomes import OnEvent, Outcome
 from labkit.schema.trace import Trace
 from labkit.world.barrier import HOLD_SECONDS, Barrier
 from labkit.world.replies import Reply
+from labkit.world.simulation import Simulation
 from labkit.world.states import WorldStates
 
 APPS = "/apps/"  # a student's app is served under this path, which also begins its handler's name
@@ -78,6 +79,10 @@ class RequestContext:
     def barrier(self) -> Barrier:
         """At which agents wait for each other."""
         return self.new_barrier()
+
+    @cached_property
+    def simulation(self) -> Simulation | None:
+        return Simulation(self.clock, self.trace) if self.options.simulated and self.stand_in else None
 
     def new_barrier(self) -> Barrier:
         self.barriers.append(barrier := Barrier(self.clock, self.options.hold or HOLD_SECONDS))
