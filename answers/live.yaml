@@ -41,3 +41,7 @@ labs:
     points: 0
     suites:
       - {exercise: screen, suite: lab08}
+  lab09:
+    points: 0
+    suites:
+      - {exercise: depend, suite: lab09}

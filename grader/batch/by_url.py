@@ -55,7 +55,8 @@ def _record(hand_in: HandIn, marks: Marks, url: str, exam: Exam, exam_digest: st
             found = problem.notes
         notes += found
     pointer = i18n.text("remote.see_server", exam.lang)
-    work.answers = {one.id: f"{pointer}\n{work.answers.get(one.id, '')}".strip() for one in marks.exercises}
+    cells = (exam.manifest.answer_to(one.id) for one in marks.exercises)
+    work.answers = {name: f"{pointer}\n{work.answers.get(name, '')}".strip() for name in cells}
     return hand_in.record(marks.model_copy(update={"work": work, "notes": notes}), exam_digest, url)
 
 

@@ -20,7 +20,7 @@ class Running:
 
     def __init__(self, url: str, exam: Exam, introduce: Introduce) -> None:
         self.lang = exam.lang
-        self.plan = Plan(steps=[exercise.id for exercise in exam.manifest.exercises])
+        self.plan = Plan([one.id for one in exam.manifest.exercises], shared=exam.manifest.answer)
         self.work = Work()
         self.notes: list[str] = []
         self.isolation = "none"

@@ -10,6 +10,7 @@ app.command("call")(calling.call)
 app.command("serve")(serving.serve)
 app.command("check")(checking.check)
 app.command("submit")(checking.submit)
+app.command("scorecard")(checking.scorecard)
 app.command("doctor")(doctor.doctor)
 
 
