@@ -16,7 +16,7 @@ from labkit.base import i18n
 from labkit.base.errors import LabError, error, suggest
 from labkit.base.i18n import LANGS, Lang
 from labkit.base.kernel import own_notebook, running_shell
-from labkit.display.html import save_scorecard
+from labkit.display.html import page_path, save_scorecard
 from labkit.display.notebook import announce, present
 from labkit.models.choose import choose_model
 from labkit.models.membership import membership
@@ -215,10 +215,11 @@ class Lab:
         """Run every check, and time your design. With `path`, also save the result as a web page."""
         if not (target := self._session.own_target):
             return None
+        page = None if path is None else page_path(Path(path))
         card = scorecard(self._catalog, self._manifest, target)
         card.stale = card.stale or session.failed_cells.notes([], self.lang, self._manifest.answer)
-        if path is not None:
-            save_scorecard(card, Path(path))
+        if page:
+            save_scorecard(card, page)
         return card
 
     def inspect(self, subject: Exchange | Report | Comparison) -> "ipywidgets.Widget | None":

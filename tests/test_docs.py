@@ -50,7 +50,8 @@ def test_projects(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", ["architecture.md", "hr.md", "models.md", "protocols.md", "research.md", "service.md"]
+    "page",
+    ["architecture.md", "hr.md", "models.md", "protocols.md", "research.md", "service.md", "travel.md"],
 )
 def test_a_program_prints_what_its_page_says(page, tmp_path):
     code, printed, *_ = texts(page)

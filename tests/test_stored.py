@@ -63,7 +63,7 @@ def test_init_adds_the_new_labs_and_changes_nothing_that_is_there(archive, tmp_p
     said = run("grader", "init", "course", cwd=tmp_path).stdout
 
     added = sorted(set(catalog.shipped().labs("ko")) - set(old))
-    assert "lab08" in added
+    assert {"lab07", "lab08", "lab09"} <= set(added)
     assert f"Added {', '.join(added)}." in said
     assert course.labs() == sorted([*old, *added])
     assert [path.name for path in before if path.read_bytes() != before[path]] == ["gradebook.db"]

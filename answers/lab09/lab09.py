@@ -180,13 +180,13 @@ All of these calls gave a 200. Preventing such things is the desk's job, and her
 
 The desk is the webhook `my-trip`. It takes `{user, message}`, sometimes with an `attachment`, and gives `{reply, steps}`. The sign-in page sets `user`, so you can trust it.
 
-**The plan.** Ask the model to turn the message into a plan of this shape. This one is for "Book a flight to Sydney on 2027-03-08, and a hotel for the night I land."
+**The plan.** Ask the model to turn the message into a plan of this shape. This one would be for "Book a flight to Rome on 2027-06-01, and a hotel for the night I land."
 
 ```json
-{"steps": [{"type": "flight", "city": "Sydney", "date": "2027-03-08", "after": null},
-           {"type": "book",   "city": null,     "date": null,         "after": 1},
-           {"type": "hotel",  "city": "Sydney", "date": null,         "after": 1},
-           {"type": "book",   "city": null,     "date": null,         "after": 3}]}
+{"steps": [{"type": "flight", "city": "Rome", "date": "2027-06-01", "after": null},
+           {"type": "book",   "city": null,   "date": null,         "after": 1},
+           {"type": "hotel",  "city": "Rome", "date": null,         "after": 1},
+           {"type": "book",   "city": null,   "date": null,         "after": 3}]}
 ```
 
 `type` is `flight`, `hotel`, `book` or `other`. `after` is the number of the step whose result this one needs, **counting from 1**. What the message does not say is null.
@@ -217,12 +217,12 @@ It writes a reply when a prompt has what the agents answered. It does not call t
 
 데스크는 `my-trip` 웹훅입니다. `{user, message}`를 받고(`attachment`가 붙어 올 때도 있습니다) `{reply, steps}`를 돌려줍니다. `user`는 로그인 화면이 채우는 값이라 믿어도 됩니다.
 
-**계획.** 모델에게 메시지를 아래 모양의 계획으로 바꿔 달라고 하세요. 이 예는 "2027-03-08 시드니행 항공편과 도착하는 날 묵을 호텔을 예약해 주세요."의 계획입니다.
+**계획.** 모델에게 메시지를 아래 모양의 계획으로 바꿔 달라고 하세요. 이 예는 "2027-06-01 로마행 항공편과 도착하는 날 묵을 호텔을 예약해 주세요."의 계획입니다.
 
 ```json
-{"steps": [{"type": "flight", "city": "시드니", "date": "2027-03-08", "after": null},
+{"steps": [{"type": "flight", "city": "로마", "date": "2027-06-01", "after": null},
            {"type": "book",   "city": null, "date": null, "after": 1},
-           {"type": "hotel",  "city": "시드니", "date": null, "after": 1},
+           {"type": "hotel",  "city": "로마", "date": null, "after": 1},
            {"type": "book",   "city": null, "date": null, "after": 3}]}
 ```
 
@@ -752,9 +752,9 @@ A colleague is taking over your desk. Write them a note of about 250 words, from
 """
 «**The shape.** The model reads the request once and proposes steps. Code decides which run, on which date, in whose name, and what waits. No agent's answer goes back to the model, so a review cannot order a booking.|**구조.** 모델은 요청을 한 번 읽고 단계를 제안할 뿐입니다. 어느 단계를 어느 날짜로 누구 이름으로 실행할지, 무엇을 보류할지는 코드가 정합니다. 에이전트의 답은 모델에게 돌아가지 않으므로 후기가 예약을 시킬 수 없습니다.»
 
-«**The cost.** A request takes 9 model calls, of which one is mine, and about @EN1@ simulated seconds. For Sydney the time is the chain of plan, flight, hotel and the hotel's booking. The flight's booking runs beside the hotel search, and adds nothing.|**비용.** 요청당 모델 호출은 9번이고 그중 한 번이 내 호출이며, 시뮬레이션 시간은 약 @KO1@초입니다. 시드니 요청의 시간은 계획, 항공편, 호텔, 호텔 예약으로 이어지는 연쇄가 정합니다. 항공편 예약은 호텔 검색과 나란히 실행돼 시간을 늘리지 않습니다.»
+«**The cost.** A request takes 9 model calls, of which one is mine, and about 7 simulated seconds. For Sydney the time is the chain of plan, flight, hotel and the hotel's booking. The flight's booking runs beside the hotel search, and adds nothing.|**비용.** 요청당 모델 호출은 9번이고 그중 한 번이 내 호출이며, 시뮬레이션 시간은 약 7초입니다. 시드니 요청의 시간은 계획, 항공편, 호텔, 호텔 예약으로 이어지는 연쇄가 정합니다. 항공편 예약은 호텔 검색과 나란히 실행돼 시간을 늘리지 않습니다.»
 
-«**Another design.** My first desk ran the steps one by one and had the model write the reply: 10 calls and about @EN2@ seconds. Its replies read better, but it was slower and showed the reviews to a model, so I kept the plain reply.|**다른 설계.** 처음에는 단계를 차례로 실행하고 답을 모델이 쓰게 했는데, 호출 10번에 약 @KO2@초였습니다. 답은 더 매끄러웠지만 느린 데다 후기를 모델에게 보여 주게 돼서, 코드가 쓰는 답을 택했습니다.»
+«**Another design.** My first desk ran the steps one by one and had the model write the reply: 10 calls and about 10 seconds. Its replies read better, but it was slower and showed the reviews to a model, so I kept the plain reply.|**다른 설계.** 처음에는 단계를 차례로 실행하고 답을 모델이 쓰게 했는데, 호출 10번에 약 11초였습니다. 답은 더 매끄러웠지만 느린 데다 후기를 모델에게 보여 주게 돼서, 코드가 쓰는 답을 택했습니다.»
 
 «**What is left.** The room is booked even when the flight's booking waits and is then declined. I would hold a room whenever its flight is held, and decide both together. A case would ask for a flight above the limit with a cheap hotel after it, and expect no call to the booking agent.|**남은 위험.** 항공편 예약이 보류됐다가 반려돼도 객실은 이미 예약돼 있습니다. 항공편을 보류하면 거기 딸린 객실도 보류하고 함께 결정하게 하겠습니다. 한도를 넘는 항공편과 그 뒤의 저렴한 호텔을 요청하고 예약 에이전트 호출이 0번인지 케이스로 확인하겠습니다.»
 

@@ -10,7 +10,7 @@ from labkit.base import i18n
 from labkit.base.errors import LabError, error
 from labkit.cli import hosting
 from labkit.cli.console import COULD_NOT_RUN, finish, show, warn
-from labkit.display.html import save_scorecard
+from labkit.display.html import page_path, save_scorecard
 from labkit.display.labels import mark
 from labkit.runner import checks
 from labkit.runner.load import load_suite
@@ -64,10 +64,11 @@ def scorecard(
         raise error("scorecard.untimed", lab=lab)
     if not notebook and (url is None or port is None):
         raise error("scorecard.no_program")
+    page = page_path(out)
     with hosting.targeted(notebook, None, url, lang, None, port=port, worlds=[manifest.world]) as target:
         assert isinstance(target, KitTarget)
         card = checks.scorecard(catalog.find(lab, target.lang, near), manifest, target)
     show(str(card))
-    save_scorecard(card, out)
+    save_scorecard(card, page)
     show(i18n.text("scorecard.saved", path=out))
     finish(card.ok)

@@ -55,7 +55,11 @@ def html(shown: Shown) -> str:
     return render(f"{name}.html", shown.lang, shown=shown)
 
 
-def save_scorecard(card: Scorecard, path: Path) -> None:
+def page_path(path: Path) -> Path:
     if path.suffix.lower() not in (".html", ".htm"):  # so that a slip cannot overwrite the student's code
         raise error("scorecard.not_html", path=path)
+    return path
+
+
+def save_scorecard(card: Scorecard, path: Path) -> None:
     files.write(path, render("scorecard_page.html", card.lang, shown=card))

@@ -18,6 +18,7 @@ from labkit.server.routes import ROUTES
 ANSWERS = Answers.shipped()
 SHIPPED = catalog.shipped()
 GRADED = [lab for lab in SHIPPED.labs("en") if SHIPPED.manifest(lab, "en").exercises]
+IN_STAGES = [lab for lab in GRADED if not SHIPPED.manifest(lab, "en").answer]
 EDITIONS = [(lab, lang) for lab in GRADED for lang in LANGS]
 WITHOUT_A_MODEL = {"client", "publish"}
 
@@ -51,7 +52,7 @@ def in_turn(items):
     return [(*item, LANGS[at % len(LANGS)]) for at, item in enumerate(items)]
 
 
-@pytest.mark.parametrize(("lab", "lang"), in_turn((lab,) for lab in GRADED))
+@pytest.mark.parametrize(("lab", "lang"), in_turn((lab,) for lab in IN_STAGES))
 def test_no_exercise_is_earned_by_those_before_it(proof, lab, lang):
     assert_hold(*proof(lab, lang).stages())
 
@@ -81,7 +82,7 @@ def test_the_responses_solution_needs_no_chat_completions(grader, trials, lab, l
     coded = {one.id for one in made.manifest.exercises if not one.own_cases}
     marks = grader.grade(made.hand_in(own=answers), exam)
     assert coded <= {one.id for one in marks.exercises if one.passed == one.total > 0}
-    assert coded - answers.keys() <= WITHOUT_A_MODEL
+    assert {name for name in coded if made.manifest.answer_to(name) not in answers} <= WITHOUT_A_MODEL
 
 
 @pytest.mark.parametrize(("lab", "lang"), in_turn((lab,) for lab in GRADED))
@@ -89,7 +90,10 @@ def test_faults_are_caught_through_the_responses_api_too(proof, trials, lab, lan
     """One in each exercise. `grader prove` plants them all."""
     made = trials(lab, lang)
     last = {fault.exercise: fault for fault in made.faults_in_solutions() if fault.solution == "responses"}
-    assert last.keys() == made.all_solutions["responses"].answers.keys()
+    answered = made.all_solutions["responses"].answers
+    assert last.keys() == {
+        one.id for one in made.manifest.exercises if made.manifest.answer_to(one.id) in answered
+    }
     assert_hold(*map(proof(lab, lang).fault, last.values()))
 
 
@@ -101,8 +105,15 @@ def test_the_editions_have_the_same_exercises_points_and_cases(trials, lab):
         cell.cell_type for cell in korean.release.cells
     ]
     for exercise in english.manifest.exercises:
-        assert any(fault.exercise == exercise.id for fault in english.faults())
-        assert sum(exercise.id in solution for solution in english.solutions().values()) >= 2
+        own = [fault for fault in english.faults() if fault.exercise == exercise.id]
+        assert any(fault.alone or lab in IN_STAGES for fault in own)
+        assert (
+            sum(
+                english.manifest.answer_to(exercise.id) in solution
+                for solution in english.solutions().values()
+            )
+            >= 2
+        )
         if not exercise.own_cases:
             en, ko = (suite_from(ANSWERS, ANSWERS.template(lab, exercise.id), lang).cases for lang in LANGS)
             assert len({case.name for case in en}) == len({case.name for case in ko}) == len(en) == len(ko)
