@@ -1,28 +1,43 @@
 """What users stored with an earlier version opens whole. scripts/store_formats.py made each zip in stored/."""
 
+import csv
 import json
 import shutil
 import sqlite3
+import zipfile
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from grader.classroom import tokens
+from grader.classroom.database import open_database
+from grader.classroom.progress import Progress
+from grader.classroom.token_sheet import issue
 from grader.course.exams import exam_of, lab_digest
 from grader.course.folder import Course
 from grader.course.refresh import is_edited
+from grader.gradebook.deadlines import load_deadlines, save_deadlines
 from grader.gradebook.records import load_record
 from grader.lms.ledger import load_ledger
 from labkit import Report, workspace
 from labkit.runner.load import load_suite
 from labkit.schema import catalog
+from tests.research.test_served_graph import serving
+
+ARCHIVES = sorted(Path(__file__).with_name("stored").glob("*.zip"))
 
 
-@pytest.fixture(
-    scope="module", params=sorted(path.name for path in Path(__file__).with_name("stored").glob("*.zip"))
-)
+def archives_that(has, name):
+    """Run a test on the archives with, or without, a file that came later than the first."""
+    found = [path for path in ARCHIVES if zipfile.Path(path, name).exists() == has]
+    assert found
+    return pytest.mark.parametrize("archive", found, ids=lambda path: path.name, indirect=True)
+
+
+@pytest.fixture(scope="module", params=ARCHIVES, ids=lambda path: path.name)
 def archive(request):
-    return Path(__file__).with_name("stored") / request.param
+    return request.param
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +50,7 @@ def stored(archive, tmp_path_factory):
 def test_the_notebooks_earn_what_they_did(stored, grader):
     course = Course.open(stored / "course")
     hand_ins = sorted(course.root.glob("submitted/*/*/*.ipynb"))
-    assert len(hand_ins) == 8
+    assert {path.parent.name for path in hand_ins} == set(course.labs()) - {"lab00"}
     for path in hand_ins:
         student, lab = path.parts[-3:-1]
         before = load_record(course, lab, student).marks
@@ -52,6 +67,7 @@ def test_a_regrade_keeps_the_marks_the_comments_and_the_roster(stored, run):
     assert "근거를 하나 더" in (stored / "course/feedback/001/lab01/lab01.html").read_text(encoding="utf-8")
 
 
+@archives_that(False, "course/source/lab08/lab08.ipynb")
 def test_init_adds_the_new_labs_and_changes_nothing_that_is_there(archive, tmp_path, run):
     shutil.unpack_archive(archive, tmp_path)
     course = Course.open(tmp_path / "course")
@@ -117,3 +133,48 @@ def test_a_recording_plays(stored, run):
         "labkit", "call", "it-agent", question, "--lang", "ko", "--replay", "recording.jsonl", cwd=stored
     )
     assert (played.returncode, "FAQ-004" in played.stdout, "recorded" in played.stdout) == (0, True, True)
+
+
+@archives_that(True, "course/deadlines.json")
+def test_the_penalty_and_the_extensions_hold(stored, run):
+    course = Course.open(stored / "course")
+    before = (course.root / "deadlines.json").read_bytes()
+    save_deadlines(course, load_deadlines(course))
+    assert json.loads((course.root / "deadlines.json").read_bytes()) == json.loads(before)
+    # Three days late, with one more day: two days at 10% of 20 points. Without it, three.
+    assert "002: 6 → 4" in run("grader", "extend", "course", "lab01", "002", "--days", 0, cwd=stored).stdout
+    assert "002: 4 → 6" in run("grader", "extend", "course", "lab01", "002", "--days", 1, cwd=stored).stdout
+
+
+@archives_that(True, "course/results/lab02/003.json")
+def test_a_running_programs_marks_outlive_a_regrade(stored, run):
+    run("grader", "grade", "course", "lab02", cwd=stored)
+    record = load_record(Course.open(stored / "course"), "lab02", "003")
+    assert record.url.startswith("http://127.0.0.1:")
+    assert record.marks.score == 25
+
+
+@archives_that(True, "course/classroom.sqlite")
+def test_the_class_server_keeps_its_tokens_spending_and_board(stored):
+    course, sheet = Course.open(stored / "course"), stored / "course/exports/tokens.csv"
+    before = sheet.read_bytes()
+    issued = issue(course, sheet)
+    assert (issued.new, issued.kept) == ([], ["001", "002", "003"])
+    with open_database(course) as db:
+        for row in csv.DictReader(before.decode("utf-8-sig").splitlines()):
+            assert tokens.holder(db, row["token"]) == tokens.Holder(row["student"], is_valid=True)
+        [(student, spent, calls)] = db.execute("SELECT student, tokens, calls FROM spending")
+        assert (student, spent > 0, calls) == ("001", True, 1)
+        check = Progress(db).checks("lab01")["001"]["split"].last
+        assert (check.passed, check.total, check.errors) == (7, 10, ["KeyError"])
+        assert Progress(db).positions("lab01")["001"].exercise == "split"
+
+
+@archives_that(True, "my-work/lab06.threads.sqlite")
+def test_a_waiting_thread_goes_on(stored, tmp_path):
+    with serving(stored / "my-work/lab06.ipynb", tmp_path) as client:
+        [thread] = client.threads.search(status="interrupted")
+        approval = {"approved": True, "sections": {"section2": {"approved": True}}}
+        values = client.runs.wait(thread["thread_id"], "agent", command={"resume": approval})
+    assert values["messages"][0]["content"] == "커피에 대한 보고서"
+    assert len(values["sections"]) == 1

@@ -25,7 +25,7 @@ from tests.grader.copies import disguised
 from tests.grader.test_projects import exam
 from tests.projects import as_script
 
-LABS = [f"lab0{number}" for number in range(1, 7)]
+LABS = [f"lab0{number}" for number in range(1, 9)]
 ESSAY = {
     "en": "I let the model find the tasks, because keywords lost the printer twice. Choosing the agent is a "
     "lookup, so code does it, and code also checks the answer, since a model may stop in the middle of its JSON.",
