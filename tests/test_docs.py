@@ -11,7 +11,7 @@ import pytest
 from labkit.base import files
 from labkit.runner.load import parse_suite
 from tests.grader.terms import canvas_sheet, zipped
-from tests.pages import blocks, save, shell
+from tests.pages import DOCS, blocks, save, shell
 
 
 def texts(page):
@@ -51,10 +51,10 @@ def test_projects(tmp_path):
 
 @pytest.mark.parametrize(
     "page",
-    ["architecture.md", "hr.md", "models.md", "protocols.md", "research.md", "service.md", "travel.md"],
+    ["architecture", "hr", "models", "protocols", "research", "service", "student", "student.ko", "travel"],
 )
 def test_a_program_prints_what_its_page_says(page, tmp_path):
-    code, printed, *_ = texts(page)
+    code, printed, *_ = texts(f"{page}.md")
     files.write(tmp_path / "example.py", code)
     assert shell("python example.py", tmp_path).endswith(printed)
 
@@ -98,3 +98,8 @@ def test_platforms(new_course, trials, tmp_path):
     shell(texts("platforms.md")[0], tmp_path)
     [sheet] = tmp_path.glob("course/*/*canvas*.csv")
     assert files.read_text(sheet).splitlines()[-1].endswith(",10")
+
+
+@pytest.mark.slow
+def test_performance():
+    assert "times ours" in shell(texts("performance.md")[0], DOCS.parent)
