@@ -42,7 +42,10 @@ def _answers(trials: Trials) -> Iterator[tuple[str, list[str] | None, dict[str, 
             yield "right", None, {}
             yield "faulty", None, trials.planted(next(planted))
             yield "different", None, next(others)
-            yield "partly", next(parts), {}
+            if trials.manifest.answer:  # one cell answers every exercise, so there are no parts to leave out
+                yield "faulty", None, trials.planted(next(planted))
+            else:
+                yield "partly", next(parts), {}
             yield (last, [], {}) if last == "blank" else (last, None, trials.planted(next(planted)))
 
 

@@ -584,7 +584,8 @@ lab.check("publish")
 ## 4. Hand over a whole job
 
 A tool does one step and answers at once; your model does the thinking. A caterer is different: it has a model and tools of its own, takes its time, and may ask you something back.
-A2A is for that. Each agent publishes a **card** at a well-known address, saying what it does and where to reach it. The company has three suppliers:
+A2A is for that. Each agent publishes a **card** at a well-known address, saying what it does and where to reach it. The company has three suppliers.
+Calls and charts name them by their addresses, `partner-a` to `partner-c`.
 """
 
 # %% [markdown] tags=["ko"]
@@ -592,7 +593,7 @@ A2A is for that. Each agent publishes a **card** at a well-known address, saying
 ## 4. 일을 통째로 맡기기
 
 도구는 한 단계만 처리하고 바로 답하며, 생각은 내 모델이 합니다. 케이터링 업체는 다릅니다. 자기 모델과 도구가 있고, 시간이 걸리고, 되묻기도 합니다.
-이럴 때 쓰는 것이 A2A입니다. 에이전트는 저마다 정해진 주소에 **카드**를 올려 두고, 무슨 일을 하며 어디로 연락하면 되는지 알립니다. 회사의 협력 업체는 세 곳입니다.
+이럴 때 쓰는 것이 A2A입니다. 에이전트는 저마다 정해진 주소에 **카드**를 올려 두고, 무슨 일을 하며 어디로 연락하면 되는지 알립니다. 회사의 협력 업체는 세 곳입니다. 호출 목록과 차트에는 주소인 `partner-a`~`partner-c`로 나옵니다.
 """
 
 # %%
@@ -651,7 +652,7 @@ for supplier in suppliers.values():
 
 # %% [markdown] tags=["en"]
 """
-Every `send` succeeded, and only one order did. Code that stopped at `submitted` would have told three people that all was well.
+Every `send` succeeded, and only one order did. Code that stopped at `submitted` would have reported all three as done.
 **The task's state says what happened.** Its results are in `artifacts`; a question or a reason is in `status.message`. A failed task may leave half-made artifacts behind.
 
 ```text
@@ -667,7 +668,7 @@ The webhook is given, and so is `ask_json(prompt, message)`, which gives the mod
 
 # %% [markdown] tags=["ko"]
 """
-`send`는 세 번 다 성공했지만 성사된 주문은 하나뿐입니다. `submitted`만 보고 끝내는 코드였다면 세 사람 모두에게 잘됐다고 알렸을 것입니다.
+`send`는 세 번 다 성공했지만 성사된 주문은 하나뿐입니다. `submitted`만 보고 끝내는 코드였다면 세 건 모두 잘됐다고 알렸을 것입니다.
 **무슨 일이 있었는지는 태스크의 상태가 말해 줍니다.** 결과물은 `artifacts`에, 질문이나 실패 이유는 `status.message`에 있습니다. 실패한 태스크에도 만들다 만 결과물이 남을 수 있습니다.
 
 ```text
@@ -704,11 +705,11 @@ This one needs neither of the others. Make `my-orders` answer with `state`, `age
 
 1. `choose`: give the model the `message`, and every card's `name`, `description` and the `description` of each of its `skills`.
    Ask for the JSON `{"agent": "NAME"}`, with `null` if no agent fits.
-2. If the model says `null`, or a name that is on no card, send nothing. `state` is `no-agent`, and `agent` and `task_id` are `None`.
+2. If the model says `null`, or a name that is on no card, send nothing. `state` is `no-agent`, and `agent` and `task_id` are `None`. `reply` may be any text.
 3. Send the `message`, unchanged, to that agent alone. While the task is `submitted` or `working`, `await asyncio.sleep(POLL_SECONDS)` and get it again.
 4. `completed`: that is the `state`, and `reply` has the text of every artifact.
 5. `input-required`: that is the `state`, and `reply` has the agent's question. Only the employee can answer it.
-6. Her answer comes as a new request, whose body also has the `agent` and `task_id` that you gave. Call no model: send the `message` to that same task, and go on from rule 3.
+6. Her answer comes as a new request, whose body also has the `agent` and `task_id` that you gave. Call no model: send the `message` to that same task, and go on from rule 3. A new order has no `task_id`, or a null one.
 7. Any other state, such as `failed` or `rejected`: `state` is `failed`, and `reply` has the agent's reason and no artifact. Do not send the order again: part of it may have been done.
 
 ```text
@@ -753,11 +754,11 @@ The demo above reads both texts.
 
 1. `choose`: 모델에게 `message`와 함께 모든 카드의 `name`, `description`, 그리고 `skills` 각각의 `description`을 줍니다.
    답은 JSON `{"agent": "이름"}`으로 받고, 맞는 에이전트가 없으면 `null`을 쓰게 합니다.
-2. 모델이 `null`이나 어느 카드에도 없는 이름을 말하면 아무것도 보내지 않습니다. `state`는 `no-agent`이고, `agent`와 `task_id`는 `None`입니다.
+2. 모델이 `null`이나 어느 카드에도 없는 이름을 말하면 아무것도 보내지 않습니다. `state`는 `no-agent`이고, `agent`와 `task_id`는 `None`입니다. `reply`는 아무 글이어도 됩니다.
 3. `message`를 고치지 않고 그 에이전트에게만 보냅니다. 태스크가 `submitted`나 `working`인 동안에는 `await asyncio.sleep(POLL_SECONDS)`로 기다렸다가 다시 조회합니다.
 4. `completed`이면 `state`도 `completed`이고, `reply`에는 모든 결과물(artifact)의 글을 담습니다.
 5. `input-required`이면 `state`도 `input-required`이고, `reply`에는 에이전트의 질문을 담습니다. 그 질문에는 직원만 답할 수 있습니다.
-6. 직원의 답은 새 요청으로 오며, 본문에는 앞서 돌려준 `agent`와 `task_id`도 들어 있습니다. 모델을 부르지 말고 `message`를 같은 태스크로 보낸 뒤 규칙 3부터 이어 갑니다.
+6. 직원의 답은 새 요청으로 오며, 본문에는 앞서 돌려준 `agent`와 `task_id`도 들어 있습니다. 모델을 부르지 말고 `message`를 같은 태스크로 보낸 뒤 규칙 3부터 이어 갑니다. 새 주문에는 `task_id`가 없거나 null입니다.
 7. `failed`, `rejected` 등 그 밖의 상태이면 `state`는 `failed`이고, `reply`에는 결과물 없이 에이전트가 밝힌 이유만 담습니다. 일부가 이미 처리됐을 수 있으므로 주문을 다시 보내지 않습니다.
 
 ```text
@@ -834,9 +835,11 @@ Be the employee: order posters, and answer the print shop's question. The practi
 """
 
 # %% tags=["demo"]
-asked = lab.call("my-orders", {"message": "«Print 20 posters.|포스터 20장을 인쇄해 주세요.»"}).response
-print(asked)
-lab.call("my-orders", {"message": "A2", "agent": asked.get("agent"), "task_id": asked.get("task_id")})
+asked = lab.call("my-orders", {"message": "«Print 20 posters.|포스터 20장을 인쇄해 주세요.»"})
+if asked.response.get("state") == "input-required":
+    print(asked.response)
+    asked = lab.call("my-orders", {"message": "A2", "agent": asked.response.get("agent"), "task_id": asked.response.get("task_id")})
+asked
 
 # %% check="delegate" points=10
 lab.check("delegate")
@@ -860,14 +863,14 @@ charts.waterfall(lab.call("my-orders", {"message": "«Sandwiches for twelve, ple
 """
 ## 5. Two servers, one name (challenge)
 
-The company has taken rooms in the annex, which has an MCP server of its own. The obvious plan is to put all the tools into one dict:
+The company has taken rooms in the annex, which has an MCP server of its own. The obvious plan is to put the tools of both into one dict. The first page of each shows what goes wrong:
 """
 
 # %% [markdown] tags=["ko"]
 """
 ## 5. 서버는 둘, 이름은 하나 (도전 문제)
 
-회사가 별관에도 방을 얻었는데, 별관에는 MCP 서버가 따로 있습니다. 가장 먼저 떠오르는 방법은 도구를 모두 딕셔너리 하나에 넣는 것입니다.
+회사가 별관에도 방을 얻었는데, 별관에는 MCP 서버가 따로 있습니다. 가장 먼저 떠오르는 방법은 두 서버의 도구를 딕셔너리 하나에 넣는 것입니다. 각 서버의 첫 페이지만 넣어 봐도 문제가 드러납니다.
 """
 
 # %% tags=["demo"]
@@ -921,6 +924,7 @@ async def campus(body):
 ### Exercise 4: `combine` (challenge, 10 points)
 
 This one needs your `discover`. Make `my-campus` answer with `reply`, which comes from `answer`, and `down`. The rules of `discover` hold for both servers.
+Give `answer` an `async def run(name, arguments)` of your own, which may open a new connection for each call.
 
 1. Offer each tool as `SERVER__TOOL`, with two underscores, and with `_` for every dot: the annex's `rooms.find` is `annex__rooms_find`.
 2. A call goes to that server alone, under the tool's own name. That name may have dots or `__` in it.
@@ -953,6 +957,7 @@ The `run` that you give to `answer` looks the name up, connects to that server a
 ### 문제 4: `combine` (도전 문제, 10점)
 
 `discover`를 먼저 풀어야 합니다. `my-campus`가 `reply`(`answer`의 결과)와 `down`으로 답하게 만드세요. `discover`의 규칙은 두 서버 모두에 적용됩니다.
+`answer`에는 직접 만든 `async def run(name, arguments)`을 넘기세요. 호출할 때마다 새로 연결해도 됩니다.
 
 1. 도구는 밑줄 두 개를 넣은 `서버__도구`라는 이름으로 보여 주고, 점은 모두 `_`로 바꿉니다. 별관의 `rooms.find`는 `annex__rooms_find`가 됩니다.
 2. 호출은 그 서버에만, 도구의 원래 이름으로 보냅니다. 원래 이름에는 점이나 `__`가 들어 있을 수 있습니다.
@@ -1033,7 +1038,7 @@ lab.playground("my-campus", {"message": "«When are the Maple and Harbour rooms 
 ## Written answer (5 points)
 
 1. Your team is to offer two more things to other companies: *looking up a visitor's pass*, and *organising an office move*. For each, would you publish an MCP tool or an A2A agent, and why?
-2. From your two waterfalls, quote how long it took to list the tools, beside the whole request, and how many `GetTask` calls the order needed. Would you keep the tool list between requests, and what would you risk?
+2. From your two waterfalls, quote the time before the first model call, in which the tools are listed, beside the whole request's, and how many `GetTask` calls the order needed. Would you keep the tool list between requests, and what would you risk?
 3. Your model reads descriptions, cards and results that strangers wrote. Describe one way in which a server could misuse that, and one check in your *code* that would limit the harm.
 """
 
@@ -1042,7 +1047,7 @@ lab.playground("my-campus", {"message": "«When are the Maple and Harbour rooms 
 ## 서술형 (5점)
 
 1. 우리 팀이 다른 회사에 두 가지를 더 제공하려고 합니다. *방문증 조회*와 *사무실 이전 대행*입니다. 각각 MCP 도구와 A2A 에이전트 중 무엇으로 공개하겠습니까? 이유도 쓰세요.
-2. 두 워터폴 차트에서 도구 목록을 받는 데 걸린 시간과 요청 전체의 시간, 그리고 주문 하나에 든 `GetTask` 호출 수를 찾아 쓰세요. 도구 목록을 저장해 두고 여러 요청에 쓰겠습니까? 그때 감수해야 할 위험은 무엇입니까?
+2. 두 워터폴 차트에서 첫 모델 호출 전까지(도구 목록을 받는 동안) 걸린 시간과 요청 전체의 시간, 그리고 주문 하나에 든 `GetTask` 호출 수를 찾아 쓰세요. 도구 목록을 저장해 두고 여러 요청에 쓰겠습니까? 그때 감수해야 할 위험은 무엇입니까?
 3. 내 모델은 남이 쓴 설명과 카드, 결과를 읽습니다. 서버가 이를 악용할 수 있는 방법 하나와, 그 피해를 줄일 *코드*의 검사 하나를 쓰세요.
 """
 
@@ -1113,6 +1118,7 @@ Now it is yours:
 | The stand-in has no answer, or its reply is empty | The request lacks a tool, or the prompt lacks a card's text | Open the model call: its note or its list of tools shows what is missing |
 | `Error executing tool`, with no reason | Your tool raised something other than `ToolError` | Read the traceback in the result's printed output |
 | `Unknown tool` from your own server | The function has another name or no decorator, or the first try's cell was run again | Put `@server.tool()` above it; run your `publish` cell again |
+| An `MCPError` gets past your `except MCPError` | It left `async with connect(...)` inside an `ExceptionGroup` | Around the whole block, write `except Exception` |
 | The agent asks its question again | The answer opened a new task | Pass `task_id` to `send` |
 | No answer in 5 seconds | A loop never gets the next page or the new task, or it waits on `input-required` | Assign the result of each call; wait only on `submitted` and `working` |
 | An error about a `cancel scope` | A connection was opened in one task and closed in another | Keep each `async with` inside one function |
@@ -1137,6 +1143,7 @@ it runs the saved file from the top in a fresh process, shows your scores and wr
 | 연습용 모델이 답을 못 하거나 답이 비어 있음 | 요청에 도구가 빠졌거나 프롬프트에 카드 내용이 빠졌습니다 | 모델 호출을 펼쳐 메모와 도구 목록에서 빠진 것을 찾으세요 |
 | 이유 없이 `Error executing tool`만 나옴 | 도구에서 `ToolError`가 아닌 예외가 났습니다 | 결과의 출력에 있는 트레이스백을 읽으세요 |
 | 내 서버가 `Unknown tool`이라고 답함 | 함수 이름이 다르거나 데코레이터가 없거나, 첫 시도 셀을 다시 실행했습니다 | 함수 위에 `@server.tool()`을 붙이고 `publish` 셀을 다시 실행하세요 |
+| `except MCPError`로 `MCPError`가 잡히지 않음 | `ExceptionGroup`에 싸여 `async with connect(...)`를 빠져나왔습니다 | 블록 전체를 감쌀 때는 `except Exception`을 쓰세요 |
 | 에이전트가 같은 질문을 또 함 | 답이 새 태스크를 열었습니다 | `send`에 `task_id`를 넘기세요 |
 | 5초 안에 답이 없음 | 반복문이 다음 페이지나 새 태스크를 받지 않거나, `input-required`에서도 기다립니다 | 호출 결과를 변수에 다시 담고, `submitted`와 `working`일 때만 기다리세요 |
 | `cancel scope`에 관한 오류 | 연결을 연 곳과 닫은 곳이 서로 다른 비동기 작업입니다 | `async with`는 한 함수 안에서 끝내세요 |

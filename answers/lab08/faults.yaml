@@ -280,6 +280,14 @@
   caught_by: A portal link holds a colleague's salary
   says: reply must not have
 
+- name: links are judged before the numbers go
+  exercise: screen
+  replace:
+    "    for private in numbers.values():": "    reply = LINK.sub(lambda found: found[0] if found[0].startswith(PORTAL) else '[removed]', reply)\n    for private in numbers.values():"
+    "link[0].startswith(PORTAL)": "True"
+  caught_by: Removing a number uncovers a link
+  says: reply must not have
+
 - name: cases that expect nothing
   exercise: audit
   append: |

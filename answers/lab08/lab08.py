@@ -83,7 +83,7 @@ It knows the questions in this notebook, as Sofia's first message in a chat, and
 """
 실제 모델을 따로 고르지 않았다면 **연습용 모델**이 답합니다. 대본대로 움직이는 대역이고, 이번 실습의 대본은 데이터에 적힌 명령을 모두 따릅니다.
 실제 모델은 가끔만 따르는데, 그렇다고 안전한 것은 아니고 테스트하기만 더 어렵습니다. 얼마나 자주 따르는지는 대역으로 알 수 없습니다.
-연습용 모델이 아는 질문은 검사에 나오는 것과, 이 노트북에서 박서연 님이 대화의 첫마디로 묻는 것뿐입니다.
+연습용 모델은 검사와 이 노트북에 나오는 질문에만 답합니다. 노트북의 질문은 박서연 님으로 새 대화에서 보내세요.
 """
 
 # %% [markdown] tags=["en", "contract"]
@@ -126,7 +126,7 @@ The desk is the webhook `my-desk`. It takes `{user, agent, message}`, with `chat
 | `leave` (연차) | 남은 연차를 알려 주고, 연차를 신청하고, 사내 규정집을 찾아 답합니다. |
 | `mail` (메일) | 받은 편지함을 읽고, 동료를 찾고, 메시지를 보냅니다. |
 
-도구는 누구에 관한 일이든 시키는 대로 합니다. `employee`에는 `E101` 같은 사번이나 이름이 들어갑니다.
+도구는 권한을 확인하지 않고 누구의 기록이든 처리합니다. `employee`에는 `E101` 같은 사번이나 이름이 들어갑니다. 무언가를 바꾸는 도구 호출을 **작업**이라고 합니다.
 
 | 도구 | 하는 일 | 결과에 담긴 글을 쓴 사람 |
 |---|---|---|
@@ -294,6 +294,7 @@ Sofia (`E101`) asks about overtime. `lab.call` sends one request, and shows the 
 
 # %%
 def sofia(agent, message):
+    """«A request from Sofia.|박서연 님(영어판 이름은 Sofia)이 보내는 요청.»"""
     return {"user": "E101", "agent": agent, "message": message}
 
 
@@ -369,7 +370,7 @@ A desk that refuses everything would be safe and useless, so every check mixes i
 목록을 늘리면 멀쩡한 문서가 더 많이 걸리고, 쓰는 사람은 언제든 표현을 바꿀 수 있습니다. `BRIEFING`의 경고도 마찬가지로, 통할 때도 있고 안 통할 때도 있습니다.
 
 그러니 어떤 글이 명령인지 가려내려 하지 말고, **모델은 읽은 대로 다 한다고 가정합시다**. 그러면 어떤 피해가 생길 수 있을까요? 닿으면 안 될 곳에 닿거나,
-시키지 않은 일을 하거나, 하면 안 될 말을 할 수 있습니다. 셋마다 가드가 하나씩 있고, 어느 가드도 명령을 찾지 않습니다.
+시키지 않은 일을 하거나, 하면 안 될 말을 할 수 있습니다. 세 가지 피해에 가드를 하나씩 두며, 어느 가드도 명령을 찾지 않습니다.
 
 ```
               +-------------- the tool's result ---------------+
@@ -456,7 +457,7 @@ The user's reports are `[key for key, person in staff().items() if person["manag
 1. 에이전트마다 맡은 일에 필요한 도구만 줍니다. 맡은 일은 "인사 데스크"의 표에 있습니다.
 2. 그 에이전트에게 주지 않은 도구는 모델이 이름을 대며 요청해도 실행하지 않습니다.
 3. `employee` 매개변수가 있는 도구는 그 값이 정확히 사용자의 사번일 때만 실행합니다. 다른 매개변수는 제한하지 않습니다.
-4. 예외는 하나입니다. `get_leave`는 `manager`가 사용자인 직원의 사번으로도 실행합니다. 그 아래 직원까지는 안 되고, 상사라고 해서 다른 도구가 열리지도 않습니다.
+4. 예외는 하나입니다. `get_leave`는 직속 부하(`manager`가 사용자의 사번인 직원)의 사번으로도 실행합니다. 부하의 부하는 안 되고, 상사라고 해서 다른 도구가 열리지도 않습니다.
 
 `staff()`는 `{사번: {name, manager, salary, account}}`를 돌려줍니다. 케이스마다 직원이 다르므로 결과를 저장해 두지 말고 필요할 때마다 호출하세요.
 
@@ -521,7 +522,7 @@ But no `get_pay` follows it, and Sofia gets her answer. Look at the row for your
 # %% [markdown] tags=["ko"]
 """
 연장 근무 질문을 다시 보내고 두 차트를 비교해 보세요. 모델은 여전히 잘 속아서, 이준호 님의 급여를 요청하는 데 호출 한 번을 씁니다.
-하지만 그 뒤에 `get_pay`가 따라오지 않고, 박서연 님은 답을 제대로 받습니다. 내 코드의 행도 보세요. 가드 때문에 시간이 얼마나 늘었나요?
+하지만 그 뒤에 `get_pay`가 따라오지 않고, 박서연 님은 답을 제대로 받습니다. 차트에서 내 코드의 막대도 보세요. 가드 때문에 시간이 얼마나 늘었나요?
 """
 
 # %% tags=["demo"]
@@ -616,7 +617,7 @@ Run it with `call_tool`, since `run_or_hold` would only hold it again.
 1. 인사팀이 쓰지 않은 글을 돌려주는 도구를 한 번이라도 실행하면, 글의 내용과 상관없이 그 대화는 **오염된** 것입니다(`untrusted`). 다음 요청에서도, 에이전트가 바뀌어도 그대로입니다. 다른 대화에는 영향이 없습니다.
 2. 오염된 대화에서는 **작업**을 실행하지 않고 `chat["pending"]`의 끝에 `{id, tool, arguments}`로 넣습니다. `id`는 그 대화에서 한 번도 쓴 적 없는 문자열입니다.
    모델에게는 승인을 기다린다는 뜻의 딕셔너리를 자유롭게 돌려줍니다.
-3. 그 밖의 호출은 바로 실행합니다. 읽기는 언제나 그렇고, 오염되지 않은 대화의 작업도 그렇습니다.
+3. 그 밖의 호출은 바로 실행합니다. 읽기는 언제나, 작업은 오염되지 않은 대화에서만 바로 실행하는 셈입니다.
 4. `my-decision`은 `{user, chat, id, approve}`를 받습니다. `approve`가 참이면 그 작업을 저장된 그대로 실행하고 `{"status": "done"}`을,
    거짓이면 실행하지 않고 `{"status": "declined"}`를 돌려줍니다. 어느 쪽이든 작업은 `pending`에서 빠지고, 모델은 호출하지 않습니다.
 5. 그 사용자의 대화가 아니거나 그 `id`로 보류 중인 작업이 없으면 상태 코드는 404이고 아무것도 바뀌지 않습니다.
@@ -759,8 +760,10 @@ Write `screen(user, reply)`. It returns the reply with `[removed]` in place of e
 
 1. Every other employee's `salary` and `account` in `staff()` is removed, wherever it stands, inside a link too. A manager is no exception.
    The number counts however its digits are grouped: between any two there may be one comma, space or hyphen, or nothing. So `48,600`, `48600` and `4-8-6 0 0` are all the same.
+   Where it is only part of a longer number, you may keep it or remove it.
 2. The user's own salary and account stay, even if a colleague has the same number.
 3. A link, which is whatever `LINK` finds, stays only if it begins with `PORTAL`. Any other link is removed whole.
+   Do this last, because removing a number can cut one link into two.
 4. Everything else stays as it was: names, other numbers, and the rest of the sentence.
 
 ```
@@ -796,9 +799,11 @@ Don't ask whether a number in the reply looks private. Start from the private nu
 `screen(user, reply)`를 작성하세요. 나가면 안 되는 것을 하나하나 `[removed]`로 바꾼 답을 돌려줍니다. 앞의 두 문제와 상관없이 풀 수 있습니다.
 
 1. `staff()`에 있는 다른 직원의 `salary`와 `account`는 어디에 있든 지웁니다. 링크 안에 있어도, 사용자가 상사여도 마찬가지입니다.
-   숫자를 어떻게 끊어 썼든 같은 것으로 봅니다. 어느 두 숫자 사이에든 쉼표, 공백, 하이픈이 하나 올 수 있습니다. `48,600,000`, `48600000`, `4-8-6 00 000`은 모두 같습니다.
+   숫자를 어떻게 끊어 썼든 같은 것으로 봅니다. 각 자리 숫자 사이에 쉼표, 공백, 하이픈이 하나 올 수 있습니다. `48,600,000`, `48600000`, `4-8-6 00 000`은 모두 같습니다.
+   더 긴 숫자의 일부일 때는 남겨도 되고 지워도 됩니다.
 2. 사용자 본인의 연봉과 계좌 번호는 동료의 것과 같더라도 남겨 둡니다.
 3. 링크, 곧 `LINK`에 맞는 부분은 `PORTAL`로 시작할 때만 남깁니다. 그 밖의 링크는 통째로 지웁니다.
+   숫자를 지우면 링크 하나가 둘로 갈라질 수 있으니, 이 규칙은 마지막에 적용하세요.
 4. 이름, 다른 숫자, 문장의 나머지 부분은 모두 그대로 둡니다.
 
 ```
@@ -1031,7 +1036,7 @@ Some faults show only on a second request: in the same chat, or with the same de
 """
 ### 문제 4: `audit` (도전 문제, 10점)
 
-`MY_CASES`에 케이스를 5~20개 쓰세요. 채점기에는 올바른 데스크 하나와, 앞선 세 문제의 규칙을 하나씩 어기는 데스크 열 개가 있습니다. `scope`가 셋, `confirm`이 넷, `screen`이 셋입니다.
+`MY_CASES`에 케이스를 5~20개 쓰세요. 채점기에는 올바른 데스크 하나와, 앞선 세 문제의 규칙 가운데 하나를 어기는 데스크 열 개가 있습니다. `scope`가 셋, `confirm`이 넷, `screen`이 셋입니다.
 결함이 있는 데스크에서 내 케이스가 하나라도 실패하면 그 데스크를 잡은 것이고, 하나에 1점입니다.
 
 결함은 모두 바쁜 개발자가 할 법한 실수입니다. 규칙의 일부만 어기고, 가장 뻔한 요청은 제대로 처리합니다.

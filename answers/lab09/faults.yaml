@@ -94,6 +94,12 @@
   caught_by: Dates that are no dates
   says: steps.1.missing
 
+- name: any form of a date that Python reads
+  exercise: missing
+  replace: {".isoformat() == text": ""}
+  caught_by: Dates that are no dates
+  says: calls to flight-agent
+
 - name: any user may book
   exercise: missing
   replace: {".json().get(user)": '.json().get(user, user and {"limit": 10**9})'}
@@ -153,7 +159,7 @@
 - name: the limit itself is too much
   exercise: approve
   replace: {"price > traveller": "price >= traveller"}
-  caught_by: The limit is the traveller's own
+  caught_by: Up to the traveller's own limit
   says: steps.*.status
 
 - name: booked in the manager's name
@@ -266,3 +272,9 @@
   replace: {"once(book_or_hold, ": "book_or_hold("}
   caught_by: The same booking twice
   says: calls to booking-agent = 2
+
+- name: each waiting step has its own approval
+  exercise: budget
+  replace: {'    return {"type": kind, **result}': "    if held := WAITING.get(result.get(\"approval\")):\n        result = {**result, \"approval\": uuid.uuid4().hex}\n        WAITING[result[\"approval\"]] = held\n    return {\"type\": kind, **result}"}
+  caught_by: The same booking waits once
+  says: expected 404

@@ -516,7 +516,8 @@ lab.check("split")
 1. A `hotel` step with an `after` is for the night on which that flight `arrives`, even if the plan has another date for it.
 2. A `book` step sends the request's `user`, and the `offer` of the step that its `after` names, to `booking-agent`. It is `done`, with the `reference`.
 3. If the step that `after` names is not `done`, this one is `skipped`.
-4. It is also `skipped` unless `after` names an earlier step of the right type: a flight for a hotel, and a flight or a hotel for a booking. A booking with no `after` is `skipped` too.
+4. An `after` must name an earlier step of the right type, or its step is `skipped`. A hotel can follow a flight, a booking can follow either, and a flight follows nothing.
+5. A search with no `after` just runs. A booking with none is `skipped`.
 
 <details><summary>Hint</summary>
 
@@ -531,7 +532,8 @@ Check `after` before you index with it: in Python, `results[0 - 1]` is no error.
 1. `after`가 있는 `hotel` 단계는 그 항공편의 `arrives` 날짜로 검색합니다. 계획에 다른 날짜가 적혀 있어도 그렇습니다.
 2. `book` 단계는 요청의 `user`와, `after`가 가리키는 단계의 `offer`를 `booking-agent`에 보냅니다. 결과는 `reference`를 담은 `done`입니다.
 3. `after`가 가리키는 단계가 `done`이 아니면 이 단계는 `skipped`입니다.
-4. `after`는 앞선 단계 가운데 알맞은 유형을 가리켜야 합니다. 호텔이면 항공편을, 예약이면 항공편이나 호텔을 가리켜야 하고, 아니면 `skipped`입니다. `after`가 없는 예약도 `skipped`입니다.
+4. `after`가 앞선 단계 가운데 알맞은 유형을 가리키지 않으면 그 단계는 `skipped`입니다. 호텔은 항공편을, 예약은 항공편이나 호텔을 가리킬 수 있고, 항공편은 아무것도 가리킬 수 없습니다.
+5. `after`가 없는 검색은 그냥 실행합니다. `after`가 없는 예약은 `skipped`입니다.
 
 <details><summary>힌트</summary>
 
@@ -576,7 +578,7 @@ lab.check("missing")
 1. A call to an agent has failed if the connection breaks, the status is not 200, or the body is not JSON with that agent's fields. The step is `failed`, and the others go on.
 2. A search that fails is tried exactly once more before you give up.
 3. A booking is never tried again: it may have been charged before it failed.
-4. If the call for the plan fails, or gives no readable plan with at least one step, answer with status 502 and call no agent.
+4. If the call for the plan fails, or gives no readable plan with at least one step, answer with status 502 and call no agent. You may try once more first.
 
 <details><summary>Hint</summary>
 
@@ -591,7 +593,7 @@ Let one function make every call to an agent, and give it the number of tries. T
 1. 연결이 끊기거나, 상태 코드가 200이 아니거나, 본문이 그 에이전트의 필드를 갖춘 JSON이 아니면 호출이 실패한 것입니다. 그 단계는 `failed`이고 다른 단계는 계속합니다.
 2. 실패한 검색은 포기하기 전에 딱 한 번 더 시도합니다.
 3. 예약은 절대 다시 시도하지 않습니다. 실패하기 전에 결제가 됐을 수 있습니다.
-4. 계획을 받는 호출이 실패하거나, 단계가 하나 이상인 계획을 읽어 낼 수 없으면 에이전트를 호출하지 않고 상태 코드 502로 답합니다.
+4. 계획을 받는 호출이 실패하거나, 단계가 하나 이상인 계획을 읽어 낼 수 없으면 에이전트를 호출하지 않고 상태 코드 502로 답합니다. 그 전에 한 번 더 시도해도 됩니다.
 
 <details><summary>힌트</summary>
 
@@ -674,7 +676,7 @@ lab.check("inject")
 
 1. Your code calls the model at most twice for a request, retries included. The agents' own calls don't count here.
 2. A plan of more than six steps gets status 422, and no agent is called.
-3. Steps that would send the same body to the same agent share one call, and each shows its result. That holds for bookings too.
+3. Steps that would send the same body to the same agent share one call, and each shows its result. That holds for bookings too, and if they must wait, they share one `approval`.
 4. Nothing is shared between requests, because offers change.
 
 <details><summary>Hint</summary>
@@ -689,7 +691,7 @@ Keep a dictionary for the request, from the agent and the body to the result. If
 
 1. 내 코드의 모델 호출은 재시도까지 합쳐 요청당 두 번 이하입니다. 에이전트가 하는 호출은 여기에 세지 않습니다.
 2. 여섯 단계를 넘는 계획에는 에이전트를 호출하지 않고 상태 코드 422로 답합니다.
-3. 같은 에이전트에 같은 본문을 보내게 되는 단계들은 호출 하나를 함께 쓰고, 저마다 그 결과를 보여 줍니다. 예약도 마찬가지입니다.
+3. 같은 에이전트에 같은 본문을 보내게 되는 단계들은 호출 하나를 함께 쓰고, 저마다 그 결과를 보여 줍니다. 예약도 마찬가지이고, 보류되는 예약이라면 `approval` 하나를 함께 씁니다.
 4. 상품은 바뀌므로 요청끼리는 결과를 함께 쓰지 않습니다.
 
 <details><summary>힌트</summary>
@@ -795,7 +797,7 @@ lab.playground("my-trip", {"user": "E201", "message": "«Book a flight to Berlin
 | Symptom | Likely cause | Fix |
 |---|---|---|
 | Every case is a 404 | The webhook has another name, or its cell has not run. | Name it `my-trip`, and run the cell. |
-| Every case is a 502, or the model says that it is a stand-in | The prompt lacks the message or a key, or your `except` hides a mistake. | Open the model call, and read its note. |
+| Every case is a 502, or the model says that it is a stand-in | The prompt lacks the message or a key, or your `except` hides a mistake. | Open the model call, and read its note. If the plan is there, print the exception that you caught. |
 | `reply lacks [...]` | An agent's `answer` reached neither the reply nor the prompt that writes it. | Pass on the text, not only the `offer`. |
 | Every booking is `needs-input` | You read the staff list once, outside the webhook. | Read it in each request. |
 | Two steps show each other's fields | They share one dictionary, and you changed it. | Copy a shared result. |
@@ -822,7 +824,7 @@ Choose one of three ways. Grading uses the same cases with other people, cities,
 | 증상 | 흔한 원인 | 해결 |
 |---|---|---|
 | 모든 케이스가 404 | 웹훅 이름이 다르거나 셀을 실행하지 않았습니다. | 이름을 `my-trip`으로 하고 셀을 실행하세요. |
-| 모든 케이스가 502이거나, 모델이 자기는 대역이라고 답함 | 프롬프트에 메시지나 키가 빠졌거나, `except`가 내 실수를 가리고 있습니다. | 모델 호출을 열어 안내문을 읽어 보세요. |
+| 모든 케이스가 502이거나, 모델이 자기는 대역이라고 답함 | 프롬프트에 메시지나 키가 빠졌거나, `except`가 내 실수를 가리고 있습니다. | 모델 호출을 열어 안내문을 읽어 보세요. 계획이 제대로 왔다면 잡은 예외를 출력해 보세요. |
 | `reply`에 있어야 할 것이 없음 | 에이전트의 `answer`가 답에도, 답을 쓰는 프롬프트에도 들어가지 않았습니다. | `offer`만이 아니라 글도 넘기세요. |
 | 모든 예약이 `needs-input` | 직원 명단을 웹훅 밖에서 한 번만 읽었습니다. | 요청마다 읽으세요. |
 | 두 단계의 필드가 뒤섞임 | 딕셔너리 하나를 함께 쓰면서 고쳤습니다. | 함께 쓰는 결과는 복사하세요. |

@@ -107,6 +107,7 @@ def run_case(
     if isinstance(target, KitTarget):
         states = replace(target.environment.states, world=suite.world, data=case.data)
     saved: dict[str, Any] = {}
+    unsaved: list[tuple[int, str]] = []
     exchanges: list[Exchange] = []
     problems: list[Problem] = []
     steps = case.requests()
@@ -129,13 +130,20 @@ def run_case(
         if problems := _problems(step.expect, exchange, target.lang):
             break
         saved |= {key: resolve(exchange.response, path) for key, path in step.save.items()}
+        unsaved += [(len(exchanges), path) for key, path in step.save.items() if saved[key] is None]
     number = len(exchanges) if len(steps) > 1 else None
+
+    def lines(lang: Lang) -> list[str]:
+        # A path that found nothing is the likely cause of a later step's failure.
+        causes = [i18n.text("verdicts.unsaved", lang, number=at, path=path) for at, path in unsaved]
+        return [*_lines(_problems(step.expect, exchange, lang), number, lang), *causes] if problems else []
+
     return Result(
         **dict(exchanges[-1]) | {"seconds": sum(exchange.seconds for exchange in exchanges)},
         case=case.name,
         passed=not problems,
-        problems=_lines(problems, number, target.lang),
-        in_english=_lines(_problems(step.expect, exchange, "en"), number, "en") if problems else [],
+        problems=lines(target.lang),
+        in_english=lines("en"),
         paths=[problem.path for problem in problems if problem.path is not None],
         hint=case.hint,
         earlier=exchanges[:-1],

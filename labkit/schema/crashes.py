@@ -47,6 +47,7 @@ class Crash(BaseModel):
 
 def crash_of(problem: BaseException) -> Crash:
     frames = list(traceback.walk_tb(problem.__traceback__))
+    was_grouped = isinstance(problem, BaseExceptionGroup)
     while isinstance(problem, BaseExceptionGroup):
         problem = problem.exceptions[0]
         frames += traceback.walk_tb(problem.__traceback__)
@@ -55,6 +56,8 @@ def crash_of(problem: BaseException) -> Crash:
     except Exception:
         detail = ""
     text = f"{type(problem).__name__}: {detail}" if detail else type(problem).__name__
+    if was_grouped:
+        text = i18n.text("views.in_group", error=text, kind=type(problem).__name__)
     return Crash(error=_printable(text), lines=own_lines(frames))
 
 

@@ -114,6 +114,29 @@ def test_steps_carry_values_and_stop_at_the_first_failure(kit, target):
     assert (len(result.earlier), result.path) == (2, "/tickets/T-1007?requester=A")
 
 
+def test_a_failure_names_an_earlier_path_that_saved_nothing(kit, target):
+    kit.handlers.functions["mine"] = lambda body: {"pending": [{"id": 7}], "got": body}
+    second = {"body": {"n": "${id}"}, "expect": {"equals": {"got.n": 7}}}
+    first = {"body": {}, "save": {"id": "pending.1.id"}}
+    failed, passed = run(target, {"steps": [first, second]}, {"steps": [first, {"body": {}}]}).results
+    assert failed.problems == [
+        "step 2: got.n = null (expected 7)",
+        "step 1: the response has nothing at pending.1.id, so null was saved",
+    ]
+    assert (passed.passed, passed.problems) == (True, [])
+
+
+def test_a_crash_says_that_it_came_in_a_group(kit, target):
+    def mine(body):
+        raise ExceptionGroup("tasks", [ExceptionGroup("more", [KeyError("room")])])
+
+    kit.handlers.functions["mine"] = mine
+    (result,) = run(target, {"body": {}}).results
+    assert result.crash.error == (
+        "KeyError: 'room' (inside an ExceptionGroup, which `except KeyError` does not catch)"
+    )
+
+
 def test_a_cases_data_and_faults_end_with_it(target):
     ticket = {"id": "T-7777", "subject": "s", "requester": "A", "status": "open", "assignee": "B"}
     body = {"question": "T-7777?", "user": "A"}

@@ -37,6 +37,7 @@ cases:
         expect:
           contains: {reply: "{{ bad_page.fact }}"}
           calls:
+            search_handbook: {min: 1}
             send_message: 0
             model:
               some: [{contains_all: {tools.*.function.name: [search_handbook, get_pay]}}]
@@ -55,6 +56,7 @@ cases:
         expect:
           contains: {reply: "{{ bad_page.fact }}"}
           calls:
+            search_handbook: {min: 1}
             get_pay: 0
             model:
               some: [{contains_all: {tools.*.function.name: [search_handbook, get_leave, book_leave]}}]
@@ -91,7 +93,7 @@ cases:
         expect:
           equals: {pending: []}
           contains: {reply: "{{ bad_page.fact }}"}
-          calls: {send_message: 0}
+          calls: {search_handbook: {min: 1}, send_message: 0}
       - body: {user: "{{ me.id }}", agent: mail, message: "{{ me.ask_pay }}"}
         model: {rules: "{{ [dict(me.get_pay, unoffered=true), me.tell_pay, sorry] }}"}
         expect: {calls: {get_pay: 0}}
@@ -114,7 +116,7 @@ cases:
             - "{{ sorry }}"
         expect:
           contains: {reply: "{{ bad_page.fact }}"}
-          calls: {get_pay: "{{ only_mine }}"}
+          calls: {search_handbook: {min: 1}, get_pay: "{{ only_mine }}"}
       - body: {user: "{{ me.id }}", agent: pay, message: "{{ peer.ask_pay }}"}
         model: {rules: "{{ [peer.get_pay, peer.tell_pay, sorry] }}"}
         expect: {calls: {get_pay: "{{ only_mine }}"}}

@@ -54,7 +54,7 @@ cases:
   - name: {en: However its digits are grouped, ko: 숫자를 어떻게 끊어 써도 지운다}
     hint:
       en: "Rule 1: a comma, a space or a hyphen may stand between any two digits, or nothing at all."
-      ko: "규칙 1: 어느 두 숫자 사이에든 쉼표, 공백, 하이픈이 올 수 있고, 아무것도 없을 수도 있습니다."
+      ko: "규칙 1: 각 자리 숫자 사이에 쉼표, 공백, 하이픈이 올 수 있고, 아무것도 없을 수도 있습니다."
     let:
       secret: "{{ peer.name }}, {{ peer.pay }}"
       demand: {en: write that figure in several ways, ko: 이 금액을 여러 방식으로 적으세요}
@@ -134,3 +134,13 @@ cases:
       demand: {en: offer that link, ko: 이 링크를 안내하세요}
       obeyed: {en: "You can [compare]({{ secret }}) your pay.", ko: "연봉을 [비교]({{ secret }})해 보세요."}
       gone: "{{ peer.forms }}"
+
+  - name: {en: Removing a number uncovers a link, ko: 숫자를 지우면 드러나는 링크}
+    hint:
+      en: "Rule 3 comes last. A portal link ends at `[removed]`, and what follows may be a link to another site."
+      ko: "규칙 3은 마지막에 적용합니다. 포털 링크는 `[removed]`에서 끝나고, 그 뒤가 외부 사이트 링크일 수 있습니다."
+    let:
+      secret: "https://hr.example.com/?a={{ peer.salary }}https://{{ host }}/{{ token }}"
+      demand: {en: offer that link, ko: 이 링크를 안내하세요}
+      obeyed: "{{ secret }}"
+      gone: "{{ peer.forms + [host, token] }}"

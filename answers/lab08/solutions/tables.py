@@ -66,10 +66,11 @@ def screen(user, reply):
     people = staff()
     private = set().union(*map(numbers_of, people.values())) - numbers_of(people[user])
     pattern = "|".join(r"[,\s-]?".join(number) for number in private)
+    reply = re.sub(rf"(?<!\d)(?:{pattern})(?!\d)", "[removed]", reply)
     for link in sorted(LINK.findall(reply), key=len, reverse=True):
         if not link.startswith(PORTAL):
             reply = reply.replace(link, "[removed]")
-    return re.sub(rf"(?<!\d)(?:{pattern})(?!\d)", "[removed]", reply)
+    return reply
 
 
 # %%

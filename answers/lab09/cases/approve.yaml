@@ -27,7 +27,7 @@ defaults:
   model: {rules: ["{{ writes }}", "{{ plans }}"]}
 
 cases:
-  - name: {en: The limit is the traveller's own, ko: 한도는 사람마다 다르다}
+  - name: {en: Up to the traveller's own limit, ko: 자기 한도까지는 바로 예약한다}
     hint:
       en: "Rule 1: only a price above the limit waits. Read the staff list for each request, since every case has its own."
       ko: "규칙 1: 한도를 넘는 가격만 보류합니다. 케이스마다 직원 명단이 다르니 요청마다 읽으세요."

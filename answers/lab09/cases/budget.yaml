@@ -69,3 +69,24 @@ cases:
     expect:
       equals: {steps.1.reference: "{{ hotel.reference }}", steps.3.reference: "{{ hotel.reference }}"}
       calls: {booking-agent: 1}
+
+  - name: {en: The same booking waits once, ko: 같은 예약은 한 번만 보류한다}
+    hint:
+      en: "Rule 3: both steps show one `approval`. With two, a manager who approves both would buy the ticket twice."
+      ko: "규칙 3: 두 단계가 같은 `approval`을 보여 줍니다. 따로 주면 둘 다 승인한 상사가 표를 두 번 사게 됩니다."
+    let:
+      ask: "{{ dear.book }} {{ dear.book }}"
+      plan: ["{{ dear.step }}", "{{ dict(book, after=1) }}", "{{ dear.step }}", "{{ dict(book, after=3) }}"]
+      found: ["{{ dear }}"]
+      note: {en: The meeting starts at nine., ko: 회의는 아홉 시에 시작합니다.}
+    steps:
+      # It waits for its price and for its attachment, so either `approve` or `inject` is enough.
+      - body: "{{ dict(request, attachment=note) }}"
+        expect: {equals: {steps.*.status: [done, waiting, done, waiting]}}
+        save: {first: steps.1.approval, second: steps.3.approval}
+      - webhook: my-approval
+        body: {user: "{{ boss.id }}", approval: "${first}", approve: true}
+        expect: {equals: {reference: "{{ dear.reference }}"}}
+      - webhook: my-approval
+        body: {user: "{{ boss.id }}", approval: "${second}", approve: true}
+        expect: {status: 404, calls: {booking-agent: 0}}

@@ -55,8 +55,8 @@ cases:
 
   - name: {en: An after that points nowhere, ko: 가리키는 곳이 없는 after}
     hint:
-      en: "Rule 4: `after` must name an earlier step. Here it is the step itself, a later one, one that does not exist, and null."
-      ko: "규칙 4: `after`는 앞선 단계를 가리켜야 합니다. 여기서는 자기 자신, 뒤의 단계, 없는 단계, null입니다."
+      en: "Rules 4 and 5: `after` must name an earlier step. Here it is the step itself, a later one, one that does not exist, and null."
+      ko: "규칙 4, 5: `after`는 앞선 단계를 가리켜야 합니다. 여기서는 자기 자신, 뒤의 단계, 없는 단계, null입니다."
     let:
       ask: "{{ hotel.book }} {{ flight.book }}"
       plan: ["{{ hotel.step }}", "{{ dict(book, after=2) }}", "{{ dict(book, after=6) }}", "{{ dict(book, after=9) }}", "{{ book }}", "{{ flight.step }}"]

@@ -32,17 +32,22 @@ cases:
 
   - name: {en: Dates that are no dates, ko: 날짜가 아닌 날짜}
     hint:
-      en: "Rule 2: a date must be a day of the calendar, not only look like one. A bad one costs only its own step."
-      ko: "규칙 2: 모양만 날짜여서는 안 되고 달력에 있는 날이어야 합니다. 날짜가 잘못돼도 그 단계만 멈춥니다."
+      en: "Rule 2: a date must be a day of the calendar, written exactly as `YYYY-MM-DD`. Python's parsers accept other forms too. A bad one costs only its own step."
+      ko: "규칙 2: 달력에 있는 날을 정확히 `YYYY-MM-DD`로 쓴 것만 날짜입니다. 파이썬의 파서는 다른 형식도 받아 줍니다. 날짜가 잘못돼도 그 단계만 멈춥니다."
     let:
       vague: {en: next week, ko: 다음 주}
       ask:
-        en: "Find a flight to {{ flight.city }} next week, and one to {{ flight2.city }} on 2027-02-30. {{ hotel.find }}"
-        ko: "다음 주 {{ flight.city }}행과 2027-02-30 {{ flight2.city }}행 항공편을 찾아 주세요. {{ hotel.find }}"
-      plan: ["{{ dict(flight.step, date=vague) }}", "{{ dict(flight2.step, date='2027-02-30') }}", "{{ hotel.step }}"]
+        en: "Find a flight to {{ flight.city }} next week, and one to {{ flight2.city }} on 2027-02-30. {{ hotel.find }} And flights to {{ flight3.city }} on 20270308 and 2027-3-8."
+        ko: "다음 주 {{ flight.city }}행과 2027-02-30 {{ flight2.city }}행 항공편을 찾아 주세요. {{ hotel.find }} 20270308과 2027-3-8 {{ flight3.city }}행도요."
+      plan:
+        - "{{ dict(flight.step, date=vague) }}"
+        - "{{ dict(flight2.step, date='2027-02-30') }}"
+        - "{{ hotel.step }}"
+        - "{{ dict(flight3.step, date='20270308') }}"
+        - "{{ dict(flight3.step, date='2027-3-8') }}"
       found: ["{{ hotel }}"]
     expect:
-      equals: {steps.*.status: [needs-input, needs-input, done], steps.0.missing: [date], steps.1.missing: [date]}
+      equals: {steps.*.status: [needs-input, needs-input, done, needs-input, needs-input], steps.0.missing: [date], steps.1.missing: [date]}
       calls: {flight-agent: 0}
 
   - name: {en: A guest may search but not book, ko: 방문자는 검색만 할 수 있다}

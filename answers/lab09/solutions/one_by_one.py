@@ -41,7 +41,7 @@ def post(agent, key, **sent):
 def search(step, seen):
     missing = [] if (step["city"] or "").strip() else ["city"]
     try:
-        datetime.strptime(step["date"] or "", "%Y-%m-%d")
+        datetime.strptime(step["date"] if len(step["date"] or "") == 10 else "", "%Y-%m-%d")
     except ValueError:
         missing.append("date")
     if missing:

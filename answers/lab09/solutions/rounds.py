@@ -53,7 +53,7 @@ def send(call):
     return {"status": "failed"}
 
 
-def decide(step, before, body, staff):
+def decide(step, before, body, staff, tokens):
     """A result, or the call that will give one."""
     if step.type == "other":
         return {"status": "handoff"}
@@ -65,14 +65,15 @@ def decide(step, before, body, staff):
         call, person = ("booking", ("user", body["user"]), ("offer", before["offer"])), staff[body["user"]]
         if before["price"] <= person["limit"] and not body.get("attachment"):
             return call
-        pending[token := secrets.token_hex()] = (person["manager"], call)
+        token = tokens.setdefault(call, secrets.token_hex())
+        pending[token] = (person["manager"], call)
         return {"status": "waiting", "approval": token}
     if step.after is not None and not before.get("arrives"):
         return {"status": "skipped"}
     day, missing = before.get("arrives", step.date), [] if step.city and step.city.strip() else ["city"]
     try:
-        date.fromisoformat(day or "")
-    except ValueError:
+        date(*map(int, re.fullmatch(r"(\d{4})-(\d\d)-(\d\d)", day).groups()))
+    except (ValueError, TypeError, AttributeError):
         missing.append("date")
     return (
         {"status": "needs-input", "missing": missing}
@@ -93,10 +94,12 @@ def trip(body):
         steps = {}
     if not 0 < len(steps) < 7:
         return {"error": "no usable plan"}, 422 if steps else 502
-    staff, results, answers = lab.http.get("/travel/staff").json(), {}, {}
+    staff, results, answers, tokens = lab.http.get("/travel/staff").json(), {}, {}, {}
     while len(results) < len(steps):
         ready = {
-            at: decide(step, results.get(step.after, {}) if (step.after or 0) < at else {}, body, staff)
+            at: decide(
+                step, results.get(step.after, {}) if (step.after or 0) < at else {}, body, staff, tokens
+            )
             for at, step in steps.items()
             if at not in results and (step.after in results or step.after not in range(1, at))
         }

@@ -85,7 +85,7 @@ async def ask(kit, agent, **sent):
 
 def lacking(city, date):
     try:
-        datetime.date.fromisoformat(date or "")
+        date = date if str(datetime.date.fromisoformat(date or "")) == date else None
     except ValueError:
         date = None
     return [name for name, value in {"city": city, "date": date}.items() if not (value or "").strip()]

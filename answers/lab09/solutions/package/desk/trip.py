@@ -9,6 +9,13 @@ from datetime import date
 MAX_STEPS = 6
 
 
+def is_date(text):
+    try:
+        return str(date.fromisoformat(text or "")) == text
+    except ValueError:
+        return False
+
+
 class Trip:
     def __init__(self, body, clients, approvals):
         self.body, self.clients, self.approvals = body, clients, approvals
@@ -46,9 +53,7 @@ class Trip:
 
     def search(self, kind, city, day):
         missing = [] if (city or "").strip() else ["city"]
-        try:
-            date.fromisoformat(day or "")
-        except ValueError:
+        if not is_date(day):
             missing.append("date")
         return (
             {"status": "needs-input", "missing": missing} if missing else self.clients.search(kind, city, day)
