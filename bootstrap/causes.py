@@ -40,7 +40,7 @@ _COMPUTER = {
         "a file cannot be replaced, or is in use.",
         "Close JupyterLab, and keep this folder out of OneDrive and other synced or read-only places.",
     ),
-    r"ResolutionImpossible|conflicting dependencies": (
+    r"ERROR: ResolutionImpossible|conflicting dependencies": (
         "the packages that are asked for need different versions of one package.",
         "Send the log to your instructor, who can correct the course's requirements.txt.",
     ),

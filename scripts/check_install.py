@@ -153,6 +153,8 @@ def execute(client: httpx.Client, notebook: str, code: str) -> str:
         channel.send(json.dumps(request | {"content": {"code": code, "silent": False}}))
         while not said or said[-1].get("execution_state") != "idle":
             message = json.loads(channel.recv())
+            if message["content"].get("execution_state") in ("restarting", "dead"):
+                raise Failed(f"The kernel died in this cell. See jupyter.log.\n{code}")
             if message["parent_header"].get("msg_id") != header["msg_id"]:
                 continue
             if message["msg_type"] == "error":

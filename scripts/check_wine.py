@@ -39,7 +39,8 @@ class Wine(Computer):
         prefix = desk.folder / "wine"
         python, source = prefix / "drive_c" / "Python", desk.folder / "random.c"
         # Without the overrides, Wine offers to download .NET and a browser, and adds to the desktop's menus.
-        overrides = "mscoree,mshtml,winemenubuilder.exe="
+        # And its own C runtime lacks functions that numpy needs, so Python gets Microsoft's, which comes with it.
+        overrides = "mscoree,mshtml,winemenubuilder.exe=;ucrtbase=n,b"
         desk.env |= {"WINEPREFIX": str(prefix), "WINEDEBUG": "-all", "WINEDLLOVERRIDES": overrides}
         desk.env |= {"WINEPATH": r"C:\Python;C:\Python\Library\bin", "LC_ALL": "C.UTF-8"}
         prefix.mkdir()

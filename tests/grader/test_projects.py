@@ -51,11 +51,12 @@ def test_a_script_may_keep_its_lab_in_a_package_and_have_a_main(grader, trials):
 
 
 def test_an_error_in_a_script_is_given_by_its_file_and_line(grader, trials):
-    marks = grader.grade(zips.pack({"lab01.py": b"\n\n1 / 0\n" + as_script(trials(LAB, "en"))}), exam())
+    start = b"\n\nfrom labkit import Lab\nlab = Lab('lab01')\n1 / 0\n"
+    marks = grader.grade(zips.pack({"lab01.py": start + as_script(trials(LAB, "en"))}), exam())
     cause = marks.exercises[0].cause
     assert marks.passed == 0 and cause.headline("en").startswith("lab01.py stopped")
     assert [(line.where, line.number, line.source) for line in cause.crash.lines] == [
-        ("lab01.py", 3, "1 / 0")
+        ("lab01.py", 5, "1 / 0")
     ]
 
 
