@@ -39,6 +39,7 @@ dependencies:
   - uvicorn>=0.34
   # For working on the kit
   - distributed>=2025.1
+  - fastapi
   - hypothesis
   - import-linter
   - jsonschema

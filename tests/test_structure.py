@@ -105,7 +105,8 @@ def test_the_code_fills_every_blank():
 def test_the_reference_has_every_command_and_flag(package):
     commands = typer.main.get_command(importlib.import_module(f"{package}.cli").app).commands
     for name, command in commands.items():
-        row = next(line for line in REFERENCE.splitlines() if line.startswith(f"| `{package} {name}"))
+        row = "".join(line for line in REFERENCE.splitlines() if line.startswith(f"| `{package} {name}"))
+        assert row, name
         shared = REFERENCE.partition("### Targets")[2].partition("\n#")[0] if "TARGET" in row else ""
         flags = [one.opts + one.secondary_opts for one in command.params if one.opts[0].startswith("-")]
         assert [names for names in flags if not any(flag in row + shared for flag in names)] == [], name

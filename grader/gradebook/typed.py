@@ -9,7 +9,7 @@ from grader.gradebook.deadlines import MAX_DAYS
 from grader.gradebook.timestamps import parse_clock, parse_time, without_zone_name
 from labkit.base.errors import LabError
 
-_MINUTES = {"m": 1, "min": 1, "minute": 1, "h": 60, "hr": 60, "hour": 60, "d": 24 * 60, "day": 24 * 60}
+_MINUTES = {"m": 1, "h": 60, "d": 24 * 60}  # by a unit's first letter
 _LENGTH = re.compile(r"(\d{1,6}(?:\.\d+)?) ?(minute|min|m|hour|hr|h|day|d)s? ?")
 
 
@@ -58,7 +58,7 @@ def read_time(text: str, zone: str | None, *, needs_hour: bool = False) -> tuple
 
 def read_minutes(text: str, option: str) -> int:
     plain = _plain(text).lower()
-    minutes = sum(float(count) * _MINUTES[unit] for count, unit in _LENGTH.findall(plain))
+    minutes = sum(float(count) * _MINUTES[unit[0]] for count, unit in _LENGTH.findall(plain))
     if (plain != "0" and (not plain or _LENGTH.sub("", plain))) or minutes > MAX_DAYS * _MINUTES["d"]:
         raise LabError(
             f'{option} "{text[:40]}" is not a length of time up to a year. Write 15m, 2h, 1d or 0.'

@@ -12,6 +12,7 @@ from grader.schema.marks import Cause, ExerciseMark, Marks
 from labkit.base import i18n
 from labkit.programs.program_run import Overloaded, ProgramRun
 from labkit.schema.catalog import Exercise
+from labkit.schema.results import Result
 from labkit.schema.scorecard import timing_of
 from labkit.server.environment import Environment
 from labkit.server.server import Server
@@ -52,10 +53,16 @@ def grade(program: Program, exam: Exam, server: Server, *, reveal: bool = False)
     with i18n.language(program.lang), program.start(server, Environment(exam.states(program.lang))) as run:
         scored = hidden = _run(program, run, lambda name: scorers[name].hidden(run))
 
+        timed: list[Result] = []
+
+        def visible(name: str) -> Scored:
+            if edition.timed and name == list(hidden)[-1]:  # before an exploration can replace a webhook
+                timed.extend(run.measure(edition.timed))
+            return scorers[name].visible(run, hidden[name][0])
+
         if edition.timed or run.crashes or not all(one.is_full for one, _ in hidden.values()):
             run.start_over()
-            scored = _run(program, run, lambda name: scorers[name].visible(run, hidden[name][0]))
-        timed = run.measure(edition.timed) if edition.timed else []
+            scored = _run(program, run, visible)
 
         return Marks(
             status="graded",

@@ -5,6 +5,7 @@ it waits for a core, for the disk, or for the kit's own work, so a busy machine 
 """
 
 import asyncio
+import os
 import threading
 import time
 from collections.abc import Awaitable
@@ -54,7 +55,8 @@ class Clock:
         return self.read() + min(TICK, time.monotonic() - self._looked)
 
     def _charge(self, before: usage.Usage, after: usage.Usage) -> float:
-        cpu = max(0.0, after.cpu - before.cpu)
+        # No more than the machine can give: a process may be counted twice as it ends, and Wine misreports new ones.
+        cpu = min(max(0.0, after.cpu - before.cpu), (after.at - before.at) * (os.cpu_count() or 1))
         if after.is_held_up(before):
             return cpu
         busy = cpu + after.kit_cpu - before.kit_cpu + after.queued_since(before)

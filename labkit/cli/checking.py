@@ -65,7 +65,8 @@ def scorecard(
     if not notebook and (url is None or port is None):
         raise error("scorecard.no_program")
     page = page_path(out)
-    with hosting.targeted(notebook, None, url, lang, None, port=port, worlds=[manifest.world]) as target:
+    until = manifest.exercises[-1].id if notebook and manifest.answer else None  # as when it is graded
+    with hosting.targeted(notebook, until, url, lang, None, port=port, worlds=[manifest.world]) as target:
         assert isinstance(target, KitTarget)
         card = checks.scorecard(catalog.find(lab, target.lang, near), manifest, target)
     show(str(card))

@@ -60,6 +60,10 @@ class Shell(InteractiveShell):
     def init_virtualenv(self) -> None:
         pass
 
+    def should_run_async(self, raw_cell: str, **options: Any) -> bool:
+        """IPython finds out by compiling the cell, which then is compiled twice."""
+        return ("await" in raw_cell or "async" in raw_cell) and super().should_run_async(raw_cell, **options)
+
     async def run_ast_nodes(self, nodelist: list[ast.stmt], *args: Any, **options: Any) -> bool:
         """One line that fails in the first cell would otherwise cost every exercise."""
         result: ExecutionResult = options["result"]

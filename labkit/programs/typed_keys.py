@@ -45,7 +45,7 @@ def without_keys(content: bytes) -> Cleaned:
     """The notebook with a placeholder for each key. The same bytes if it has no key."""
     try:
         document = parse_notebook(content, "")
-        found = {key for text in _texts(document) for key in _keys_in(text)}
+        found = {key for text in set(_texts(document)) if len(text) > 15 for key in _keys_in(text)}
         if not found:
             return Cleaned(content)
         pattern = re.compile("|".join(map(re.escape, sorted(found, key=len, reverse=True))))

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 from urllib.parse import quote
 
@@ -47,16 +47,19 @@ class Target:
     def __init__(self, url: str, lang: Lang, token: str | None = None) -> None:
         self.lang: Lang = lang
         self.url = address_of(url)
-        is_local = self.url.host in LOOPBACK
         if token is None and self.url.host in ("127.0.0.1", "localhost") and self.url.port:
             token = token_at(self.url.port)
-        client_options = (
-            loopback_options() if is_local and self.url.scheme == "http" else {"trust_env": not is_local}
-        )
         self._headers = {"content-type": "application/json"} | (
             {"authorization": f"Bearer {token}"} if token else {}
         )
-        self._client = httpx.Client(headers=self._headers, **client_options)
+
+    @cached_property
+    def _client(self) -> httpx.Client:
+        is_local = self.url.host in LOOPBACK
+        options = (
+            loopback_options() if is_local and self.url.scheme == "http" else {"trust_env": not is_local}
+        )
+        return httpx.Client(headers=self._headers, **options)
 
     @property
     def named_webhook(self) -> str | None:
@@ -136,7 +139,8 @@ class Target:
             yield chunk
 
     def close(self) -> None:
-        self._client.close()
+        if "_client" in vars(self):
+            self._client.close()
 
 
 class KitTarget(Target):

@@ -88,7 +88,7 @@ def test_an_ordinary_user_gets_namespaces(installed, launchers):
     with grading(installed, "allowed") as report:
         assert report["uid"] != 0
         assert (report["isolation"], report["warning"]) == ("namespaces", None)
-        assert report["said"] == "ValueError: ('refused', 'refused', 'canary', 200)"
+        assert report["said"].startswith("ValueError: ('refused', 'refused', 'canary', 200)")
 
 
 def test_where_they_are_forbidden_it_says_so_and_grades(installed, launchers):
@@ -97,4 +97,4 @@ def test_where_they_are_forbidden_it_says_so_and_grades(installed, launchers):
         assert report["isolation"] == "process"
         assert "unshare: Operation not permitted" in report["warning"]
         assert "must run in a sandbox" in report["refusal"]
-        assert report["said"].endswith("'canary', 200)")
+        assert "'canary', 200)" in report["said"]

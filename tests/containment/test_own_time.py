@@ -130,6 +130,15 @@ def test_so_it_is_on_a_system_that_shows_no_threads(sit, monkeypatch):
     assert do(notebook_run, "time.sleep(100)", 0.3).timed_out
 
 
+def test_no_more_cpu_time_is_charged_than_the_machine_had(monkeypatch):
+    looks = iter([usage.Usage(at=0, cpu=1), usage.Usage(at=0.25, cpu=1000)])
+    monkeypatch.setattr(usage, "look", lambda pid: next(looks))
+    watched = clock.Clock()
+    watched.read()
+    time.sleep(clock.TICK)
+    assert watched.read() == 0.25 * os.cpu_count()
+
+
 def test_agents_wait_for_a_call_that_is_kept_from_a_core(sit):
     notebook_run = sit()
     with crowded():

@@ -82,14 +82,14 @@ def test_a_desk_that_fails_has_no_figures_and_no_file_is_overwritten(solved, kit
     kit.handlers.functions["my-trip"] = lambda body: {"reply": "No.", "steps": []}
     card = lab.scorecard()
     assert (card.score, design_of(card.timings)) == (0, None)
-    assert "a design that fails is quick" in card._repr_mimebundle_()["text/html"]
+    assert "a design that fails is quick" in card._repr_mimebundle_()[0]["text/html"]
     with pytest.raises(LabError, match=r"ends in \.html"):
         lab.scorecard(tmp_path / "lab09.py")
     assert not (tmp_path / "lab09.py").exists()
 
 
 @pytest.mark.slow
-def test_code_counts_in_any_cell_above_the_exploration(trials, grader):
+def test_code_counts_in_any_cell_above_the_exploration(trials, grader, run, tmp_path):
     made = trials(LAB, "en")
     notebook = made.notebook(solved=())
     at = next(at for at, cell in enumerate(notebook.cells) if "explore" in cell.metadata.get("tags", []))
@@ -100,3 +100,5 @@ def test_code_counts_in_any_cell_above_the_exploration(trials, grader):
     assert marks.score == 60
     assert "desk" in marks.work.answers
     assert design_of(marks.timings)
+    nbformat.write(notebook, tmp_path / "lab09.ipynb")
+    assert "60/60" in run("labkit", "scorecard", LAB, "--notebook", "lab09.ipynb", cwd=tmp_path).stdout

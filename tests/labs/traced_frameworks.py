@@ -25,6 +25,8 @@ def stay_here(event, arguments):
 
 sys.addaudithook(stay_here)
 url = f"http://127.0.0.1:{Listener(collect).port}"
+for name in [name for name in os.environ if "TRACING" in name]:  # an earlier test's `Lab` has set some
+    del os.environ[name]
 os.environ |= {
     "LANGSMITH_ENDPOINT": f"{url}/langsmith",
     "LANGSMITH_API_KEY": "made-up",
