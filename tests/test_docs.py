@@ -18,6 +18,7 @@ def texts(page):
     return [text for _, text in blocks(page)]
 
 
+@pytest.mark.slow
 def test_authoring(tmp_path):
     first, world, rules, call, new, cases, answer, prove, *_ = texts("authoring.md")
     assert "✘" not in shell(first, tmp_path) and list(tmp_path.glob("course/*/writer*.zip"))
@@ -41,6 +42,7 @@ def test_worlds(tmp_path):
     assert "Emma" in (called := shell(call, tmp_path)) and "Dune" not in called
 
 
+@pytest.mark.slow
 def test_projects(tmp_path):
     *sources, commands = texts("projects.md")
     for source in sources:
@@ -72,22 +74,26 @@ def test_cases(tmp_path):
     assert parse_suite(json.loads(second), "cases.md").cases
 
 
+@pytest.mark.slow
 def test_containment(tmp_path):
     shell(texts("containment.md")[0], tmp_path)
     assert json.loads(files.read_text(tmp_path / "graded.json"))["isolation"] == "namespaces"
     assert "FileNotFoundError" in files.read_text(tmp_path / "course" / "results" / "lab01" / "eve.json")
 
 
+@pytest.mark.slow
 def test_grading(tmp_path):
     assert "0/" in shell(texts("grading.md")[0], tmp_path)
     assert (tmp_path / "course" / "feedback" / "ada" / "lab01" / "lab01.html").is_file()
 
 
+@pytest.mark.slow
 def test_gradescope(tmp_path):
     shell(texts("gradescope.md")[0], tmp_path)
     assert "run_autograder" in zipfile.ZipFile(tmp_path / "course" / "gradescope" / "lab01.zip").namelist()
 
 
+@pytest.mark.slow
 def test_platforms(new_course, trials, tmp_path):
     shutil.move(new_course().root, tmp_path / "course")
     files.write(tmp_path / "gradebook.csv", canvas_sheet([("Lee, Ann", "11", "s1")]))

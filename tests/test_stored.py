@@ -47,6 +47,7 @@ def stored(archive, tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_the_notebooks_earn_what_they_did(stored, grader):
     course = Course.open(stored / "course")
     hand_ins = sorted(course.root.glob("submitted/*/*/*.ipynb"))
@@ -59,6 +60,7 @@ def test_the_notebooks_earn_what_they_did(stored, grader):
         assert student in load_ledger(course, lab).receipts
 
 
+@pytest.mark.slow
 def test_a_regrade_keeps_the_marks_the_comments_and_the_roster(stored, run):
     run("grader", "grade", "course", "lab01", "--force", cwd=stored)
     run("grader", "feedback", "course", "lab01", cwd=stored)
@@ -67,6 +69,7 @@ def test_a_regrade_keeps_the_marks_the_comments_and_the_roster(stored, run):
     assert "근거를 하나 더" in (stored / "course/feedback/001/lab01/lab01.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 @archives_that(False, "course/source/lab08/lab08.ipynb")
 def test_init_adds_the_new_labs_and_changes_nothing_that_is_there(archive, tmp_path, run):
     shutil.unpack_archive(archive, tmp_path)
@@ -135,6 +138,7 @@ def test_a_recording_plays(stored, run):
     assert (played.returncode, "FAQ-004" in played.stdout, "recorded" in played.stdout) == (0, True, True)
 
 
+@pytest.mark.slow
 @archives_that(True, "course/deadlines.json")
 def test_the_penalty_and_the_extensions_hold(stored, run):
     course = Course.open(stored / "course")
@@ -146,6 +150,7 @@ def test_the_penalty_and_the_extensions_hold(stored, run):
     assert "002: 4 → 6" in run("grader", "extend", "course", "lab01", "002", "--days", 1, cwd=stored).stdout
 
 
+@pytest.mark.slow
 @archives_that(True, "course/results/lab02/003.json")
 def test_a_running_programs_marks_outlive_a_regrade(stored, run):
     run("grader", "grade", "course", "lab02", cwd=stored)

@@ -6,10 +6,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 
 from grader.classroom.token_sheet import issue
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_board_follows_a_notebook(open_notebook, new_course, browser, tmp_path):

@@ -10,6 +10,8 @@ from labkit.world.states import WorldStates
 from labkit.worlds.shop import i18n
 from labkit.worlds.shop.service.pages import REACH
 
+pytestmark = pytest.mark.slow
+
 PATIENCE = 30_000
 
 

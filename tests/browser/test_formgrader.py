@@ -2,12 +2,15 @@
 
 import base64
 
+import pytest
 from playwright.sync_api import expect
 
 from grader.batch.run import Options, grade_class
 from grader.batch.totals import class_totals
 from grader.pages.feedback import write_feedback
 from labkit.base import files
+
+pytestmark = pytest.mark.slow
 
 LAB = "lab01"
 ANSWER = "요청을 둘로 나눴습니다. <img src=x onerror=\"document.title='ran'\">"

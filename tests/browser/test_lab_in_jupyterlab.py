@@ -12,6 +12,8 @@ from grader.authoring.trials import Trials
 from labkit.base import i18n
 from labkit.schema import catalog
 
+pytestmark = pytest.mark.slow
+
 HANDOFF = {"en": "handoff", "ko": "담당자 연결"}
 PASSED = {"en": "✔ Passed", "ko": "✔ 통과"}
 MARKUP = "<img src=x onerror=document.title='ran'>$x^2$"

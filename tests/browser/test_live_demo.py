@@ -13,6 +13,8 @@ from labkit.base.i18n import LANGS
 from labkit.charts.style import SHOWN_DPI
 from tests.labs.test_run_all import UNPACED
 
+pytestmark = pytest.mark.slow
+
 PROJECTOR = {"width": 1280, "height": 720}
 # The size of the smallest text in sight, in pixels.
 SMALLEST = """root => {

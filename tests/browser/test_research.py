@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 
 from labkit.worlds.research import i18n
 
+pytestmark = pytest.mark.slow
+
 
 def reviewing(trials, lang, request):
     """Lab 6's answers and its review widget, and the widget's cell."""

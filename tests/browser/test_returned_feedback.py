@@ -3,9 +3,12 @@
 import zipfile
 
 import nbformat
+import pytest
 from playwright.sync_api import expect
 
 from tests.grader.terms import LAB, Term
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_student_can_read_the_returned_notebook(new_course, trials, open_notebook, tmp_path, monkeypatch):

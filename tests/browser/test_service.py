@@ -1,7 +1,10 @@
 """Lab 5's widgets in JupyterLab, and its two pages, opened from there."""
 
 import nbformat
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.slow
 
 MARKUP = "<img src=x onerror=alert(1)>"
 # Agents answer only while this file is absent, so a test sees a delegation before its answer exists.

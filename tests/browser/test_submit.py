@@ -1,8 +1,11 @@
 """`lab.submit()` in real JupyterLab hands in what is on the screen."""
 
 import nbformat
+import pytest
 from nbformat.v4 import new_code_cell
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.slow
 
 IGNORE_SCRIPTED_KEYS = (
     "addEventListener('keydown', key => key.isTrusted || key.stopImmediatePropagation(), true)"

@@ -17,6 +17,8 @@ from labkit.base import files
 from labkit.base.i18n import LANGS
 from labkit.worlds.shop import i18n
 
+pytestmark = pytest.mark.slow
+
 TYPED = '{"message": "VPN 인증서 <b>", "user": '
 # Words that lie on two lines, and controls or views that are cut off. Code may break anywhere.
 BROKEN = """root => {

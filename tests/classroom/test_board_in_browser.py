@@ -10,6 +10,8 @@ from playwright.sync_api import expect
 from grader.classroom.outlines import outline
 from labkit.base import files
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "\"><img src=x onerror=document.title='ran'>{{ 7*7 }}"
 NAMES = {
     "en": [

@@ -52,6 +52,7 @@ def test_every_worker_hears_why_the_warming_failed(kit):
                 launcher_on(control, "auto", []).launch(kit.server)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs Linux, and root")
 @pytest.mark.parametrize("way", ["namespaces", "user"])
 def test_templates_that_warmed_up_together_share_no_user_and_end_apart(way, student_of, unavailable):

@@ -29,6 +29,7 @@ assert lab.check("anything").total == 0
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["namespaces", "user", "process"])
 def test_threads_clients_files_and_processes(student, way):
     assert student(way).run(WORK) is None

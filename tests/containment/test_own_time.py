@@ -94,6 +94,7 @@ def check(notebook_run, *codes):
     return notebook_run.check(Suite.model_validate({"webhook": "do", "cases": cases}), "one").results
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["namespaces", "user", "process", "plain"])
 def test_waiting_for_a_core_is_free(sit, way):
     notebook_run = sit(way)
@@ -111,6 +112,7 @@ def test_so_it_is_in_a_cell_and_in_a_process_that_the_cell_starts(sit, monkeypat
     assert (notebook_run.crashes, time.monotonic() - began > 1) == ([], True)
 
 
+@pytest.mark.slow
 def test_so_it_is_in_the_notebook_s_own_kernel(kit, target):
     scope = {}
     exec(WORK[WORK.index("def work") : WORK.index("def ask")], {"os": os, "time": time}, scope)
@@ -198,6 +200,7 @@ def test_a_hang_reaches_the_limit(sit, hang):
     assert do(notebook_run, "work(0)", 5).status == 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["namespaces", "user", "plain"])
 def test_a_hung_cell_is_told_its_whole_limit_in_both_runs_and_shortens_no_other(sit, monkeypatch, way):
     notebook_run = sit(way)

@@ -14,6 +14,8 @@ import pytest
 
 from tests.grader.terms import canvas_sheet, table, worksheet
 
+pytestmark = pytest.mark.slow
+
 NAMES = [
     *(
         ("Min", "Kim"),

@@ -56,6 +56,7 @@ def proof(course, grader):
     return Proof(trials, exam_of(course, LAB), grader)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lang", ["en", "ko"])
 def test_a_new_lab_is_sound_and_in_one_language(courses, grader, lang):
     findings = list(proof(courses[lang], grader).findings())

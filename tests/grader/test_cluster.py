@@ -77,6 +77,7 @@ def course(new_course, trials):
     return course
 
 
+@pytest.mark.slow
 def test_a_worker_is_killed_and_everybody_is_graded_once_with_the_local_scores(dask, course, trials):
     doomed, survivor = dask.worker(threads=1), dask.worker(threads=2)
     for number in range(11):
@@ -120,6 +121,7 @@ def is_alive(process):
         return False
 
 
+@pytest.mark.slow
 def test_a_cluster_that_cannot_grade_says_why(dask, course, tmp_path, monkeypatch):
     options = Options(scheduler=dask.address)
     monkeypatch.setattr(cluster, "FIRST_WORKER_SECONDS", 0.2)

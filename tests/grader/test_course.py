@@ -39,6 +39,7 @@ def grade(course, lab=LAB, **options):
     return {row.id: row.score for row in summary.students}, sorted(graded)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("lab", "lang"), [("lab01", "en"), ("lab02", "ko"), ("lab03", "ko")])
 def test_stock_nbgrader_agrees(new_course, trials, lab, lang):
     course, made = new_course(lang), trials(lab, lang)
@@ -58,6 +59,7 @@ def test_stock_nbgrader_agrees(new_course, trials, lab, lang):
     assert 0 == stock["blank"] < stock["partly"] < stock["right"] == most
 
 
+@pytest.mark.slow
 def test_only_what_changed_is_graded_again(new_course, trials):
     course, one = new_course(), trials(LAB, "en")
     for student in "ab":
@@ -75,6 +77,7 @@ def test_only_what_changed_is_graded_again(new_course, trials):
     assert [total.max_score for total in class_totals(course, LAB)[0]] == [30, 30]
 
 
+@pytest.mark.slow
 def test_a_regrade_keeps_manual_marks_and_follows_due_dates_and_extensions(new_course, trials, run):
     course, one = new_course(), trials(LAB, "en")
     files.write(
@@ -114,6 +117,7 @@ def test_a_regrade_keeps_manual_marks_and_follows_due_dates_and_extensions(new_c
         assert [(mark.auto_score, mark.manual_score) for mark in marks] == [(None, None), (None, 4)]
 
 
+@pytest.mark.slow
 def test_a_second_grader_refuses_and_a_killed_one_is_finished_by_the_next(new_course, trials):
     course, one = new_course(), trials(LAB, "en")
     students = {f"s{number:02}": (15, 10, 0)[number % 3] for number in range(18)}
@@ -136,6 +140,7 @@ def test_a_second_grader_refuses_and_a_killed_one_is_finished_by_the_next(new_co
     ] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("writes_left", [0, 1, 2])
 def test_a_full_disk_corrupts_nothing(new_course, trials, monkeypatch, writes_left):
     course = new_course()
@@ -198,6 +203,7 @@ def test_the_zip_has_one_lab_and_no_answer_hidden_case_or_grader(new_course, tri
         assert secret not in everything
 
 
+@pytest.mark.slow
 def test_the_released_answers_are_executed_and_may_stop_at_an_exercise(new_course):
     notebook, page = handouts.write_answers(new_course(), LAB, until="split")
     cells = {cell.id: cell for cell in nbformat.read(notebook, 4).cells}
@@ -234,6 +240,7 @@ def test_mistakes_on_the_command_line_exit_2_with_the_fix(new_course, run, tmp_p
         assert (done.returncode, fix in done.stderr, "Traceback" in done.stderr) == (2, True, False)
 
 
+@pytest.mark.slow
 def test_the_demo_grades_a_sample_class(run, tmp_path):
     done = run("grader", "demo", cwd=tmp_path)
     rows = [line.split() for line in done.stdout.splitlines()]

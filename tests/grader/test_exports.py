@@ -65,6 +65,7 @@ def test_changed_points_are_refused_until_graded_again(graded, is_released, has_
         graded.export()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("points", "mark", "total"), [(2, 2, "17"), (10, 10, "25")])
 def test_a_mark_out_of_other_points_waits_for_another(term, hand_in, points, mark, total):
     hand_in("My analysis.")
@@ -78,6 +79,7 @@ def test_a_mark_out_of_other_points_waits_for_another(term, hand_in, points, mar
     assert term.scores() == {"7": total}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("written", ["", "Another analysis."])
 def test_a_mark_on_a_replaced_answer_waits_for_another_look(term, hand_in, written):
     hand_in("My analysis.", ["split"])
@@ -90,6 +92,7 @@ def test_a_mark_on_a_replaced_answer_waits_for_another_look(term, hand_in, writt
     assert term.scores() == {"7": "20"}
 
 
+@pytest.mark.slow
 def test_an_override_does_not_hold_down_a_resubmission(term, hand_in, run):
     hand_in("", ["split"])
     term.mark("7", "assign-check", 1)

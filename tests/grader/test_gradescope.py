@@ -88,12 +88,14 @@ def test_the_command_writes_a_zip_with_its_scripts_at_the_top_and_no_seed(course
     assert not (course.root / "handouts").exists()
 
 
+@pytest.mark.slow
 def test_a_right_notebook_gets_full_marks(root, trials, way):
     _, results = autograde(root, trials(LAB, "ko").hand_in(), "--at-best", way)
     assert (results["score"], results["extra_data"]["isolation"]) == (15, way)
     assert "lab01 (1).ipynb" in results["output"]
 
 
+@pytest.mark.slow
 def test_a_partly_right_one_gets_the_local_scores_and_nothing_of_the_exam(root, course, trials, grader, way):
     made, exam = trials(LAB, "ko"), exam_of(course, LAB)
     prying = PRYING.format(exam=str(root / "source/exam.json"), results=str(root / "results/results.json"))

@@ -10,6 +10,8 @@ from grader.gradebook.book import open_gradebook
 from grader.pages.feedback import write_feedback
 from labkit.base import files
 
+pytestmark = pytest.mark.slow
+
 LAB = "lab01"
 PLUGIN = """
 from nbgrader.plugins import LateSubmissionPlugin

@@ -39,6 +39,7 @@ def reopened(course):
     return course
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="the sandbox and Gradescope need Linux")
 def test_a_courses_world_goes_everywhere_that_its_lab_does(course, run, tmp_path):
     proof = run("grader", "prove", LAB, "--course", course.root)

@@ -29,6 +29,7 @@ def placed(term, student):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lab", catalog.shipped().labs("en")[1:])
 def test_every_lab_can_be_handed_in_as_a_script(grader, trials, lab):
     marks = grader.grade(zips.pack({f"{lab}.py": as_script(trials(lab, "en"))}), exam(lab))

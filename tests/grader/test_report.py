@@ -123,6 +123,7 @@ def test_a_thousand_students_are_read_one_at_a_time_and_drawn_on_one_screen(cour
     assert "992 more" in shown(large.attention())
 
 
+@pytest.mark.slow
 def test_the_command_writes_one_page_with_names_as_text(course, run):
     done = run("grader", "report", course.root, LAB)
     assert (done.returncode, "1 hand-in(s)" in done.stderr) == (1, True)
@@ -160,6 +161,7 @@ def test_importing_the_package_imports_nothing_else():
     assert subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").strip() == "['grader']"
 
 
+@pytest.mark.slow
 def test_the_korean_pages_are_korean_and_lead_with_the_error_that_stopped_the_code(new_course, trials):
     course, made = new_course("ko"), trials(LAB, "ko")
     hand_in(course, "1", made.hand_in(own={"split": made.solved["split"] + "\nif"}))

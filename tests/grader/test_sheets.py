@@ -139,6 +139,7 @@ def graded(new_course, trials, tmp_path_factory):
     return course
 
 
+@pytest.mark.slow
 def test_the_csv_has_statuses_and_ratios_and_keeps_text_as_text(graded, run, tmp_path):
     assert run("grader", "export", graded.root, "--out", tmp_path / "out.csv").returncode == 0
     content = (tmp_path / "out.csv").read_bytes()

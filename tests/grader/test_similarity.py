@@ -201,6 +201,7 @@ def test_a_big_ring_and_many_pairs_keep_the_page_short_and_name_everybody():
     assert set(re.findall("<bdi>(.*?)</bdi>", page)) == work.keys()
 
 
+@pytest.mark.slow
 def test_the_report_shows_a_copy_side_by_side_as_text_and_changes_nothing(new_course, trials, solutions):
     course, made, answers = new_course(), trials("lab01", "en"), solutions("lab01")
     essay = {"analysis": f"<script>alert(1)</script> {ESSAY['en']}"}
@@ -221,6 +222,7 @@ def test_the_report_shows_a_copy_side_by_side_as_text_and_changes_nothing(new_co
     assert stored == {path: path.read_bytes() for path in stored}
 
 
+@pytest.mark.slow
 def test_a_copy_is_found_whether_it_is_a_notebook_a_script_or_a_file_of_a_project(grader, trials, solutions):
     made, script = trials("lab01", "en"), as_script(trials("lab01", "en"))
     hand_ins = {

@@ -25,6 +25,7 @@ def rows_of(path):
     return {row["student"]: row for row in csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines())}
 
 
+@pytest.mark.slow
 def test_the_guide_runs_a_term(new_course, tmp_path, monkeypatch):
     files.write(tmp_path / "submissions.zip", demo.messy_download(new_course()))
     files.write(tmp_path / "gradebook.csv", demo.GRADEBOOK)

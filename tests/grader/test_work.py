@@ -222,6 +222,7 @@ def test_an_error_in_another_cell_is_the_cause_only_if_the_answer_needs_that_cel
         assert causes(marks) == expected
 
 
+@pytest.mark.slow
 def test_an_error_in_one_node_is_the_cause_for_the_later_exercises_on_that_graph(trials, graded):
     lab = trials("lab06", "en")
     marks = graded(lab.notebook(own={"approve": lab.solved["approve"].replace("\n", "\nimport absent\n", 1)}))

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("way", "received"), [("as shipped", []), ("unguarded", ["langsmith", "openai"])])
 def test_no_framework_sends_its_traces(tmp_path, way, received):
     command = [sys.executable, Path(__file__).with_name("traced_frameworks.py"), way]

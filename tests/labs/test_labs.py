@@ -52,11 +52,13 @@ def in_turn(items):
     return [(*item, LANGS[at % len(LANGS)]) for at, item in enumerate(items)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("lab", "lang"), in_turn((lab,) for lab in IN_STAGES))
 def test_no_exercise_is_earned_by_those_before_it(proof, lab, lang):
     assert_hold(*proof(lab, lang).stages())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("lab", "lang"), EDITIONS)
 def test_solutions_written_differently_score_100(proof, lab, lang):
     assert_hold(*proof(lab, lang).solutions())
@@ -67,6 +69,7 @@ FAULTS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("lab", "name", "at", "lang"), in_turn(FAULTS))
 def test_a_planted_fault_loses_marks_on_a_case_that_points_to_it(proof, trials, lab, name, at, lang):
     assert_hold(proof(lab, lang).fault(trials(lab, lang).faults()[at]))
@@ -85,6 +88,7 @@ def test_the_responses_solution_needs_no_chat_completions(grader, trials, lab, l
     assert {name for name in coded if made.manifest.answer_to(name) not in answers} <= WITHOUT_A_MODEL
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("lab", "lang"), in_turn((lab,) for lab in GRADED))
 def test_faults_are_caught_through_the_responses_api_too(proof, trials, lab, lang):
     """One in each exercise. `grader prove` plants them all."""

@@ -4,6 +4,8 @@ import pytest
 
 from grader.proof.ladder import run_stages
 
+pytestmark = pytest.mark.slow
+
 REFERENCE = Path(__file__).parents[3] / "shared" / "reference-cases" / "cases"
 RECORD = [
     "7/7",

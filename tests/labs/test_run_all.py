@@ -10,6 +10,8 @@ from nbclient import NotebookClient
 from labkit.base.i18n import LANGS
 from labkit.schema import catalog
 
+pytestmark = pytest.mark.slow
+
 SHIPPED = catalog.shipped()
 # The waits of a paced demo would only make this test slow.
 UNPACED = "import labkit.server.gateway as _g; _g.PACE_SECONDS = _g.PACE_PER_TOKEN = 0"

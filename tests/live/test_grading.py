@@ -89,6 +89,7 @@ def exported(course, command):
     return {row["student"]: row for row in csv.DictReader(io.StringIO(text))}
 
 
+@pytest.mark.slow
 def test_prompts_are_judged_and_shown_and_change_a_grade_only_with_points(course, command, provider):
     answer, flaky = provider.respond, iter([True])
 
@@ -128,6 +129,7 @@ def test_prompts_are_judged_and_shown_and_change_a_grade_only_with_points(course
     assert (float(good["score"]) - float(good["auto_score"]), good["max_score"]) == (pytest.approx(3), "24")
 
 
+@pytest.mark.slow
 def test_a_run_keeps_to_its_budget_and_goes_on_where_it_stopped(course, command, provider):
     configure(course, 4)
     status, said = command("grade", LAB, "--live", "--repeat", 2, "--budget", 3)
@@ -143,6 +145,7 @@ def test_a_run_keeps_to_its_budget_and_goes_on_where_it_stopped(course, command,
     assert [one.summary.live.score for one in class_totals(course, LAB)[0]] == [0, 0, 4]
 
 
+@pytest.mark.slow
 def test_a_failing_service_costs_no_student_a_case(course, command, provider):
     answer = provider.respond
     provider.refuse(401, "Incorrect API key")
@@ -163,6 +166,7 @@ def test_what_cannot_run_safely_is_refused_before_any_call(course, command, prov
     assert not course.results(LAB).exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lang", ["en", "ko"])
 def test_the_model_answers_can_pass_every_live_suite(tmp_path, lang):
     course = create(tmp_path / "course", lang)
@@ -193,6 +197,7 @@ def test_the_model_answers_can_pass_every_live_suite(tmp_path, lang):
             assert passed == {(one.exercise, one.name): [] for one in suites}
 
 
+@pytest.mark.slow
 def test_the_command_on_the_page(course, provider, tmp_path):
     shutil.copytree(course.root, tmp_path / "course")
     assert "pass^3" in shell(blocks("live-grading.md")[0][1], tmp_path) and provider.bodies

@@ -124,6 +124,7 @@ def test_a_token_is_found_only_for_its_own_port(folder, monkeypatch):
         assert (token_file.token_at(1), token_file.token_at(2)) == ("abc", None)
 
 
+@pytest.mark.slow
 def test_recording_needs_the_token_and_offline_models_need_none(serve, monkeypatch):
     recording = serve("--record", "takes.jsonl")
     assert statuses(recording.url, [{}, recording.headers]) == [401, 200]

@@ -1,6 +1,10 @@
 import json
 
+import pytest
+
 from benchmarks.stand_in.measure import measure
+
+pytestmark = pytest.mark.slow
 
 ROWS = [
     ("right", "The printer won't print. Book a taxi.", [("it", "FAQ-004"), ("other", None)]),

@@ -139,6 +139,7 @@ def test_submit_packs_the_helpers_without_a_key_and_says_what_it_did_not_find(tr
         assert said in str(submission)
 
 
+@pytest.mark.slow
 def test_a_script_is_submitted_and_a_zip_of_it_is_tested(trials, run, tmp_path):
     script = as_script(trials("lab01", "ko")).decode().replace("\n", "\r\n").encode("utf-16")
     submission = submit(save(tmp_path, {"my splitter.py": script}) / "my splitter.py")

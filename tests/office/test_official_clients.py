@@ -93,6 +93,7 @@ def test_the_a2a_client_answers_a_question_and_cancels_a_task(url):
     asyncio.run(use())
 
 
+@pytest.mark.slow
 def test_the_mcp_client_uses_a_served_notebook_s_server(url, trials, tmp_path):
     (notebook := tmp_path / "lab07.ipynb").write_bytes(trials("lab07", "ko").hand_in())
 

@@ -61,6 +61,7 @@ def check(notebook, drafts):
     return names["lab"].check("approve")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", STYLES)
 def test_a_correct_style_passes(notebook, style):
     assert [(one.case, one.problems) for one in check(notebook, STYLES[style]).failures()] == []

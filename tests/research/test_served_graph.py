@@ -6,7 +6,10 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
+import pytest
 from langgraph_sdk import get_sync_client
+
+pytestmark = pytest.mark.slow
 
 ASSISTANT = "fe096781-5601-53d2-b2f6-0d3403f7e9ca"
 REQUEST = "I need a brief report on AI coding assistants: market trends, vendors and risks."

@@ -46,6 +46,7 @@ def with_an_essay(trials):
     return json.dumps(notebook)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lang", ["en", "ko"])
 def test_the_fastapi_solution_has_full_marks(lang, new_course, grade, as_ada):
     course = new_course(lang)
@@ -89,6 +90,7 @@ def test_each_run_has_twins_of_its_own_and_no_secret_is_kept(course, grade, serv
     assert (status, "my-assistant, my-supervisor" in printed) == (2, True)
 
 
+@pytest.mark.slow
 def test_the_marks_outlast_a_regrade_and_a_later_notebook(course, grade, as_ada, trials, command):
     files.write(course.submitted("bo", LAB) / f"{LAB}.ipynb", trials(LAB, "en").hand_in(solved=["split"]))
     status, printed, scores = grade(*as_ada)

@@ -157,6 +157,7 @@ ONLY_MENTIONS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lang", ONLY_MENTIONS)
 def test_nothing_is_filed_unless_it_is_asked_for(answers, lang):
     names = answers(lang)

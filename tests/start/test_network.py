@@ -82,6 +82,7 @@ def test_uv_uses_pips_proxy(folder, mirror, closed):
     assert folder.installer_of("tiny") == "uv"
 
 
+@pytest.mark.slow
 def test_an_unknown_certificate_is_explained_and_uv_trusts_pips(folder, mirror, tmp_path):
     def certificate(name, *options):
         command = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", f"/CN={name}"]
@@ -101,6 +102,7 @@ def test_an_unknown_certificate_is_explained_and_uv_trusts_pips(folder, mirror, 
     assert folder.installer_of("tiny") == "uv"
 
 
+@pytest.mark.slow
 def test_pip_installs_when_uv_cannot_run(folder, mirror):
     (folder.wheels / "uv-1-py3-none-any.whl").unlink()
     write_wheel(folder.wheels, "uv", "1")  # with no program in it
@@ -108,6 +110,7 @@ def test_pip_installs_when_uv_cannot_run(folder, mirror):
     assert folder.installer_of("tiny") == "pip"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("setting", "cause"),
     [("PIP_INDEX_URL", "server cannot be reached"), ("PIP_PROXY", "the proxy does not answer")],
@@ -124,6 +127,7 @@ def test_a_refused_login_is_explained(folder, mirror):
     assert "wants a login" in folder.run(status=2)[1]
 
 
+@pytest.mark.slow
 def test_a_zip_with_wheels_needs_no_index_and_a_later_lab_may_use_one(folder, mirror, closed):
     shutil.copytree(folder.wheels, folder.path / "wheels", ignore=shutil.ignore_patterns("spare*"))
     online, folder.env["PIP_INDEX_URL"] = folder.env["PIP_INDEX_URL"], f"http://{closed}/simple"

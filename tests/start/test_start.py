@@ -93,6 +93,7 @@ def test_a_half_installed_venv_is_rebuilt_and_a_failure_is_explained(folder):
     assert json.loads((folder.path / ".venv/start.json").read_bytes())["digest"] is None
 
 
+@pytest.mark.slow
 def test_a_labs_packages_arrive_with_that_lab(folder):
     folder.write("requirements/lab06.txt", "spare==1\n")
     folder.write("cases/ko/lab01/lab.json", "{}")
@@ -114,6 +115,7 @@ def test_a_checkout_gets_the_test_tools_only_for_a_command_that_uses_them(comman
     assert plan.groups_for(command.split()) & GROUPS == GROUPS - {"dev", "frameworks"} | tools
 
 
+@pytest.mark.slow
 def test_a_checkout_follows_its_pins_and_keeps_an_existing_venv(folder):
     folder.write("grader/__init__.py", "")
     folder.write(
@@ -134,6 +136,7 @@ def test_a_checkout_follows_its_pins_and_keeps_an_existing_venv(folder):
     assert (folder.path / ".venv/mine.txt").exists()
 
 
+@pytest.mark.slow
 def test_a_courses_packages_come_with_what_they_need_and_change_no_pin(folder):
     write_wheel(folder.wheels, "table", "1", needs=["spare", "tiny"])
     folder.write("requirements/course/hr.txt", "table")
