@@ -15,6 +15,7 @@ from typing import Any
 from labkit.base import i18n, usage
 
 TICK = 0.1
+FINE_TICK = 0.02  # once a limit may have been reached, so that a short wait is not rounded up
 # A look that comes later than this was itself held up, as when the machine was suspended.
 LONGEST_GAP = 3 * TICK
 # Nobody can tell whether a process stopped itself or was stopped.
@@ -40,10 +41,10 @@ class Clock:
         with self._lock:
             self._pid, self._last = pid, None
 
-    def read(self) -> float:
-        """As of the latest look, which is less than a tick ago."""
+    def read(self, age: float = TICK) -> float:
+        """As of the latest look, which is less than `age` seconds ago."""
         with self._lock:
-            if self._last is None or time.monotonic() - self._looked >= TICK:
+            if self._last is None or time.monotonic() - self._looked >= age:
                 before, self._last = self._last, usage.look(self._pid)
                 self._looked = time.monotonic()
                 if before:
@@ -84,7 +85,7 @@ class TimeLimit:
         return time.monotonic() - self._began - self.used()
 
     def is_reached(self) -> bool:
-        if self._clock.read() - self._start >= self.seconds:
+        if self.used() >= self.seconds and self._clock.read(FINE_TICK) - self._start >= self.seconds:
             return True
         if time.monotonic() - self._began >= self.seconds + LONGEST_DELAY:
             self._is_overdue = self._clock.overloaded = True
@@ -104,7 +105,7 @@ class TimeLimit:
 
     async def expiry(self) -> None:
         while not self.is_reached():
-            await asyncio.sleep(TICK)
+            await asyncio.sleep(min(TICK, max(FINE_TICK, self.seconds - self.used())))
 
     async def allows(self, work: Awaitable[Any]) -> bool:
         """Whether the work was done in time. If not, it is cancelled."""

@@ -28,6 +28,7 @@ _ASSIGNED = re.compile(
     rf"(?:[rfb]?(?P<quote>[\"'`“‘]{{1,3}}))?(?P<value>{_VALUE})",
     re.ASCII | re.IGNORECASE,
 )
+_LONG_WORD = re.compile(r"(?<![\w.+/~-])[\w.+/~-]{15}", re.ASCII)
 _DUMMY = re.compile(rf"{PLACEHOLDER}|(?<![a-z0-9])your|example|placeholder|needed|required", re.IGNORECASE)
 # Colour codes come between a traceback's name and its value, and a picture's text may look like anything.
 _NOT_TEXT = re.compile(r"\x1b\[[\d;]*m|;base64,[\w+/=]+")
@@ -84,6 +85,8 @@ def key_notices(content: bytes, beside: Mapping[str, bytes] = {}) -> list[str]:
 
 def _keys_in(text: str) -> Iterator[str]:
     text = _NOT_TEXT.sub("", text)
+    if not _LONG_WORD.search(text):  # most cells, and the patterns below are slow
+        return
     for match in _SHAPED.finditer(text):
         # With an underscore, the prefix may also begin a Python name.
         if _is_secret(match[0]) and ("-" in match[0] or _is_random(match[0])):
