@@ -88,7 +88,7 @@ def test_the_correct_desk_passes_every_case_of_the_lab(target, lang):
     paths = [ANSWERS.suite("lab08"), *(ANSWERS.template("lab08", name) for name in GUARDS)]
     cases = [case for path in paths for case in suite_from(ANSWERS, path, lang, "a seed").cases]
     everything = own.Vetted(Suite(webhook="my-desk", world="hr", cases=cases))
-    assert len(cases) == 39
+    assert len(cases) == 40
     assert score_own_cases(everything, SUBJECTS + "\nFAULTY = []", target) == ([], [])
 
 
