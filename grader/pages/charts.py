@@ -157,12 +157,20 @@ def draw_designs(tally: Tally) -> Chart:
                 area = 70 + 630 * (count - 1) / max(most - 1, 6)
                 axes.scatter(value, ratio, area, color=BLUE, alpha=0.55, linewidths=0)
                 if count > 1 and (len(dots) <= MAX_NAMED or 4 * count > most):
-                    gap = (area**0.5 / 2 + 2, 0)
+                    # Dots crowd at and just under 100%, so the top ones are counted above.
+                    away = area**0.5 / 2 + 9
+                    gap = (0, away) if ratio == 1 else (-away, 0)
                     axes.annotate(
-                        str(count), (value, ratio), gap, textcoords="offset points", va="center", size=11
+                        str(count),
+                        (value, ratio),
+                        gap,
+                        textcoords="offset points",
+                        ha="center",
+                        va="center",
+                        size=11,
                     )
             right = max(value for value, _ in dots) * 1.15 or 1
-            axes.set(xlabel=i18n.text(f"scorecard.{name}", tally.lang), xlim=(0, right), ylim=(0, 1.1))
+            axes.set(xlabel=i18n.text(f"scorecard.{name}", tally.lang), xlim=(0, right), ylim=(0, 1.2))
             axes.grid()
         panels[0].set(ylabel=i18n.text("views.pass_ratio", tally.lang), yticks=[0, 0.25, 0.5, 0.75, 1])
         panels[0].yaxis.set_major_formatter(PercentFormatter(1))
