@@ -41,7 +41,6 @@ dependencies:
   - distributed>=2025.1
   - fastapi
   - hypothesis
-  - import-linter
   - jsonschema
   - mypy
   - pytest
@@ -53,6 +52,7 @@ dependencies:
   - pip
   - pip:
       - copydetect>=0.5,<0.6
+      - import-linter
       - langchain
       - langchain-openai
       - openai-agents
