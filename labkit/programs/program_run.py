@@ -135,7 +135,8 @@ class ProgramRun:
             )
             result.crash.error += f" {why}"
         self._has_hung |= result.timed_out
-        if result.held_in_vain and not result.passed and self.environment.model.stand_in:
+        hung_in_wait = result.timed_out and any(step.expect.together for step in case.requests())
+        if (result.held_in_vain or hung_in_wait) and not result.passed and self.environment.model.stand_in:
             self._hold = SHORT_HOLD
         return result
 

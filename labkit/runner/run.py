@@ -113,11 +113,10 @@ def run_case(
     steps = case.requests()
     for step in steps:
         step = filled(step, saved)
-        together = max((rule.together for rule in step.expect.calls.values()), default=0)
         options = RequestOptions(
             {**(step.faults or {}), **(faults or {})},
             step.model,
-            together,
+            step.expect.together,
             paced,
             timeout,
             hold,

@@ -61,6 +61,10 @@ class Expect(Checks):
         description="Calls that the code under test made: to `model`, an agent, a named route or any `agents`.",
     )
 
+    @property
+    def together(self) -> int:
+        return max((rule.together for rule in self.calls.values()), default=0)
+
 
 class Step(Strict):
     webhook: str | None = None

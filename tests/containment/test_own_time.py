@@ -237,6 +237,17 @@ def test_only_the_first_case_that_fails_for_calls_in_turn_waits_the_whole_time(s
     assert [re.search(r"[\d.]+", one.notes()[0])[0] for one in results[1:3]] == ["2", "0.2"]
 
 
+@pytest.mark.parametrize(("together", "wait"), [(2, "0.2"), (0, "2")])
+def test_a_hang_uses_up_that_wait_only_in_a_case_that_has_one(sit, monkeypatch, together, wait):
+    def case(code, together):
+        return {"body": {"code": code}, "expect": {"calls": {"it-agent": {"together": together}}}}
+
+    monkeypatch.setattr("labkit.programs.program_run.OFFLINE_TIMEOUT", 0.3)
+    cases = [case("time.sleep(100)", together), case("ask() and ask()", 2)]
+    hung, in_turn = sit().check(Suite.model_validate({"webhook": "do", "cases": cases}), "one").results
+    assert hung.timed_out and re.search(r"[\d.]+", in_turn.notes()[0])[0] == wait
+
+
 def test_code_that_never_gets_to_run_has_no_verdict(sit, monkeypatch):
     notebook_run = sit()
     monkeypatch.setattr(clock, "LONGEST_DELAY", 0.1)
