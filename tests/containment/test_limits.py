@@ -86,4 +86,7 @@ def test_a_detached_process_ends_with_its_submission(student, way):
     while not running():
         assert time.monotonic() < deadline
     one.process.close()
+    # In namespaces a child is ended in the background. The deadline comes long before `sleep` would end.
+    while way == "namespaces" and running() and time.monotonic() < deadline:
+        time.sleep(0.01)
     assert running() == []
