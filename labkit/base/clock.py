@@ -29,7 +29,7 @@ class Clock:
 
     def __init__(self) -> None:
         self.overloaded = False  # a wait was ended by LONGEST_DELAY
-        self._pid: int | None = None
+        self.pid: int | None = None
         self._last: usage.Usage | None = None
         self._looked = 0.0
         self._seconds = 0.0
@@ -39,13 +39,13 @@ class Clock:
     def watch(self, pid: int) -> None:
         """From now on the student's code is that process. At first it is this one."""
         with self._lock:
-            self._pid, self._last = pid, None
+            self.pid, self._last = pid, None
 
     def read(self, age: float = TICK) -> float:
         """As of the latest look, which is less than `age` seconds ago."""
         with self._lock:
             if self._last is None or time.monotonic() - self._looked >= age:
-                before, self._last = self._last, usage.look(self._pid)
+                before, self._last = self._last, usage.look(self.pid)
                 self._looked = time.monotonic()
                 if before:
                     self._seconds += self._charge(before, self._last)

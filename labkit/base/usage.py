@@ -16,7 +16,7 @@ _SOME_CPU, _FULL = 0.02, 0.9
 
 
 @dataclass(frozen=True)
-class _Thread:
+class Thread:
     state: str
     ran: float
     queued: float  # seconds spent waiting for a core; each wait is added only when it ends
@@ -29,8 +29,8 @@ class Usage:
     at: float = field(default_factory=time.monotonic)
     cpu: float = 0.0
     kit_cpu: float = 0.0
-    threads: dict[int, _Thread] = field(default_factory=dict)
-    kit_threads: dict[int, _Thread] = field(default_factory=dict)
+    threads: dict[int, Thread] = field(default_factory=dict)
+    kit_threads: dict[int, Thread] = field(default_factory=dict)
     is_stopped: bool = False
     machine_idle: float = 0.0
 
@@ -59,25 +59,25 @@ class Usage:
 def look(pid: int | None) -> Usage:
     """The student's code is the process `pid` and all beneath it. With None it shares this process with the kit."""
     usage = Usage()
-    here = _threads(os.getpid())
+    here = threads_of(os.getpid())
     if looker := here.get(number := threading.get_native_id()):
-        here[number] = _Thread("", looker.ran, looker.queued)  # it runs, but only in order to look
+        here[number] = Thread("", looker.ran, looker.queued)  # it runs, but only in order to look
     if not SEES_THREADS:
         usage.machine_idle = psutil.cpu_times().idle
     if pid is None:
         usage.cpu, usage.kit_threads = time.process_time(), here
         return usage
     usage.kit_cpu, usage.kit_threads = time.process_time(), here
-    for member in _family(pid):
+    for member in family_of(pid):
         with suppress(psutil.Error):
             usage.cpu += sum(psutil.Process(member).cpu_times()[:4])  # with that of children that have ended
-            usage.threads |= _threads(member)
+            usage.threads |= threads_of(member)
     with suppress(psutil.Error):
         usage.is_stopped = psutil.Process(pid).status() == psutil.STATUS_STOPPED
     return usage
 
 
-def _family(pid: int) -> list[int]:
+def family_of(pid: int) -> list[int]:
     family = [pid]
     if not os.path.exists(f"/proc/{pid}/task/{pid}/children"):  # noqa: PTH110
         with suppress(psutil.Error):
@@ -86,16 +86,16 @@ def _family(pid: int) -> list[int]:
     # psutil would read every process of the machine.
     for member in family:
         for thread in _thread_ids(member):
-            family += map(int, _read(member, thread, "children").split())
+            family += map(int, read(member, thread, "children").split())
     return family
 
 
-def _threads(pid: int) -> dict[int, _Thread]:
+def threads_of(pid: int) -> dict[int, Thread]:
     threads = {}
     for thread in _thread_ids(pid):
-        state = _read(pid, thread, "stat").rpartition(b") ")[2][:1].decode()
-        ran, queued, *_ = _read(pid, thread, "schedstat").split() or (b"0", b"0")
-        threads[thread] = _Thread(state, int(ran) / 1e9, int(queued) / 1e9)
+        state = read(pid, thread, "stat").rpartition(b") ")[2][:1].decode()
+        ran, queued, *_ = read(pid, thread, "schedstat").split() or (b"0", b"0")
+        threads[thread] = Thread(state, int(ran) / 1e9, int(queued) / 1e9)
     return threads
 
 
@@ -106,7 +106,7 @@ def _thread_ids(pid: int) -> list[int]:
         return []
 
 
-def _read(pid: int, thread: int, name: str) -> bytes:
+def read(pid: int, thread: int, name: str) -> bytes:
     # In three system calls, since a busy thread takes the interpreter for 5 ms at each.
     try:
         file = os.open(f"/proc/{pid}/task/{thread}/{name}", os.O_RDONLY)

@@ -49,6 +49,14 @@ class Trace:
         finally:
             call.seconds = self.now() - call.start
 
+    def unanswered(self) -> list[Call]:
+        """The calls of the student's code that the kit has yet to answer."""
+        return [
+            call
+            for call in self.calls
+            if call.seconds is None and call.parent is None and call.kind != "webhook"
+        ]
+
     def snapshot(self) -> list[Call]:
         """The calls so far; one still in flight is shown as lasting until now."""
         now = self.now()

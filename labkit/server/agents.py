@@ -7,6 +7,7 @@ from typing import Any
 from starlette.responses import Response
 
 from labkit.base import i18n
+from labkit.base.blocked import until_blocked
 from labkit.base.clock import TimeLimit
 from labkit.schema.trace import Call
 from labkit.world import Context
@@ -18,6 +19,7 @@ from labkit.world.replies import DROPPED, Reply, refusal
 from labkit.world.request import RequestContext
 
 SLOW_SECONDS = 0.15
+_BLOCKED_SECONDS = 0.01
 
 _BROKEN = {
     "drop": Reply(DROPPED, None),
@@ -83,16 +85,23 @@ async def _wait_for_other_calls(context: RequestContext, call: Call) -> None:
     barrier, wanted = context.barrier, context.options.together
 
     def explain() -> None:
-        call.note = i18n.text("server.held", seconds=barrier.seconds, wanted=wanted, came=barrier.count)
+        key = "server.deadlocked" if barrier.was_deadlocked else "server.held"
+        call.note = i18n.text(key, seconds=barrier.seconds, wanted=wanted, came=barrier.count)
 
     barrier.arrive()
     await barrier.reached(wanted, explain)
 
 
 async def _finish_last(context: RequestContext) -> None:
-    limit = TimeLimit(context.clock, HOLD_SECONDS)
+    trace, limit = context.trace, TimeLimit(context.clock, HOLD_SECONDS)
     while not limit.is_reached() and any(
-        call.kind == "agent" and call.seconds is None and call.fault != "slow" for call in context.trace.calls
+        call.kind == "agent" and call.seconds is None and call.fault != "slow" for call in trace.calls
     ):
         await asyncio.sleep(0.005)
-    await TimeLimit(context.clock, SLOW_SECONDS).expiry()
+
+    def only_slow_are_left() -> bool:
+        return all(call.fault == "slow" for call in trace.unanswered())
+
+    await TimeLimit(context.clock, SLOW_SECONDS).allows(
+        until_blocked(context.clock.pid, _BLOCKED_SECONDS, trace.now() + SLOW_SECONDS, only_slow_are_left)
+    )

@@ -85,7 +85,7 @@ class RequestContext:
         return Simulation(self.clock, self.trace) if self.options.simulated and self.stand_in else None
 
     def new_barrier(self) -> Barrier:
-        self.barriers.append(barrier := Barrier(self.clock, self.options.hold or HOLD_SECONDS))
+        self.barriers.append(barrier := Barrier(self.clock, self.trace, self.options.hold or HOLD_SECONDS))
         return barrier
 
     @property

@@ -7,6 +7,7 @@ of the call that is due first. So the time is a fact of the design, and the code
 import asyncio
 from bisect import bisect_right
 
+from labkit.base.blocked import stays_blocked
 from labkit.base.clock import Clock, TimeLimit
 from labkit.schema.trace import Call, Trace
 
@@ -36,13 +37,20 @@ class Simulation:
         self._quiet = TimeLimit(self._clock, QUIET_SECONDS)
         try:
             while self.now < due:
-                if due == min(self._due.values()) and self._quiet.is_reached():
+                if not self._is_next(due):
+                    await asyncio.sleep(POLL_SECONDS)
+                elif (self._quiet.is_reached() or await self._is_blocked()) and self._is_next(due):
                     self._jumps.append((self._trace.now(), due))
                     self._quiet = TimeLimit(self._clock, QUIET_SECONDS)
-                else:
-                    await asyncio.sleep(POLL_SECONDS)
         finally:
             del self._due[call.id]
+
+    def _is_next(self, due: float) -> bool:
+        return self.now < due == min(self._due.values())
+
+    async def _is_blocked(self) -> bool:
+        is_blocked = await stays_blocked(self._clock.pid, POLL_SECONDS, self._trace.now() + QUIET_SECONDS)
+        return is_blocked and all(call.id in self._due for call in self._trace.unanswered())
 
     def retimed(self, calls: list[Call]) -> list[Call]:
         """With simulated times. The calls that one call made follow each other."""

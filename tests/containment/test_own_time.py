@@ -15,7 +15,7 @@ import pytest
 
 from grader.authoring.exam import set_exam
 from grader.grading.grade import Grader
-from labkit.base import clock, i18n, usage
+from labkit.base import blocked, clock, i18n, usage
 from labkit.programs.notebook_run import NotebookRun
 from labkit.programs.program_run import Overloaded
 from labkit.schema import catalog
@@ -226,7 +226,12 @@ def test_a_shortened_limit_is_explained_and_the_second_run_starts_with_the_whole
     assert check(notebook_run, "time.sleep(100)")[0].crash.error == whole
 
 
-def test_only_the_first_case_that_fails_for_calls_in_turn_waits_the_whole_time(sit):
+@pytest.fixture
+def full_waits(monkeypatch):
+    monkeypatch.setattr(blocked, "_IS_KNOWN", False)
+
+
+def test_only_the_first_case_that_fails_for_calls_in_turn_waits_the_whole_time(sit, full_waits):
     def case(code):
         return {"body": {"code": code}, "expect": {"calls": {"it-agent": {"together": 2}}}}
 
@@ -238,7 +243,7 @@ def test_only_the_first_case_that_fails_for_calls_in_turn_waits_the_whole_time(s
 
 
 @pytest.mark.parametrize(("together", "wait"), [(2, "0.2"), (0, "2")])
-def test_a_hang_uses_up_that_wait_only_in_a_case_that_has_one(sit, monkeypatch, together, wait):
+def test_a_hang_uses_up_that_wait_only_in_a_case_that_has_one(sit, full_waits, monkeypatch, together, wait):
     def case(code, together):
         return {"body": {"code": code}, "expect": {"calls": {"it-agent": {"together": together}}}}
 
