@@ -88,10 +88,12 @@ def score_own_cases(vetted: Vetted, subjects: str, target: KitTarget) -> tuple[l
                     problems="; ".join(result.problems)[:400],
                 )
             )
-    caught = [
-        CaseMark(name=program.rule[target.lang], passed=any(not run(case, program).passed for case in sound))
-        for program in module.FAULTY
-    ]
+    caught = []
+    for program in module.FAULTY:
+        at = next((at for at, case in enumerate(sound) if not run(case, program).passed), None)
+        caught.append(CaseMark(name=program.rule[target.lang], passed=at is not None))
+        if at is not None:  # cases tend to follow the order of the rules, so the next is the likeliest
+            sound = sound[at + 1 :] + sound[: at + 1]
     if sound:
         notes += [
             i18n.text("cases.own_missed", target.lang, rule=fault.name)

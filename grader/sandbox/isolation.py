@@ -181,6 +181,8 @@ class Namespaces(SameUser):
         folder = tree.WRITABLE[0] / self.home.name
         folder.mkdir(exist_ok=True)
         self._settle(folder)
+        # No server is in reach, and each new HTTP client would spend 25 ms on loading certificates.
+        os.environ["SSL_CERT_DIR"] = str(folder)
         writable = [(path, landlock.WRITE) for path in (*tree.WRITABLE, *DEVICES)]
         landlock.restrict([(tree.ROOT, landlock.READ), *writable])
         return listener

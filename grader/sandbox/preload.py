@@ -25,8 +25,10 @@ from labkit.server.server import Server
 
 _USUAL = (
     "IPython.display",
+    "_strptime",
     "concurrent.futures.process",
     "encodings.idna",
+    "labkit.charts",
     "pprint",
     "sqlite3",
     "statistics",

@@ -9,7 +9,6 @@ import threading
 from collections.abc import Collection, Mapping
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
-from dataclasses import asdict
 from typing import Any, Self
 
 from pydantic import BaseModel, ValidationError
@@ -206,7 +205,7 @@ class NotebookProcess:
             return crashed(Crash(error=i18n.text("notebook.webhook_died")))
         limit = TimeLimit(self.clock, invocation.timeout)
         number, answer = link.order(
-            "call", _capped(emit), invocation=asdict(invocation), stream=emit is not None
+            "call", _capped(emit), invocation=vars(invocation), stream=emit is not None
         )
         arrival = asyncio.wrap_future(answer)
         try:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from IPython.core.compilerop import CachingCompiler
+from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
 from traitlets.config import Config
 
@@ -25,6 +26,16 @@ _IGNORED_MAGICS = (
     "autoreload",
     "debug",
 )
+# An escape at the start of a line or after `=`, or a `?` at the end.
+_MAY_BE_IPYTHON = re.compile(r"^[^\S\n]*[!?%,;/]|=[\s\\]*[!%]|\?[^\S\n]*(?:#|$)", re.MULTILINE)
+
+
+class _Transformer(TransformerManager):
+    def do_token_transforms(self, lines: list[str]) -> Any:
+        """Tokenizing a cell in search of IPython's own syntax takes longer than compiling it."""
+        if not _MAY_BE_IPYTHON.search("\n".join(lines)):
+            return lines
+        return super().do_token_transforms(lines)  # type: ignore[no-untyped-call]
 
 
 class _Compiler(CachingCompiler):
@@ -105,6 +116,7 @@ def make_shell(folder: str) -> Shell:
     config = Config()
     config.HistoryManager.enabled = False
     shell = Shell.instance(config=config, ipython_dir=folder)
+    shell.input_transformer_manager = _Transformer()  # type: ignore[no-untyped-call]
     for name in _IGNORED_MAGICS:
         shell.register_magic_function(lambda line: None, "line", name)
     return shell

@@ -33,5 +33,12 @@ WORLD = World(
     skills=[_report],
     model_faults=FAULTS,
     settings=SETTINGS,
-    preload=["labkit.research.host", "langgraph.graph"],
+    preload=[
+        "labkit.research.host",
+        "langgraph.graph",
+        "langchain_core.prompt_values",
+        "langchain_core.tracers.context",
+        "langchain_core.tracers.run_collector",
+        "langchain_core.tracers.stdout",
+    ],
 )
