@@ -44,4 +44,5 @@ WORLD = World(
     # The first that answers wins: `react` takes any call that offers several tools.
     skills=[handle_request, converse, work, react, write_answer, plan],
     model_faults=FAULTS,
+    preload=["labkit.service"],
 )
