@@ -20,6 +20,8 @@ from labkit.base import files
 
 # An installation has its bytecode, and no command is to pay for compiling it.
 _ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+# These programs race with themselves, so their scores vary under any grader and cannot be compared.
+_RACY_FAULTS = {"results in the order of arrival", "results in the order of finishing"}
 
 
 @contextmanager
@@ -36,7 +38,8 @@ def _answers(trials: Trials) -> Iterator[tuple[str, list[str] | None, dict[str, 
     parts = cycle(names[:count] for count in range(1, len(names)))
     # Every seventh, so that a small class has faults from all of the exercises.
     faults = trials.faults()
-    planted = cycle(fault for start in range(7) for fault in faults[start::7])
+    spread = [fault for start in range(7) for fault in faults[start::7]]
+    planted = cycle(fault for fault in spread if fault.name not in _RACY_FAULTS)
     while True:
         for last in ("blank", "faulty"):
             yield "right", None, {}
